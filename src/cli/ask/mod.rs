@@ -1,0 +1,13 @@
+//! The commands that ask questions of a database.
+
+use super::{Context, Exit};
+use crate::Result;
+
+#[derive(Debug, clap::Subcommand)]
+pub(super) enum Command {}
+
+impl Command {
+    pub(super) fn run(self, _context: &Context) -> Result<Exit> {
+        match self {}
+    }
+}

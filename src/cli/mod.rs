@@ -1,0 +1,95 @@
+//! The `chomp` command: one file for each subcommand.
+
+mod args;
+mod ask;
+mod check;
+mod console;
+mod publish;
+
+use std::io::ErrorKind;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::{Error, Result};
+
+/// Solve the game Chomp exhaustively, and query, check and publish the results.
+///
+/// Players take turns biting a square off a grid, with everything below and right of it. Whoever
+/// eats the poisoned top-left square loses. Boards are HEIGHTxWIDTH, and bites are (row, column),
+/// counted from the poison at (1,1).
+#[derive(Debug, Parser)]
+#[command(name = "chomp", version, max_term_width = 100, after_help = OVERVIEW)]
+struct Cli {
+    /// The census database
+    #[arg(long, global = true, value_name = "FILE", env = "CHOMP_DB", default_value = "data/chomp.db")]
+    #[arg(display_order = 900)]
+    db: PathBuf,
+    #[command(subcommand)]
+    command: Command,
+}
+
+const OVERVIEW: &str = "\
+Examples:
+  chomp enumerate 16       solve every board up to 16x16
+  chomp analyze 5,5,2,2    who wins this position, and how
+  chomp table grid 10      the winning first moves up to 10x10
+
+Exit codes:
+  0 done, 1 failed, 2 bad usage or input, 3 stopped early (the same command resumes)";
+
+#[derive(Debug, clap::Subcommand)]
+enum Command {
+    #[command(flatten)]
+    Ask(ask::Command),
+    #[command(flatten)]
+    Publish(publish::Command),
+    #[command(flatten)]
+    Check(check::Command),
+}
+
+/// What every command is given.
+struct Context {
+    db: PathBuf,
+}
+
+/// How a command ends when it has said all there is to say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Done = 0,
+    Failed = 1,
+    BadInput = 2,
+    Stopped = 3,
+}
+
+/// Runs the `chomp` command on this process's arguments.
+pub fn run_command_line() -> ExitCode {
+    std::panic::set_hook(Box::new(|fault| {
+        console::say(format_args!("chomp: {}", Error::Internal(fault.to_string().replace('\n', " "))));
+    }));
+    let exit = std::panic::catch_unwind(|| run(Cli::parse()).unwrap_or_else(|error| explain(&error)));
+    ExitCode::from(exit.unwrap_or(Exit::Failed) as u8)
+}
+
+fn run(cli: Cli) -> Result<Exit> {
+    // Without a handler, a file size limit kills the process before it can say why.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())
+        .map_err(|error| Error::Internal(format!("cannot handle signals: {error}")))?;
+    let context = Context { db: cli.db };
+    match cli.command {
+        Command::Ask(command) => command.run(&context),
+        Command::Publish(command) => command.run(&context),
+        Command::Check(command) => command.run(&context),
+    }
+}
+
+fn explain(error: &Error) -> Exit {
+    // Whoever reads the output, such as `head`, has seen enough.
+    if matches!(error, Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe) {
+        return Exit::Done;
+    }
+    console::say(format_args!("chomp: {error}"));
+    if matches!(error, Error::Input(_)) { Exit::BadInput } else { Exit::Failed }
+}

@@ -1,0 +1,74 @@
+//! The strategies that have proofs, and so hold at any size.
+
+use super::{Bite, Outcome, Position};
+
+/// The outcome, if a theorem gives it.
+pub(crate) fn outcome(position: &Position) -> Option<Outcome> {
+    if let Some(moves) = winning_moves(position) {
+        return Some(if moves.is_empty() { Outcome::P } else { Outcome::N });
+    }
+    // Equal arms: (2,2) leaves a balanced hook. A rectangle: strategy stealing.
+    let is_rectangle = position.rows().last() == Some(&position.width());
+    (position.height() == position.width() || is_rectangle).then_some(Outcome::N)
+}
+
+/// Every winning bite, sorted, if a theorem gives them all.
+pub(crate) fn winning_moves(position: &Position) -> Option<Vec<Bite>> {
+    let (height, width) = (position.height(), position.width());
+    let second_row = position.rows().get(1).copied().unwrap_or(0);
+    let winner = if second_row <= 1 {
+        hook(height, width)
+    } else if height == 2 {
+        two_rows(width, second_row)
+    } else if width == 2 {
+        let second_column = position.rows().partition_point(|&length| length == 2) as u32;
+        two_rows(height, second_column).map(Bite::transposed)
+    } else if height == width && position.rows().last() == Some(&width) {
+        Some(Bite::new(2, 2))
+    } else {
+        return None;
+    };
+    Some(winner.into_iter().collect())
+}
+
+/// A hook is two heaps of Nim: make the arms equal.
+fn hook(height: u32, width: u32) -> Option<Bite> {
+    match height.cmp(&width) {
+        std::cmp::Ordering::Less => Some(Bite::new(1, height + 1)),
+        std::cmp::Ordering::Equal => None,
+        std::cmp::Ordering::Greater => Some(Bite::new(width + 1, 1)),
+    }
+}
+
+/// Leave the top row one square longer than the bottom row.
+fn two_rows(top: u32, bottom: u32) -> Option<Bite> {
+    match top - bottom {
+        0 => Some(Bite::new(2, top)),
+        1 => None,
+        _ => Some(Bite::new(1, bottom + 2)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Board;
+    use crate::reference::{Reference, positions_in};
+
+    #[test]
+    fn every_claim_agrees_with_the_definition() {
+        let mut reference = Reference::default();
+        let (mut outcomes, mut move_lists) = (0, 0);
+        for position in positions_in(Board::of(7, 7)) {
+            if let Some(claimed) = outcome(&position) {
+                assert_eq!(claimed, reference.outcome(&position), "{position}");
+                outcomes += 1;
+            }
+            if let Some(claimed) = winning_moves(&position) {
+                assert_eq!(claimed, reference.winning_moves(&position), "{position}");
+                move_lists += 1;
+            }
+        }
+        assert!(outcomes > 1000 && move_lists > 90, "{outcomes} {move_lists}");
+    }
+}

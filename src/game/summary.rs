@@ -1,0 +1,27 @@
+//! What the census keeps about each board.
+
+use std::collections::BTreeMap;
+
+use super::{Bite, Board};
+
+/// The result for one board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct BoardSummary {
+    /// How many P-positions fit in the board.
+    pub p_positions: u64,
+    /// Every winning first move, sorted.
+    pub winning_moves: Vec<Bite>,
+}
+
+/// The finished boards, with height <= width.
+pub(crate) type Summaries = BTreeMap<Board, BoardSummary>;
+
+impl BoardSummary {
+    /// The result for the mirrored board.
+    pub(crate) fn transposed(&self) -> Self {
+        let mut winning_moves: Vec<Bite> = self.winning_moves.iter().map(|bite| bite.transposed()).collect();
+        winning_moves.sort_unstable();
+        Self { p_positions: self.p_positions, winning_moves }
+    }
+}

@@ -1,0 +1,11 @@
+//! Strips, the ranks of positions in them, and how a strip is cut into tiles.
+
+mod intervals;
+mod strip;
+mod tally;
+mod tile;
+
+pub(crate) use intervals::Intervals;
+pub(crate) use strip::Strip;
+pub(crate) use tally::{Tallier, Tally, TwoBlock};
+pub(crate) use tile::{Cut, Node, Tile, TileSizes, Tiling};

@@ -1,0 +1,57 @@
+//! The solver that is plainly the definition. It is slow, and is the oracle of the tests.
+
+use std::collections::HashMap;
+
+use crate::{Bite, Board, Outcome, Position};
+
+/// A memoised search of the game tree.
+#[derive(Default)]
+pub(crate) struct Reference {
+    known: HashMap<Position, Outcome>,
+}
+
+impl Reference {
+    /// A position is P exactly when no bite leaves a P-position.
+    pub(crate) fn outcome(&mut self, position: &Position) -> Outcome {
+        if let Some(&outcome) = self.known.get(position) {
+            return outcome;
+        }
+        let outcome = if position.bites().any(|bite| self.wins(position, bite)) { Outcome::N } else { Outcome::P };
+        self.known.insert(position.clone(), outcome);
+        outcome
+    }
+
+    pub(crate) fn winning_moves(&mut self, position: &Position) -> Vec<Bite> {
+        position.bites().filter(|&bite| self.wins(position, bite)).collect()
+    }
+
+    fn wins(&mut self, position: &Position, bite: Bite) -> bool {
+        position.after(bite).is_some_and(|left| self.outcome(&left) == Outcome::P)
+    }
+}
+
+/// Every position that fits in the board as it stands, in lexicographic order.
+pub(crate) fn positions_in(board: Board) -> impl Iterator<Item = Position> {
+    let mut rows = vec![0; board.height() as usize];
+    std::iter::from_fn(move || {
+        let room = |row: usize| if row == 0 { board.width() } else { rows[row - 1] };
+        let growing = (0..rows.len()).rev().find(|&row| rows[row] < room(row))?;
+        rows[growing] += 1;
+        rows[growing + 1..].fill(0);
+        Position::new(rows.clone()).ok()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_textbook_boards_have_their_textbook_moves() {
+        let mut reference = Reference::default();
+        assert_eq!(reference.outcome(&Board::of(1, 1).position()), Outcome::P);
+        assert_eq!(reference.winning_moves(&Board::of(4, 5).position()), [Bite::new(3, 3)]);
+        assert_eq!(reference.winning_moves(&Board::of(6, 13).position()), [Bite::new(4, 12), Bite::new(5, 9)]);
+        assert_eq!(positions_in(Board::of(4, 5)).count(), 125);
+    }
+}

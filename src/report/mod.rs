@@ -1,0 +1,1 @@
+//! Tables and figures as data, and one writer for each format.

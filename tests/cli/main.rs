@@ -1,0 +1,6 @@
+//! Tests of the `chomp` command as its users run it. One binary, since each costs a link.
+
+mod ask;
+mod check;
+mod publish;
+mod support;

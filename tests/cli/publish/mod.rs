@@ -1,0 +1,1 @@
+//! The commands that make tables, figures and teaching material.
