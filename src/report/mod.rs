@@ -1,1 +1,18 @@
 //! Tables and figures as data, and one writer for each format.
+
+mod convention;
+mod coverage;
+mod escape;
+pub(crate) mod figure;
+mod file;
+pub(crate) mod kinds;
+mod prose;
+mod summary;
+pub(crate) mod table;
+
+pub(crate) use convention::{Convention, Corner, Naming};
+pub(crate) use coverage::Coverage;
+pub(crate) use figure::diagram;
+pub(crate) use file::replace_file;
+pub(crate) use prose::Prose;
+pub(crate) use summary::write_summary_tables;

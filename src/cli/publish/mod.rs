@@ -1,5 +1,9 @@
 //! The commands that make tables, figures and teaching material.
 
+mod options;
+
+pub(super) use options::{ConventionArgs, TableArgs};
+
 use super::{Context, Exit};
 use crate::Result;
 

@@ -1,0 +1,124 @@
+//! Sentences with notation in them, written once for every format.
+//!
+//! Notation is plain ASCII: `4x5`, `(3,3)`, `(42^4,35^6)`, `n-1`, `h <= w`. So `x` is never a variable.
+
+use super::escape;
+use crate::Position;
+
+/// The languages that people's text is written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Markup {
+    Plain,
+    Markdown,
+    Latex,
+    Typst,
+    /// HTML and SVG.
+    Xml,
+}
+
+/// A sentence or a few.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Prose {
+    /// A user's words, in which nothing is special.
+    Verbatim(String),
+    /// Our words, with notation between dollars.
+    Marked(String),
+}
+
+impl Prose {
+    pub(super) fn render(&self, markup: Markup) -> String {
+        match self {
+            Self::Verbatim(text) => markup.text(text),
+            Self::Marked(text) => markup.marked(text),
+        }
+    }
+}
+
+impl Markup {
+    pub(super) fn text(self, text: &str) -> String {
+        match self {
+            Self::Plain => escape::terminal(text),
+            Self::Markdown => escape::markdown(text),
+            Self::Latex => escape::latex(text),
+            Self::Typst => escape::typst(text),
+            Self::Xml => escape::xml(text),
+        }
+    }
+
+    /// Our words, with notation between dollars.
+    pub(super) fn marked(self, text: &str) -> String {
+        let pieces = text.split('$').enumerate();
+        pieces.map(|(index, piece)| if index % 2 == 0 { self.text(piece) } else { self.notation(piece) }).collect()
+    }
+
+    pub(super) fn notation(self, notation: &str) -> String {
+        if self == Self::Plain || !notation.contains(|c: char| !c.is_ascii_digit() && !"(,)".contains(c)) {
+            return notation.to_owned();
+        }
+        let symbols = || notation.replace('x', "×").replace("<=", "≤").replace(">=", "≥").replace('-', "−");
+        match self {
+            Self::Latex => {
+                let math = raised(notation, |power| format!("^{{{power}}}"));
+                format!("${}$", math.replace('x', "\\times ").replace("<=", "\\le ").replace(">=", "\\ge "))
+            }
+            _ => self.text(&raised(&symbols(), |power| power.chars().map(superscript).collect())),
+        }
+    }
+}
+
+/// Rewrites each `^12` or `^a`.
+fn raised(notation: &str, raise: impl Fn(&str) -> String) -> String {
+    let mut pieces = notation.split('^');
+    let mut written = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (power, rest) = piece.split_at(piece.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(piece.len()));
+        written.extend([&raise(power), rest]);
+    }
+    written
+}
+
+fn superscript(c: char) -> char {
+    "0123456789ab".find(c).and_then(|at| "⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇ".chars().nth(at)).unwrap_or(c)
+}
+
+/// A position as notation: `(5,5,2,2)`, or `(42^4,35^6)` where that would be long.
+pub(super) fn rows(position: &Position) -> String {
+    if position.height() <= 6 { format!("({position})") } else { format!("({position:#})") }
+}
+
+/// "a", "a and b", "a, b and c".
+pub(super) fn listed(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {
+    let mut items: Vec<String> = items.into_iter().collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} {conjunction} {last}", items.join(", ")) }
+}
+
+/// "1 board", "2 boards".
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Breaks lines at spaces.
+pub(super) fn wrapped(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() < width => line.extend([" ", word]),
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn notation_is_set_in_each_markup() {
+        let text = "next, $4x5$ & $(42^4,5^12)$";
+        assert_eq!(Markup::Plain.marked(text), "next, 4x5 & (42^4,5^12)");
+        assert_eq!(Markup::Markdown.marked(text), "next, 4×5 &amp; (42⁴,5¹²)");
+        assert_eq!(Markup::Latex.marked(text), r"next, $4\times 5$ \& $(42^{4},5^{12})$");
+    }
+}

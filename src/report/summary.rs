@@ -1,0 +1,27 @@
+//! The tables that every run ends by writing.
+
+use std::path::Path;
+
+use super::kinds::BoardTable;
+use super::table::{Format, Style};
+use super::{Convention, Coverage, replace_file};
+use crate::game::Summaries;
+use crate::{Region, Result};
+
+const FILES: [(&str, BoardTable, Format); 6] = [
+    ("winning_moves.csv", BoardTable::Moves, Format::Csv),
+    ("counts.csv", BoardTable::Counts, Format::Csv),
+    ("grid.md", BoardTable::Grid, Format::Markdown),
+    ("grid.tex", BoardTable::Grid, Format::Latex),
+    ("multiple.md", BoardTable::Multiple, Format::Markdown),
+    ("multiple.tex", BoardTable::Multiple, Format::Latex),
+];
+
+/// Replaces the summary tables in `dir`. Their bytes depend only on the region and its finished boards.
+pub(crate) fn write_summary_tables(dir: &Path, region: &Region, finished: &Summaries) -> Result<()> {
+    let coverage = Coverage::new(region.clone(), finished);
+    for (name, kind, format) in FILES {
+        replace_file(&dir.join(name), |out| kind.write(out, &coverage, Convention::default(), Style::new(format)))?;
+    }
+    Ok(())
+}

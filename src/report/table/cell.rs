@@ -1,0 +1,99 @@
+//! What a table holds.
+
+use std::fmt::Write;
+
+use crate::Bite;
+use crate::report::prose::{Markup, Prose};
+
+/// One value. The first five are SQL's.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Cell {
+    Null,
+    Integer(i64),
+    Real(f64),
+    Text(String),
+    /// Written in hexadecimal.
+    Blob(Vec<u8>),
+    /// Nothing at all, where a null would be an unknown value.
+    Blank,
+    /// JSON text, nested as it is in JSON output.
+    Json(String),
+    /// Moves, boards or positions. A strong cell is starred, and bold where it can be.
+    Notation {
+        items: Vec<String>,
+        strong: bool,
+    },
+}
+
+/// The head of a column.
+#[derive(Clone, Debug)]
+pub(crate) struct Column(pub(super) Prose);
+
+impl Column {
+    pub(crate) fn new(name: impl Into<String>) -> Self {
+        Self(Prose::Verbatim(name.into()))
+    }
+
+    pub(in crate::report) fn marked(name: &str) -> Self {
+        Self(Prose::Marked(name.into()))
+    }
+
+    pub(super) fn name(&self) -> &str {
+        let (Prose::Verbatim(name) | Prose::Marked(name)) = &self.0;
+        name
+    }
+}
+
+impl Cell {
+    /// Counts stay below 2^63, as the ranks do.
+    pub(crate) fn count(count: impl Into<u64>) -> Self {
+        Self::Integer(count.into().cast_signed())
+    }
+
+    pub(crate) fn notation(item: String, strong: bool) -> Self {
+        Self::Notation { items: vec![item], strong }
+    }
+
+    /// Bites for programs: `[[4,9],[5,6]]`.
+    pub(crate) fn bites(bites: &[Bite]) -> Self {
+        let pairs: Vec<String> = bites.iter().map(|bite| format!("[{},{}]", bite.row, bite.col)).collect();
+        Self::Json(format!("[{}]", pairs.join(",")))
+    }
+
+    pub(super) fn is_number(&self) -> bool {
+        matches!(self, Self::Integer(_) | Self::Real(_))
+    }
+
+    pub(super) fn is_strong(&self) -> bool {
+        matches!(self, Self::Notation { strong: true, .. })
+    }
+
+    /// Appends the value with no escaping. A real has the fewest digits that read back to it.
+    pub(super) fn append_to(&self, text: &mut String) {
+        // Writing to a string cannot fail.
+        let _ = match self {
+            Self::Null | Self::Blank => Ok(()),
+            Self::Integer(value) => write!(text, "{value}"),
+            Self::Real(value) => write!(text, "{value:?}"),
+            Self::Text(value) | Self::Json(value) => text.write_str(value),
+            Self::Blob(bytes) => bytes.iter().try_for_each(|byte| write!(text, "{byte:02X}")),
+            Self::Notation { items, .. } => text.write_str(&items.join(" ")),
+        };
+    }
+
+    /// The cell for people: one piece, or one for each item, and no star.
+    pub(super) fn pieces(&self, markup: Markup) -> Vec<String> {
+        let mut text = String::new();
+        match self {
+            Self::Notation { items, .. } => return items.iter().map(|item| markup.notation(item)).collect(),
+            Self::Null => text.push_str("NULL"),
+            _ => self.append_to(&mut text),
+        }
+        vec![match markup {
+            Markup::Latex if self.is_number() => text.replace('-', "$-$"),
+            Markup::Typst if self.is_number() => text.replace('-', "−"),
+            _ if self.is_number() => text,
+            _ => markup.text(&text),
+        }]
+    }
+}

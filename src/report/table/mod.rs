@@ -1,0 +1,120 @@
+//! Tables, streamed in constant memory to any format.
+
+mod cell;
+mod data;
+mod latex;
+mod layout;
+#[cfg(test)]
+mod tests;
+mod text;
+mod typst;
+
+use std::io::Write;
+
+pub(crate) use cell::{Cell, Column};
+
+use self::data::Records;
+use self::layout::{Shape, Sheet, Typesetter};
+use super::prose::Prose;
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Text,
+    Csv,
+    /// One object on each line.
+    Json,
+    Markdown,
+    Latex,
+    Typst,
+}
+
+impl Format {
+    /// Whether programs read it, so that it has no caption and follows no convention.
+    pub(crate) fn is_data(self) -> bool {
+        matches!(self, Self::Csv | Self::Json)
+    }
+}
+
+/// A format, and what surrounds the table in it.
+#[derive(Clone, Debug)]
+pub(crate) struct Style {
+    pub(crate) format: Format,
+    /// A whole LaTeX or Typst document, not a fragment.
+    pub(crate) standalone: bool,
+    pub(crate) caption: Option<Prose>,
+    /// For cross-references. Only letters, digits and `:._-`.
+    pub(crate) label: Option<String>,
+    /// Goes under the table.
+    note: Option<Prose>,
+}
+
+impl Style {
+    pub(crate) fn new(format: Format) -> Self {
+        Self { format, standalone: false, caption: None, label: None, note: None }
+    }
+
+    /// Says what the table holds: in the caption, or under the table if the user wrote the caption.
+    pub(super) fn described(mut self, description: String) -> Self {
+        let place = if self.caption.is_some() { &mut self.note } else { &mut self.caption };
+        *place = Some(Prose::Marked(description));
+        self
+    }
+
+    fn typesetter(self) -> Box<dyn Typesetter> {
+        match self.format {
+            Format::Latex => Box::new(latex::Latex::new(self)),
+            Format::Typst => Box::new(typst::Typst::new(self)),
+            _ => Box::new(text::Text::new(self)),
+        }
+    }
+}
+
+/// Writes a table row by row. Call `finish` after the last.
+pub(crate) struct TableWriter<'a> {
+    out: &'a mut dyn Write,
+    body: Body,
+}
+
+enum Body {
+    Records(Records),
+    Sheet(Sheet),
+}
+
+impl<'a> TableWriter<'a> {
+    pub(crate) fn new(out: &'a mut dyn Write, style: Style, columns: Vec<Column>) -> Result<Self> {
+        let body = if style.format.is_data() {
+            Body::Records(Records::begin(out, style.format, &columns).map_err(Error::output)?)
+        } else {
+            Body::Sheet(Sheet::new(style.typesetter(), Shape::List, columns))
+        };
+        Ok(Self { out, body })
+    }
+
+    /// Takes one cell for each column.
+    pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = Cell>) -> Result<()> {
+        match &mut self.body {
+            Body::Records(records) => records.row(self.out, cells),
+            Body::Sheet(sheet) => sheet.row(self.out, cells.into_iter().collect()),
+        }
+        .map_err(Error::output)
+    }
+
+    pub(crate) fn finish(self) -> Result<()> {
+        match self.body {
+            Body::Records(_) => Ok(()),
+            Body::Sheet(sheet) => sheet.finish(self.out).map_err(Error::output),
+        }
+    }
+}
+
+/// Writes, for people, a table whose first column names its rows. Rows may end early.
+pub(super) fn write_matrix(
+    out: &mut dyn Write,
+    style: Style,
+    columns: Vec<Column>,
+    rows: Vec<Vec<Cell>>,
+) -> Result<()> {
+    let mut sheet = Sheet::new(style.typesetter(), Shape::Matrix, columns);
+    rows.into_iter().try_for_each(|row| sheet.row(out, row)).and_then(|()| sheet.finish(out)).map_err(Error::output)
+}
