@@ -1,12 +1,17 @@
 //! An exhaustive, checkable solver of the game Chomp.
 
+mod census;
 mod cli;
+mod codec;
 mod error;
 mod game;
 mod rank;
 mod reference;
 mod report;
+mod store;
+mod sweep;
 
+pub use census::{Census, Ending};
 pub use cli::run_command_line;
 pub use error::{Error, Result};
 pub use game::{Bite, Board, BoardSummary, Outcome, Position, Region};

@@ -42,6 +42,14 @@ pub(crate) fn positions_in(board: Board) -> impl Iterator<Item = Position> {
     })
 }
 
+/// The places of the P-positions in that order, from 1.
+#[cfg(test)]
+pub(crate) fn p_ranks(board: Board) -> Vec<u64> {
+    let mut reference = Reference::default();
+    let ranked = (1..).zip(positions_in(board));
+    ranked.filter(|(_, position)| reference.outcome(position) == Outcome::P).map(|(rank, _)| rank).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

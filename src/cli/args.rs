@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use crate::store::Journal;
 use crate::{Board, Region, Result};
 
 /// The boards that a command is about.
@@ -37,6 +38,23 @@ fn rejoined(words: &[String]) -> Vec<String> {
         }
     }
     limits
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub(super) enum JournalArg {
+    /// Readers never hold up the run; needs a local disk
+    Wal,
+    /// Safe on network file systems such as NFS, Lustre and GPFS
+    Rollback,
+}
+
+impl From<JournalArg> for Journal {
+    fn from(choice: JournalArg) -> Self {
+        match choice {
+            JournalArg::Wal => Self::Wal,
+            JournalArg::Rollback => Self::Rollback,
+        }
+    }
 }
 
 /// Reads `512M`, `4G`, `1.5 GB` or `2GiB`. A bare letter is a power of 1000, the safer reading of a cap.

@@ -4,7 +4,10 @@ mod args;
 mod ask;
 mod check;
 mod console;
+mod enumerate;
+mod progress;
 mod publish;
+mod words;
 
 use std::io::ErrorKind;
 use std::path::PathBuf;
@@ -41,6 +44,7 @@ Exit codes:
 
 #[derive(Debug, clap::Subcommand)]
 enum Command {
+    Enumerate(enumerate::Enumerate),
     #[command(flatten)]
     Ask(ask::Command),
     #[command(flatten)]
@@ -79,10 +83,18 @@ fn run(cli: Cli) -> Result<Exit> {
         .map_err(|error| Error::Internal(format!("cannot handle signals: {error}")))?;
     let context = Context { db: cli.db };
     match cli.command {
+        Command::Enumerate(command) => command.run(&context),
         Command::Ask(command) => command.run(&context),
         Command::Publish(command) => command.run(&context),
         Command::Check(command) => command.run(&context),
     }
+}
+
+/// This command, as it could be typed again.
+fn command_line() -> String {
+    let arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+    let words: Vec<String> = std::iter::once("chomp".into()).chain(arguments).collect();
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_else(|_| words.join(" "))
 }
 
 fn explain(error: &Error) -> Exit {

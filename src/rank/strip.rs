@@ -96,7 +96,12 @@ impl Strip {
 
     /// The greatest width whose positions all have ranks below `end`.
     pub(crate) fn width_below(&self, end: u64) -> u32 {
-        self.slice_at(self.height, end).saturating_sub(1).min(self.width)
+        self.width_of_block(self.height, end)
+    }
+
+    /// The greatest cap, up to the width, of a block of this many rows and at most this size.
+    pub(crate) fn width_of_block(&self, rows: usize, size: u64) -> u32 {
+        self.slice_at(rows, size).saturating_sub(1).min(self.width)
     }
 
     /// Widening Block(rows, cap) to Block(rows, cap + 1) appends copies of ever shorter ends of

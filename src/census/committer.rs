@@ -1,0 +1,97 @@
+//! The thread that writes.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::control::Control;
+use super::machine;
+use super::outbox::{Outbox, Parcel};
+use crate::Result;
+use crate::codec::MAX_BYTES;
+use crate::rank::{Intervals, Tally};
+use crate::store::{self, Ledger, RunProgress, Store, Writer};
+
+const COMMIT_EVERY: Duration = Duration::from_secs(1);
+/// Left free for the summary tables and for everyone else, as a share of what was free at first.
+const RESERVE: (u64, u64) = (50, 200_000_000);
+/// The pages of the small tables that any commit rewrites.
+const COMMIT_OVERHEAD: u64 = 400_000;
+
+/// How far the database may grow.
+pub(super) struct Disk<'a> {
+    database: &'a Path,
+    max_bytes: u64,
+    reserve: u64,
+}
+
+impl<'a> Disk<'a> {
+    pub(super) fn new(database: &'a Path, max_bytes: Option<u64>) -> Self {
+        let reserve = (machine::free_disk(database) / RESERVE.0).min(RESERVE.1);
+        Self { database, max_bytes: max_bytes.unwrap_or(u64::MAX), reserve }
+    }
+
+    pub(super) fn free(&self) -> u64 {
+        machine::free_disk(self.database).saturating_sub(self.reserve)
+    }
+
+    /// How many bytes of chunks one commit may add. They are written twice, first to the log.
+    pub(super) fn room(&self) -> u64 {
+        let allowed = self.max_bytes.saturating_sub(store::bytes_on_disk(self.database));
+        allowed.min(self.free()).saturating_sub(COMMIT_OVERHEAD) / 5 * 2
+    }
+}
+
+pub(super) struct Committer<'a> {
+    pub(super) writer: &'a mut Writer,
+    pub(super) ledger: Ledger<'a>,
+    pub(super) run_id: i64,
+    pub(super) disk: &'a Disk<'a>,
+    pub(super) batch_bytes: u64,
+}
+
+impl Committer<'_> {
+    /// Commits until the outbox is closed and empty, or a reader outlasts a run that is stopping.
+    /// `progress` is told the finished width and the positions that a commit adds.
+    pub(super) fn run(
+        &mut self,
+        outbox: &Outbox,
+        control: &Control,
+        progress: impl Fn(u32, u64) -> RunProgress,
+    ) -> Result<()> {
+        while let Some(batch) = outbox.collect(COMMIT_EVERY) {
+            if batch.is_empty() {
+                continue;
+            }
+            let committed = self.writer.commit(&|obstacle| control.keeps_waiting(obstacle), |store| {
+                let added = write(store, &batch, &mut self.ledger, self.run_id)?;
+                store::update_run(store, self.run_id, &progress(self.ledger.width(), added))
+            })?;
+            if committed.is_none() {
+                break;
+            }
+            let mut room = self.disk.room();
+            if room < 2 * self.batch_bytes && self.writer.empty_log()? {
+                room = self.disk.room();
+            }
+            outbox.release(&batch, room);
+        }
+        Ok(())
+    }
+}
+
+/// Returns how many positions the batch holds.
+fn write(store: &Store, batch: &[Arc<Parcel>], ledger: &mut Ledger, run_id: i64) -> Result<u64> {
+    // Full chunks fill their pages exactly, so the short ones are kept from between them.
+    for full in [true, false] {
+        let chunks = batch.iter().flat_map(|parcel| &parcel.chunks);
+        for chunk in chunks.filter(|chunk| (chunk.data.len() > MAX_BYTES * 9 / 10) == full) {
+            store::insert_chunk(store, chunk)?;
+        }
+    }
+    let ranks: Intervals = batch.iter().map(|parcel| parcel.ranks.clone()).collect();
+    let mut tally = Tally::default();
+    batch.iter().for_each(|parcel| tally.absorb(&parcel.tally));
+    ledger.add(store, &ranks, &tally, run_id)?;
+    Ok(ranks.iter().map(|range| range.end - range.start).sum())
+}

@@ -1,0 +1,74 @@
+//! What a strip will cost. The constants are fitted to the runs in docs/performance.md.
+
+use std::sync::OnceLock;
+use std::time::Instant;
+
+use crate::Board;
+use crate::rank::Strip;
+use crate::sweep::{Kernel, solve_strip};
+
+/// Seconds of one thread on the reference machine, database included.
+const SECONDS_PER_POSITION: f64 = 2.5e-11;
+const SECONDS_PER_P_POSITION: f64 = 3.6e-8;
+const SECONDS_PER_BOARD: f64 = 1.5e-5;
+/// A trial strip, and its seconds on the reference machine.
+const TRIAL: (Board, f64) = (Board::of(10, 15), 1.0e-3);
+/// The rows of one board in the plain tables, with their indexes.
+pub(super) const BYTES_PER_BOARD: u64 = 180;
+
+fn positions(board: Board) -> f64 {
+    board.position_count().map_or(f64::INFINITY, |count| count as f64)
+}
+
+/// The share of the positions that are P.
+fn density(board: Board) -> f64 {
+    let (short, long) = (f64::from(board.landscape().height()), f64::from(board.landscape().width()));
+    if short == 1.0 { 1.0 / long } else { 2.9 / short.powf(1.92) * short / (short + long) }
+}
+
+/// Roughly how many P-positions fit in the board.
+pub(crate) fn p_positions(board: Board) -> f64 {
+    positions(board) * density(board)
+}
+
+fn boards(strip: Board) -> f64 {
+    f64::from(strip.height()) * f64::from(strip.width())
+}
+
+/// The bytes that the strip of this height and width adds to a database.
+pub(crate) fn disk_bytes(strip: Board) -> f64 {
+    p_positions(strip) * (1.3 - density(strip).log2()) / 8.0 + boards(strip) * BYTES_PER_BOARD as f64
+}
+
+/// The seconds that the strip takes one thread of the reference machine.
+pub(crate) fn work(strip: Board) -> f64 {
+    positions(strip) * SECONDS_PER_POSITION
+        + p_positions(strip) * SECONDS_PER_P_POSITION
+        + boards(strip) * SECONDS_PER_BOARD
+}
+
+/// The part of a cost that lies in the first `ranks` ranks of a strip.
+pub(super) fn share(cost: fn(Board) -> f64, strip: &Strip, ranks: u64) -> f64 {
+    let (height, width) = (strip.height(), strip.width_below(ranks));
+    let up_to = |width| if width == 0 { 0.0 } else { cost(Board::of(height as u32, width)) };
+    if width == strip.width() {
+        return up_to(width);
+    }
+    let (start, end) = (strip.block(height, width), strip.block(height, width + 1));
+    up_to(width) + (up_to(width + 1) - up_to(width)) * ranks.saturating_sub(start) as f64 / (end - start) as f64
+}
+
+/// The seconds that this machine would take for some work. The first call times a small trial.
+pub(crate) fn seconds_here(work: f64, threads: usize, kernel: Kernel) -> f64 {
+    static SLOWNESS: OnceLock<f64> = OnceLock::new();
+    let slowness = SLOWNESS.get_or_init(|| {
+        let strip = Strip::new(TRIAL.0.height(), TRIAL.0.width());
+        let time = |_| {
+            let started = Instant::now();
+            std::hint::black_box(solve_strip(&strip, kernel));
+            started.elapsed().as_secs_f64()
+        };
+        (0..5).map(time).fold(f64::INFINITY, f64::min) / TRIAL.1
+    });
+    work * slowness / threads as f64
+}

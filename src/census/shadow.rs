@@ -1,0 +1,159 @@
+//! A rolling shadow: the tails that win by a bite in one row, shared by the tiles under that row.
+//!
+//! No two tiles that run together touch the same bit, but they do touch the same words. So it is
+//! cut into pages, each with a lock. A page that was never written is all zeros, and takes no memory.
+
+use std::ops::Range;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::control::locked;
+use crate::sweep::{or_bits, set_bit};
+
+pub(super) const PAGE_BYTES: u64 = 1 << 16;
+const PAGE_BITS: u64 = 8 * PAGE_BYTES;
+type Page = Box<[u64]>;
+
+/// The memory of all the shadows of a run. Pages are reused, which spares page faults.
+#[derive(Default)]
+pub(super) struct Pool {
+    free: Mutex<Vec<Page>>,
+    promised: AtomicU64,
+}
+
+impl Pool {
+    /// The bytes that the living shadows may come to use.
+    pub(super) fn promised(&self) -> u64 {
+        self.promised.load(Ordering::Relaxed)
+    }
+
+    fn blank_page(&self) -> Page {
+        let reused = locked(&self.free).pop();
+        reused.map_or_else(
+            || vec![0; PAGE_BYTES as usize / 8].into(),
+            |mut page| {
+                page.fill(0);
+                page
+            },
+        )
+    }
+}
+
+pub(super) struct Shadow<'a> {
+    pages: Vec<Mutex<Option<Page>>>,
+    pool: &'a Pool,
+}
+
+/// Cuts a range of bits at the page boundaries, as (page, first bit in it, bits before, bits).
+fn by_page(bits: Range<u64>) -> impl Iterator<Item = (usize, usize, usize, usize)> {
+    let pages = if bits.is_empty() { 0..0 } else { bits.start / PAGE_BITS..bits.end.div_ceil(PAGE_BITS) };
+    pages.map(move |page| {
+        let (start, end) = (bits.start.max(page * PAGE_BITS), bits.end.min((page + 1) * PAGE_BITS));
+        (page as usize, (start % PAGE_BITS) as usize, (start - bits.start) as usize, (end - start) as usize)
+    })
+}
+
+impl<'a> Shadow<'a> {
+    pub(super) fn bytes(bits: u64) -> u64 {
+        bits.div_ceil(PAGE_BITS) * PAGE_BYTES
+    }
+
+    pub(super) fn new(bits: u64, pool: &'a Pool) -> Self {
+        pool.promised.fetch_add(Self::bytes(bits), Ordering::Relaxed);
+        Self { pages: (0..bits.div_ceil(PAGE_BITS)).map(|_| Mutex::default()).collect(), pool }
+    }
+
+    /// ORs these bits into the start of the target.
+    #[inline(always)]
+    pub(super) fn read_into(&self, bits: Range<u64>, target: &mut [u64]) {
+        for (page, from, before, count) in by_page(bits) {
+            if let Some(page) = &*locked(&self.pages[page]) {
+                or_bits(target, before, page, from, count);
+            }
+        }
+    }
+
+    /// ORs the source, from this bit on, into these bits.
+    #[inline(always)]
+    pub(super) fn write(&self, bits: Range<u64>, source: &[u64], from: usize) {
+        for (page, to, before, count) in by_page(bits) {
+            let mut page = locked(&self.pages[page]);
+            or_bits(page.get_or_insert_with(|| self.pool.blank_page()), to, source, from + before, count);
+        }
+    }
+
+    /// Sets the bit at `origin + offset`, in wrapping arithmetic, for each ascending offset.
+    #[inline(always)]
+    pub(super) fn mark(&self, origin: u64, mut offsets: &[u32]) {
+        while let Some(&first) = offsets.first() {
+            let index = origin.wrapping_add(first.into()) / PAGE_BITS;
+            let start = origin.wrapping_sub(index * PAGE_BITS);
+            let (here, later) =
+                offsets.split_at(offsets.partition_point(|&at| start.wrapping_add(at.into()) < PAGE_BITS));
+            let mut page = locked(&self.pages[index as usize]);
+            let page = page.get_or_insert_with(|| self.pool.blank_page());
+            for &offset in here {
+                set_bit(page, start.wrapping_add(offset.into()) as usize);
+            }
+            offsets = later;
+        }
+    }
+
+    /// ORs these bits into later ones that do not overlap them, starting at `to`.
+    #[inline(always)]
+    pub(super) fn copy(&self, bits: Range<u64>, to: u64) {
+        for (source_page, from, before, count) in by_page(bits) {
+            let to = to + before as u64;
+            // Locks are taken in the order of the pages, so none can wait in a circle.
+            let mut source = locked(&self.pages[source_page]);
+            let Some(source) = source.as_mut() else { continue };
+            for (page, to, before, count) in by_page(to..to + count as u64) {
+                let from = from + before;
+                if page != source_page {
+                    let mut page = locked(&self.pages[page]);
+                    or_bits(page.get_or_insert_with(|| self.pool.blank_page()), to, source, from, count);
+                    continue;
+                }
+                // The two ranges may share one word, so its source bits go by way of a copy.
+                let (low, high) = source.split_at_mut(to / 64);
+                let apart = count.min((64 * low.len()).saturating_sub(from));
+                let shared = [high[0]];
+                or_bits(high, to % 64, low, from, apart);
+                or_bits(high, to % 64 + apart, &shared, (from + apart) % 64, count - apart);
+            }
+        }
+    }
+}
+
+impl Drop for Shadow<'_> {
+    fn drop(&mut self) {
+        locked(&self.pool.free).extend(self.pages.iter().filter_map(|page| locked(page).take()));
+        self.pool.promised.fetch_sub(self.pages.len() as u64 * PAGE_BYTES, Ordering::Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn pages_behave_like_one_array() {
+        let (mut rng, pool, size) = (fastrand::Rng::with_seed(9), Pool::default(), 3 * PAGE_BITS);
+        for _ in 0..300 {
+            let (shadow, mut model) = (Shadow::new(size, &pool), vec![0; size as usize / 64]);
+            let scale = 1 << rng.u32(3..19);
+            let (start, count) = (PAGE_BITS - rng.u64(..scale), rng.u64(..scale));
+            let offsets: Vec<u32> = (0..count as u32).step_by(rng.usize(1..=scale as usize / 8)).collect();
+            shadow.mark(start, &offsets);
+            let to = start + count + rng.u64(..scale);
+            shadow.copy(start..start + count, to);
+            for offset in offsets {
+                [start, to].iter().for_each(|origin| set_bit(&mut model, *origin as usize + offset as usize));
+            }
+            let mut bits = vec![0; model.len()];
+            shadow.read_into(0..size, &mut bits);
+            assert!(bits == model, "{start} {count} {to}");
+        }
+        assert_eq!(pool.promised(), 0);
+    }
+}

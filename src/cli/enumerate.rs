@@ -1,0 +1,204 @@
+//! `chomp enumerate`: the main job.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::args::{JournalArg, RegionArgs, parse_duration, parse_size};
+use super::progress::Meter;
+use super::{Context, Exit, console, words};
+use crate::census::{Census, Ending, Event, Outturn, Prepared, Progress, estimate};
+use crate::game::Summaries;
+use crate::store::{self, Store};
+use crate::{Board, Error, Region, Result, report};
+
+const DEFAULT_LIMIT: Board = Board::of(16, 16);
+
+/// Solve every board up to a limit, and write the tables of winning first moves
+///
+/// Every position that fits in the limit is classified and stored. Work is committed about once a
+/// second, so the same command resumes after a stop or a crash. With no limit it does 16x16.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  chomp enumerate 16                        every board up to 16x16
+  chomp enumerate 10x42 4x500               the union of two limits
+  chomp enumerate --max-squares 420         every board of at most 420 squares
+  chomp enumerate 24 --dry-run              what would it take?
+  chomp enumerate 26 --time-limit 8h        as far as it gets in a night")]
+pub(super) struct Enumerate {
+    #[command(flatten)]
+    region: RegionArgs,
+    /// The folder for the summary tables [default: results/REGION]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// How many threads sweep [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// The most memory to use, such as 4G [default: half of what the process may use]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory: Option<u64>,
+    /// Stop before the database passes this size, such as 50G
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    max_disk: Option<u64>,
+    /// Stop after this much time awake, such as 8h
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time_limit: Option<Duration>,
+    /// Say what the run would take, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// How commits are made safe; it stays with the file [default for a new file: wal]
+    #[arg(long, value_name = "MODE")]
+    journal: Option<JournalArg>,
+    /// First check every stored chunk, and recompute those that are damaged or missing
+    #[arg(long, conflicts_with = "dry_run")]
+    repair: bool,
+    /// Compute the region in the strip of N rows, even if it is known, as a second opinion
+    #[arg(long, value_name = "N")]
+    strip_height: Option<u32>,
+    /// Also compute the boards that are known only from a summary
+    #[arg(long)]
+    with_positions: bool,
+}
+
+impl Enumerate {
+    pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        let region = match self.region.region()? {
+            None if !self.repair => Some(Region::new(&[DEFAULT_LIMIT], None)?),
+            named => named,
+        };
+        let census = Census {
+            threads: self.threads,
+            memory: self.memory,
+            max_disk: self.max_disk,
+            time_limit: self.time_limit,
+            journal: self.journal.map(Into::into),
+            strip_height: self.strip_height,
+            with_positions: self.with_positions,
+            repair: self.repair,
+            command: super::command_line(),
+            ..Census::over(region.clone())
+        };
+        stop_on_signals(&census)?;
+        let prepared = census.prepare(&context.db)?;
+        if let Some(region) = region.as_ref().filter(|_| self.dry_run) {
+            return dry_run(region, &prepared, &context.db);
+        }
+        prepared.check_disk()?;
+        let outturn = execute(prepared, &context.db)?;
+        let mut summary = format!(
+            "Classified {} in {}. {} takes {}.\n",
+            words::counted(outturn.positions, "new position"),
+            words::time(outturn.seconds),
+            context.db.display(),
+            words::size(store::bytes_on_disk(&context.db))
+        );
+        if let Some(region) = &region {
+            let out = self.out.unwrap_or_else(|| Path::new("results").join(region.slug()));
+            let finished = Store::open(&context.db)?.summaries_in(region)?;
+            report::write_summary_tables(&out, region, &finished)?;
+            summary = format!("{}{summary}The tables are in {}.\n", findings(region, &finished), out.display());
+        }
+        let printed = console::print(summary);
+        let cause = match outturn.ending {
+            Ending::Done => return printed.map(|()| Exit::Done),
+            Ending::Signal => "by a signal. To resume,",
+            Ending::TimeLimit => "at the time limit. To resume,",
+            Ending::DiskLimit => "for want of disk space. To resume, raise --max-disk or free some space, and",
+        };
+        console::say(format_args!("Stopped {cause} run the same command:\n  {}", census.command));
+        Ok(Exit::Stopped)
+    }
+}
+
+/// SIGHUP is left alone, so that `nohup` works.
+fn stop_on_signals(census: &Census) -> Result<()> {
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+        signal_hook::flag::register(signal, Arc::clone(&census.interrupted))
+            .map_err(|error| Error::Internal(format!("cannot handle signals: {error}")))?;
+    }
+    Ok(())
+}
+
+fn strips(prepared: &Prepared) -> String {
+    let strips: Vec<String> = prepared.plan.strips.iter().map(|strip| strip.board.to_string()).collect();
+    if strips.is_empty() { "none".into() } else { strips.join(" ") }
+}
+
+fn dry_run(region: &Region, prepared: &Prepared, database: &Path) -> Result<Exit> {
+    let finished = Store::open_if_present(database)?.map(|store| store.summaries_in(region)).transpose()?;
+    let (boards, finished) = (region.boards().count() as u64, finished.map_or(0, |finished| finished.len() as u64));
+    console::print(format_args!(
+        "boards     {}, of which {} finished\n\
+         strips     {}\n\
+         positions  {} to classify\n\
+         memory     about {} (the budget is {})\n\
+         disk       about {} more ({} is free)\n\
+         time       about {} on {}\n",
+        words::count(boards),
+        words::count(finished),
+        strips(prepared),
+        words::count(prepared.plan.positions()),
+        words::size(prepared.peak_memory()?),
+        words::size(prepared.memory),
+        words::size(prepared.plan.left(estimate::disk_bytes) as u64),
+        words::size(prepared.free_disk()),
+        words::time(prepared.seconds()),
+        words::counted(prepared.threads as u64, "thread"),
+    ))?;
+    if let Err(refusal) = prepared.check_disk() {
+        console::say(format_args!("The run would be refused: {refusal}."));
+    }
+    Ok(Exit::Done)
+}
+
+fn execute(prepared: Prepared, database: &Path) -> Result<Outturn> {
+    let (meter, several_strips) = (Meter::new(), prepared.plan.strips.len() > 1);
+    if !prepared.plan.strips.is_empty() {
+        meter.say(format_args!(
+            "solving {} into {}: {}, {}, {} kernel, memory budget {}",
+            strips(&prepared),
+            database.display(),
+            words::counted(prepared.plan.positions(), "position"),
+            words::counted(prepared.threads as u64, "thread"),
+            prepared.kernel,
+            words::size(prepared.memory)
+        ));
+    }
+    prepared.execute(&|event| match event {
+        Event::Progress(progress) => meter.show(progress.fraction, || describe(&progress)),
+        Event::Waiting(obstacle) => meter.warn(format_args!("waiting: {obstacle}; close it, and the run goes on")),
+        Event::StripFinished(strip) if several_strips => meter.say(format_args!("finished {strip}")),
+        Event::StripFinished(_) => {}
+        Event::Repair(message) => meter.say(message),
+    })
+}
+
+fn describe(progress: &Progress) -> String {
+    let Progress { strip, width, .. } = progress;
+    if let Some(share) = progress.resuming {
+        return format!("{strip}: resuming, {:.0}% of the stored work read back", 100.0 * share);
+    }
+    let eta = progress.seconds_left.map_or(String::new(), |seconds| format!(", ETA {}", words::time(seconds.ceil())));
+    format!("{strip} to width {width}, {} positions/s{eta}", words::roughly(progress.positions_per_second))
+}
+
+fn findings(region: &Region, finished: &Summaries) -> String {
+    let (boards, done) = (region.boards().count() as u64, finished.len() as u64);
+    let mut text = if done == boards {
+        format!("Solved {} {}.\n", words::counted(boards, "board"), region.describe())
+    } else {
+        let boards = words::counted(boards, "board");
+        format!("Solved {} of the {boards} {}; the tables hold only those.\n", words::count(done), region.describe())
+    };
+    if let Some((board, summary)) = finished.iter().max_by_key(|(_, summary)| summary.p_positions) {
+        text += &format!("{board} holds {}.\n", words::counted(summary.p_positions, "P-position"));
+    }
+    let several: Vec<_> = finished.iter().filter(|(_, summary)| summary.winning_moves.len() > 1).collect();
+    if let Some((board, summary)) = several.iter().rev().max_by_key(|(_, summary)| summary.winning_moves.len()) {
+        let moves: Vec<String> = summary.winning_moves.iter().map(ToString::to_string).collect();
+        let count = words::count(several.len() as u64);
+        text += &format!("Boards with several winning first moves: {count}, such as {board}: {}.\n", moves.join(" "));
+    }
+    text
+}

@@ -1,0 +1,93 @@
+//! Reads and writes the packed P-positions.
+
+use std::fmt::Display;
+use std::ops::Range;
+
+use rusqlite::{Row, params};
+
+use super::Store;
+use crate::codec::{Chunk, Flaw, MAX_BYTES};
+use crate::{Error, Result};
+
+/// A blob is not even loaded if it is too long to be a chunk.
+const FROM_RANK: &str = "
+    SELECT first_rank, end_rank, checksum, CASE WHEN length(data) <= ?3 THEN data END, chunk_id
+    FROM chunks WHERE strip = ?1 AND end_rank > ?2 ORDER BY end_rank";
+
+/// A value of the wrong type reads as one that fails the checksum.
+fn chunk_of<'a>(strip: u32, row: &'a Row) -> Result<Chunk<'a>> {
+    let number = |column: usize| row.get_ref(column).map(|value| value.as_i64().unwrap_or(-1) as u64);
+    let data = row.get_ref(3)?.as_blob().unwrap_or_default();
+    let checksum = u32::try_from(number(2)?).unwrap_or(0);
+    Ok(Chunk { strip, ranks: number(0)?..number(1)?, checksum, data: data.into() })
+}
+
+impl Store {
+    /// Visits each row of a strip that ends after this rank, in order and unchecked, with its
+    /// `chunk_id`, for as long as the visitor returns `true`.
+    pub(crate) fn raw_chunks(
+        &self,
+        strip: u32,
+        from: u64,
+        mut visit: impl FnMut(i64, &Chunk) -> Result<bool>,
+    ) -> Result<()> {
+        let mut query = self.db.prepare_cached(FROM_RANK)?;
+        let mut rows = query.query(params![strip, from as i64, MAX_BYTES as i64])?;
+        while let Some(row) = rows.next()?
+            && visit(row.get(4)?, &chunk_of(strip, row)?)?
+        {}
+        Ok(())
+    }
+
+    /// Visits the chunks that cover these finished ranks, in order. The first and last may reach
+    /// past them. A gap, or a flaw that the visitor meets in unpacking, is an error that names it.
+    pub(crate) fn chunks(
+        &self,
+        strip: u32,
+        ranks: Range<u64>,
+        mut visit: impl FnMut(&Chunk) -> Result<(), Flaw>,
+    ) -> Result<()> {
+        let (mut next, mut gap_end) = (ranks.start, ranks.end);
+        if ranks.is_empty() {
+            return Ok(());
+        }
+        self.raw_chunks(strip, next, |_, chunk| {
+            let overlaps = next > ranks.start && chunk.ranks.start < next;
+            if overlaps || chunk.ranks.start > next {
+                if chunk.checksum != chunk.true_checksum() {
+                    return Err(self.damaged(strip, &chunk.ranks, Flaw::Checksum));
+                } else if overlaps {
+                    return Err(self.damaged(strip, &chunk.ranks, "overlaps the one before it"));
+                }
+                gap_end = chunk.ranks.start;
+                return Ok(false);
+            }
+            visit(chunk).map_err(|flaw| self.damaged(strip, &chunk.ranks, flaw))?;
+            next = chunk.ranks.end;
+            Ok(next < ranks.end)
+        })?;
+        if next < ranks.end { Err(self.damaged(strip, &(next..gap_end), "is missing")) } else { Ok(()) }
+    }
+
+    pub(crate) fn delete_chunks(&self, ids: &[i64]) -> Result<()> {
+        let mut delete = self.db.prepare("DELETE FROM chunks WHERE chunk_id = ?")?;
+        Ok(ids.iter().try_for_each(|id| delete.execute([id]).map(drop))?)
+    }
+
+    pub(crate) fn damaged(&self, strip: u32, ranks: &Range<u64>, fault: impl Display) -> Error {
+        Error::Damaged(format!(
+            "{} is damaged: the chunk of strip {strip} for ranks {}..{} {fault}; \
+             `chomp enumerate --repair` recomputes it",
+            self.path.display(),
+            ranks.start as i64,
+            ranks.end as i64
+        ))
+    }
+}
+
+pub(crate) fn insert_chunk(store: &Store, chunk: &Chunk) -> Result<()> {
+    let sql = "INSERT INTO chunks (strip, first_rank, end_rank, checksum, data) VALUES (?, ?, ?, ?, ?)";
+    let (first, end) = (chunk.ranks.start as i64, chunk.ranks.end as i64);
+    store.db.prepare_cached(sql)?.execute(params![chunk.strip, first, end, chunk.checksum, &*chunk.data])?;
+    Ok(())
+}

@@ -1,0 +1,118 @@
+//! Opens the file, and leaves alone any that is not ours to open.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rusqlite::config::DbConfig;
+use rusqlite::{Connection, ErrorCode, OpenFlags};
+
+use crate::{Error, Result};
+
+/// "CHMP".
+const APPLICATION_ID: i32 = 0x4348_4D50;
+/// A change to the schema or the chunks raises this, and adds a migration from each earlier one.
+const FORMAT: i32 = 1;
+const PAGE_BYTES: i32 = 16384;
+/// How long a reader waits for a commit under a rollback journal.
+const READER_PATIENCE: Duration = Duration::from_secs(60);
+
+/// The file beside the database whose name ends so.
+pub(super) fn beside(path: &Path, suffix: &str) -> PathBuf {
+    let mut name = path.canonicalize().unwrap_or_else(|_| path.to_owned()).into_os_string();
+    name.push(suffix);
+    name.into()
+}
+
+pub(super) fn size_of(path: &Path) -> u64 {
+    path.metadata().map_or(0, |file| file.len())
+}
+
+/// The size of the database with its logs.
+pub(crate) fn bytes_on_disk(path: &Path) -> u64 {
+    ["", "-wal", "-shm", "-journal"].iter().map(|suffix| size_of(&beside(path, suffix))).sum()
+}
+
+/// Opens by URI, so that no file name, such as `:memory:` or `file:x`, means anything else.
+fn connect(path: &Path, parameters: &str) -> Result<Connection> {
+    let absolute = std::path::absolute(path).map_err(Error::io("open", path))?;
+    let escaped: String = absolute.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
+    let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let db = Connection::open_with_flags(format!("file:{escaped}?{parameters}"), flags).map_err(|_| {
+        Error::Database(format!("cannot open {}; check its permissions, or choose another with --db", path.display()))
+    })?;
+    db.busy_timeout(READER_PATIENCE)?;
+    Ok(db)
+}
+
+/// Whether the file is a census of this format; `false` if it is empty.
+fn identify(db: &Connection, path: &Path) -> Result<bool> {
+    let number = |pragma| db.pragma_query_value(None, pragma, |row| row.get::<_, i32>(0));
+    let refuse = |why: &str| Err(Error::Database(format!("{} {why}. It was left as it is", path.display())));
+    let foreign = || refuse("is not a chomp census; name another file with --db");
+    match number("application_id") {
+        Ok(APPLICATION_ID) => match number("user_version")? {
+            FORMAT => Ok(true),
+            newer if newer > FORMAT => {
+                refuse(&format!("has format {newer}, and this chomp reads up to format {FORMAT}; upgrade chomp"))
+            }
+            _ => foreign(),
+        },
+        Ok(0) if size_of(path) == 0 => Ok(false),
+        Err(error) if error.sqlite_error_code() != Some(ErrorCode::NotADatabase) => Err(error.into()),
+        _ => foreign(),
+    }
+}
+
+/// Looks at the header without locks or recovery, either of which could change a stranger's file.
+pub(super) fn peek(path: &Path) -> Result<bool> {
+    match path.metadata() {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
+        Err(error) => return Err(Error::io("open", path)(error)),
+        Ok(file) if !file.is_file() => {
+            return Err(Error::Database(format!("{} is not a file; name the database with --db", path.display())));
+        }
+        Ok(file) if file.len() == 0 => return Ok(false),
+        Ok(_) => {}
+    }
+    let db = connect(path, "mode=ro&immutable=1")?;
+    // During a checkpoint the header may count pages that are not there yet.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_WRITABLE_SCHEMA, true)?;
+    identify(&db, path)
+}
+
+/// Connects to a file that `peek` has passed, and says whether it holds a census.
+pub(super) fn open_checked(path: &Path) -> Result<(Connection, bool)> {
+    let db = connect(path, "mode=rw")?;
+    // A newer format may show only in the log, which must then stay as it is.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    let is_census = identify(&db, path)?;
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false)?;
+    Ok((db, is_census))
+}
+
+/// A reader connects for writing where it may, since that lets SQLite recover from a kill and
+/// tidy its logs away.
+pub(super) fn open_to_read(path: &Path) -> Result<Option<Connection>> {
+    if !peek(path)? {
+        return Ok(None);
+    }
+    let (db, is_census) = match open_checked(path) {
+        // In a read-only folder there can be no log index, and with no log there is no writer.
+        Err(Error::Database(_)) if ["-wal", "-journal"].iter().all(|log| !beside(path, log).exists()) => {
+            (connect(path, "mode=ro&immutable=1")?, true)
+        }
+        opened => opened?,
+    };
+    db.execute_batch("PRAGMA query_only = ON; PRAGMA cache_size = -1000")?;
+    Ok(is_census.then_some(db))
+}
+
+pub(super) fn create_schema(db: &Connection) -> Result<()> {
+    Ok(db.execute_batch(&format!(
+        "PRAGMA page_size = {PAGE_BYTES}; BEGIN EXCLUSIVE;
+         PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};
+         {} COMMIT",
+        include_str!("schema.sql")
+    ))?)
+}

@@ -1,0 +1,109 @@
+//! The account of one strip: which ranks are finished, and the boards that follow from them.
+
+use std::ops::Range;
+
+use rusqlite::params;
+
+use super::{Origin, Store, record_board, unsigned};
+use crate::rank::{Intervals, Strip, Tally};
+use crate::{Bite, Board, BoardSummary, Result};
+
+/// It mirrors the database, so it is of no use after a commit has failed.
+pub(crate) struct Ledger<'a> {
+    strip: &'a Strip,
+    height: u32,
+    finished: Intervals,
+    /// The boards up to this width are recorded.
+    width: u32,
+    /// For each height from 1, the P-positions of exactly that height and at most that width.
+    counts: Vec<u64>,
+}
+
+impl<'a> Ledger<'a> {
+    pub(crate) fn read(store: &Store, strip: &'a Strip) -> Result<Self> {
+        let height = strip.height() as u32;
+        let width = store.strips()?.iter().find(|stored| stored.0 == height).map_or(0, |stored| stored.1);
+        let counts = vec![0; strip.height()];
+        let mut ledger = Self { strip, height, finished: store.finished(height)?, width, counts };
+        ledger.add_counts(store, 1..width + 1)?;
+        // The boards to come are built on these counts, so they must still give the last one.
+        if width > 0 {
+            let last = store.summary(Board::of(height, width))?.map(|summary| summary.p_positions);
+            if last != Some(ledger.counts.iter().sum()) {
+                return Err(store.edited(&format!("the tables boards and strip_counts disagree on {height}x{width}")));
+            }
+        }
+        Ok(ledger)
+    }
+
+    pub(crate) fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// Notes newly classified ranks with their tally, and records each board that they finish.
+    pub(crate) fn add(&mut self, store: &Store, ranks: &Intervals, tally: &Tally, run_id: i64) -> Result<()> {
+        let (db, strip) = (&store.db, self.height);
+        ranks.iter().for_each(|range| self.finished.insert(range));
+        db.prepare_cached("DELETE FROM finished WHERE strip = ?")?.execute([strip])?;
+        let mut insert = db.prepare_cached("INSERT INTO finished VALUES (?, ?, ?)")?;
+        for range in self.finished.iter() {
+            insert.execute(params![strip, range.start as i64, range.end as i64])?;
+        }
+        let mut add = db.prepare_cached(
+            "INSERT INTO strip_counts VALUES (?, ?, ?, ?)
+             ON CONFLICT DO UPDATE SET n_p_positions = n_p_positions + excluded.n_p_positions",
+        )?;
+        for (&(width, height), &count) in &tally.counts {
+            add.execute(params![strip, width, height, count as i64])?;
+        }
+        let mut insert = db.prepare_cached("INSERT INTO strip_two_blocks VALUES (?, ?, ?, ?, ?)")?;
+        for found in &tally.two_blocks {
+            insert.execute([strip, found.top_width, found.top_rows, found.low_width, found.low_rows])?;
+        }
+        while self.width < self.strip.width_below(self.finished.first_gap_from(0)) {
+            self.width += 1;
+            self.record_boards(store, Origin { run_id, strip: Some(strip) })?;
+        }
+        db.prepare_cached("INSERT OR REPLACE INTO strips VALUES (?, ?)")?.execute([strip, self.width])?;
+        Ok(())
+    }
+
+    fn add_counts(&mut self, store: &Store, widths: Range<u32>) -> Result<()> {
+        let mut query = store.db.prepare_cached(
+            "SELECT height, n_p_positions FROM strip_counts WHERE strip = ?1 AND width >= ?2 AND width < ?3",
+        )?;
+        let mut rows = query.query([self.height, widths.start, widths.end])?;
+        while let Some(row) = rows.next()? {
+            let count = self.counts.get_mut((row.get::<_, u32>(0)? as usize).wrapping_sub(1));
+            let count = count.ok_or_else(|| store.edited("the table strip_counts has an impossible row"))?;
+            *count += unsigned(row, 1)?;
+        }
+        Ok(())
+    }
+
+    /// Records the boards of exactly the current width.
+    fn record_boards(&mut self, store: &Store, origin: Origin) -> Result<()> {
+        self.add_counts(store, self.width..self.width + 1)?;
+        let mut query = store.db.prepare_cached(
+            "SELECT top_rows + low_rows, top_rows + 1, low_width + 1 FROM strip_two_blocks
+             WHERE strip = ? AND top_width = ? ORDER BY top_rows, low_width",
+        )?;
+        let moves =
+            query.query_map([self.height, self.width], |row| Ok((row.get(0)?, Bite::new(row.get(1)?, row.get(2)?))))?;
+        let moves: Vec<(u32, Bite)> = moves.collect::<Result<_, _>>()?;
+        let mut p_positions = 0;
+        for (height, count) in (1..).zip(&self.counts) {
+            p_positions += count;
+            // A bite in the top row or the left column leaves a rectangle. By strategy stealing,
+            // the only one that is P is the poison alone.
+            let winning_moves = match (height, self.width) {
+                (1, 1) => Vec::new(),
+                (1, _) => vec![Bite::new(1, 2)],
+                (_, 1) => vec![Bite::new(2, 1)],
+                _ => moves.iter().filter(|(of, _)| *of == height).map(|&(_, bite)| bite).collect(),
+            };
+            record_board(store, Board::of(height, self.width), &BoardSummary { p_positions, winning_moves }, origin)?;
+        }
+        Ok(())
+    }
+}

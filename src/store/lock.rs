@@ -1,0 +1,37 @@
+//! One writer at a time. The system drops the lock with its process, so none is ever stale.
+
+use std::fs::{File, TryLockError};
+use std::path::Path;
+use std::time::Duration;
+
+use super::file::beside;
+use crate::{Error, Result};
+
+/// Held for as long as the file is open.
+pub(super) fn lock(database: &Path) -> Result<File> {
+    let path = beside(database, ".lock");
+    let file = File::options().append(true).create(true).open(&path).map_err(Error::io("create", &path))?;
+    // `writer_is_alive` holds the lock for an instant.
+    for _ in 0..10 {
+        match file.try_lock() {
+            Ok(()) => return Ok(file),
+            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
+            Err(TryLockError::Error(error)) => {
+                return Err(Error::Database(format!(
+                    "cannot lock {}: {error}; put the database on a file system that has locks",
+                    path.display()
+                )));
+            }
+        }
+    }
+    Err(Error::Database(format!(
+        "another chomp is writing {}; wait for it (see `chomp status`), or use another file with --db",
+        database.display()
+    )))
+}
+
+/// Whether some process is writing this database now.
+pub(crate) fn writer_is_alive(database: &Path) -> bool {
+    File::open(beside(database, ".lock"))
+        .is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}

@@ -1,0 +1,108 @@
+//! The kernel for AVX-512: a line is one register.
+//!
+//! Every unsafe block here rests on the contract of `Line`: the CPU has these instructions, and
+//! the pointers are valid.
+#![allow(clippy::undocumented_unsafe_blocks)]
+
+use std::arch::x86_64::*;
+
+use super::Tables;
+use super::block::{self, Place};
+use super::line::Line;
+
+#[derive(Clone, Copy)]
+pub(super) struct Avx512(__m512i);
+
+pub(super) fn is_available() -> bool {
+    super::avx2::is_available()
+        && is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512cd")
+        && is_x86_feature_detected!("avx512dq")
+        && is_x86_feature_detected!("avx512vl")
+}
+
+/// Runs the work with these instructions, as far as it is inlined.
+#[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
+pub(super) fn enabled<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+#[inline(always)]
+unsafe fn first_bits() -> __m512i {
+    unsafe { _mm512_setr_epi64(0, 64, 128, 192, 256, 320, 384, 448) }
+}
+
+impl Line for Avx512 {
+    #[inline(always)]
+    unsafe fn zero() -> Self {
+        unsafe { Self(_mm512_setzero_si512()) }
+    }
+
+    #[inline(always)]
+    unsafe fn load(from: *const u64) -> Self {
+        unsafe { Self(_mm512_loadu_si512(from.cast())) }
+    }
+
+    #[inline(always)]
+    unsafe fn load_shifted(from: *const u64, shift: usize) -> Self {
+        unsafe {
+            let low = _mm512_srlv_epi64(Self::load(from).0, _mm512_set1_epi64(shift as i64));
+            let high = _mm512_sllv_epi64(Self::load(from.add(1)).0, _mm512_set1_epi64(64 - shift as i64));
+            Self(_mm512_or_si512(low, high))
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn store(self, to: *mut u64) {
+        unsafe { _mm512_storeu_si512(to.cast(), self.0) }
+    }
+
+    #[inline(always)]
+    unsafe fn ones_from(bit: usize) -> Self {
+        unsafe {
+            let shifts = _mm512_subs_epu16(_mm512_set1_epi64(bit as i64), first_bits());
+            Self(_mm512_sllv_epi64(_mm512_set1_epi64(-1), shifts))
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn only(bit: usize) -> Self {
+        unsafe {
+            let shifts = _mm512_sub_epi64(_mm512_set1_epi64(bit as i64), first_bits());
+            Self(_mm512_sllv_epi64(_mm512_set1_epi64(1), shifts))
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn or(self, other: Self) -> Self {
+        unsafe { Self(_mm512_or_si512(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    unsafe fn and(self, other: Self) -> Self {
+        unsafe { Self(_mm512_and_si512(self.0, other.0)) }
+    }
+
+    #[inline(always)]
+    unsafe fn is_full(self) -> bool {
+        unsafe { _mm512_cmpneq_epi64_mask(self.0, _mm512_set1_epi64(-1)) == 0 }
+    }
+
+    #[inline(always)]
+    unsafe fn first_zero(self) -> Option<usize> {
+        unsafe {
+            let open = _mm512_cmpneq_epi64_mask(self.0, _mm512_set1_epi64(-1));
+            if open == 0 {
+                return None;
+            }
+            let word = _mm_cvtsi128_si64(_mm512_castsi512_si128(_mm512_mask_compress_epi64(self.0, open, self.0)));
+            Some((64 * open.trailing_zeros() + word.trailing_ones()) as usize)
+        }
+    }
+
+    #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
+    unsafe fn solve(tables: &Tables, rows: usize, cap: usize, place: &Place) -> *mut u32 {
+        unsafe { block::solve::<Self>(tables, rows, cap, *place) }
+    }
+}

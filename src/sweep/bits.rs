@@ -1,0 +1,82 @@
+//! Arrays of bits: bit i is bit i % 64 of word i / 64.
+
+/// A reusable buffer that starts on a cache line.
+#[derive(Default)]
+pub(super) struct Bits(Vec<u64>);
+
+impl Bits {
+    pub(super) fn uncleared(&mut self, bits: usize) -> &mut [u64] {
+        let words = bits.div_ceil(64);
+        if self.0.len() < words + 8 {
+            self.0 = Vec::new();
+            self.0 = vec![0; words + words / 8 + 8];
+        }
+        let skip = self.0.as_ptr().addr().wrapping_neg() % 64 / 8;
+        &mut self.0[skip..skip + words]
+    }
+
+    pub(super) fn cleared(&mut self, bits: usize) -> &mut [u64] {
+        let words = self.uncleared(bits);
+        words.fill(0);
+        words
+    }
+}
+
+#[inline(always)]
+pub(crate) fn set_bit(words: &mut [u64], bit: usize) {
+    words[bit / 64] |= 1 << (bit % 64);
+}
+
+/// From 1 to 63 bits, which may straddle two words.
+#[inline(always)]
+fn few_bits(words: &[u64], at: usize, count: usize) -> u64 {
+    let (word, shift) = (at / 64, at % 64);
+    let high = if shift + count > 64 { words[word + 1] << (64 - shift) } else { 0 };
+    (words[word] >> shift | high) & ((1 << count) - 1)
+}
+
+/// ORs exactly `count` bits of the source into the target. The compiler vectorises it.
+#[inline(always)]
+pub(crate) fn or_bits(target: &mut [u64], mut to: usize, source: &[u64], mut from: usize, mut count: usize) {
+    let head = count.min(to.wrapping_neg() % 64);
+    if head > 0 {
+        target[to / 64] |= few_bits(source, from, head) << (to % 64);
+        (to, from, count) = (to + head, from + head, count - head);
+    }
+    let (whole, shift) = (count / 64, from % 64);
+    if whole > 0 {
+        let pairs = target[to / 64..][..whole].iter_mut().zip(&source[from / 64..][..whole]);
+        if shift == 0 {
+            pairs.for_each(|(word, low)| *word |= low);
+        } else {
+            for ((word, low), high) in pairs.zip(&source[from / 64 + 1..][..whole]) {
+                *word |= low >> shift | high << (64 - shift);
+            }
+        }
+    }
+    if !count.is_multiple_of(64) {
+        target[to / 64 + whole] |= few_bits(source, from + 64 * whole, count % 64);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn or_bits_touches_exactly_its_range() {
+        let mut rng = fastrand::Rng::with_seed(6);
+        for _ in 0..5000 {
+            let source: Vec<u64> = (0..6).map(|_| rng.u64(..)).collect();
+            let mut target: Vec<u64> = (0..6).map(|_| rng.u64(..) & rng.u64(..)).collect();
+            let count = rng.usize(..=384);
+            let (to, from) = (rng.usize(..=384 - count), rng.usize(..=384 - count));
+            let mut expected = target.clone();
+            for bit in (0..count).filter(|bit| source[(from + bit) / 64] >> ((from + bit) % 64) & 1 == 1) {
+                set_bit(&mut expected, to + bit);
+            }
+            or_bits(&mut target, to, &source, from, count);
+            assert_eq!(target, expected);
+        }
+    }
+}
