@@ -5,6 +5,7 @@ mod chunks;
 mod file;
 mod ledger;
 mod lock;
+pub(crate) mod merge;
 mod runs;
 mod writer;
 

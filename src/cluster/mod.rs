@@ -1,0 +1,1 @@
+//! Slurm scripts from a plan.

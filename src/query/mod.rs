@@ -1,0 +1,1 @@
+//! The SQL functions and virtual tables of `chomp sql`.

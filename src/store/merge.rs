@@ -1,0 +1,1 @@
+//! Folds other databases into one.

@@ -1,0 +1,1 @@
+//! The outcome and winning bites of any position.
