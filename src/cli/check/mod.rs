@@ -1,7 +1,9 @@
 //! The commands that check and combine databases.
 
+use std::path::Path;
+
 use super::{Context, Exit};
-use crate::Result;
+use crate::{Error, Result};
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {}
@@ -10,4 +12,9 @@ impl Command {
     pub(super) fn run(self, _context: &Context) -> Result<Exit> {
         match self {}
     }
+}
+
+/// Shows how far each strip of a cluster plan is.
+pub(super) fn plan_status(dir: &Path, _json: bool) -> Result<Exit> {
+    Err(Error::Input(format!("there is no plan in {}; make one with `chomp cluster`", dir.display())))
 }
