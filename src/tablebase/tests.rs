@@ -1,0 +1,133 @@
+use std::path::Path;
+
+use super::*;
+use crate::reference::{Reference, positions_in};
+use crate::{Census, Error, Region};
+
+fn enumerate(path: &Path, limits: &[Board]) {
+    Census::new(Region::new(limits, None).unwrap()).threads(1).run(path).unwrap();
+}
+
+fn census(limits: &[Board]) -> (tempfile::TempDir, Tablebase) {
+    let folder = tempfile::tempdir().unwrap();
+    enumerate(&folder.path().join("census.db"), limits);
+    let tablebase = Tablebase::open(folder.path().join("census.db")).unwrap();
+    (folder, tablebase)
+}
+
+fn edit(tablebase: &Tablebase, sql: &str) {
+    rusqlite::Connection::open(&tablebase.path).unwrap().execute_batch(sql).unwrap();
+}
+
+fn position(text: &str) -> Position {
+    text.parse().unwrap()
+}
+
+fn assert_agrees(tablebase: &Tablebase, reference: &mut Reference, board: Board) {
+    for position in positions_in(board).flat_map(|position| [position.transposed(), position]) {
+        assert_eq!(tablebase.outcome(&position).unwrap(), reference.outcome(&position), "{position}");
+        assert_eq!(tablebase.winning_moves(&position).unwrap(), reference.winning_moves(&position), "{position}");
+    }
+}
+
+#[test]
+fn stored_mirrored_and_derived_positions_equal_the_definition() {
+    let boards = [Board::of(7, 7), Board::of(4, 13)];
+    let (_folder, tablebase) = census(&boards);
+    let mut reference = Reference::default();
+    boards.into_iter().for_each(|board| assert_agrees(&tablebase, &mut reference, board));
+    assert!(!tablebase.solutions.borrow().holds(Board::of(1, 1)), "the census was not used");
+}
+
+#[test]
+fn with_no_database_positions_are_solved_on_the_spot() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("data/absent.db");
+    let tablebase = Tablebase::open_if_present(&path).unwrap();
+    let mut reference = Reference::default();
+    assert_agrees(&tablebase, &mut reference, Board::of(3, 20));
+    assert_agrees(&tablebase, &mut reference, Board::of(7, 7));
+    assert_eq!(tablebase.board(Board::of(2, 2)).unwrap(), None);
+    assert!(matches!(tablebase.p_positions(Board::of(2, 2)).err(), Some(Error::NotSolved(_))));
+    assert!(matches!(Tablebase::open(&path), Err(Error::Database(_))));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn what_is_too_large_names_its_command() {
+    let (_folder, tablebase) = census(&[Board::of(3, 3)]);
+    let message = |text| tablebase.winning_moves(&position(text)).unwrap_err().to_string();
+    assert!(message("25x20").contains("`chomp enumerate 20x25 --db "));
+    assert!(message("40x41").contains("no run can solve it"));
+    assert_eq!(tablebase.outcome(&position("40x41")).unwrap(), Outcome::N);
+    assert!(matches!(tablebase.outcome(&position("25^19,3")), Err(Error::NotSolved(_))));
+}
+
+#[test]
+fn a_summary_answers_for_its_board_and_for_what_a_first_move_leaves() {
+    let (_folder, tablebase) = census(&[Board::of(3, 3)]);
+    edit(
+        &tablebase,
+        "INSERT INTO boards VALUES (10, 42, 15820024219, 107342199, 3, 1, 10, NULL, 1);
+         INSERT INTO winning_moves VALUES (10, 42, 5, 36, 6, 7, ''), (10, 42, 7, 30, 4, 13, ''), (10, 42, 8, 26, 3, 17, '')",
+    );
+    let moves = [Bite::new(26, 8), Bite::new(30, 7), Bite::new(36, 5)];
+    assert_eq!(tablebase.winning_moves(&position("42x10")).unwrap(), moves);
+    assert_eq!(tablebase.outcome(&position("42^4,35^6")).unwrap(), Outcome::P);
+    assert_eq!(tablebase.outcome(&position("42^4,35^6").transposed()).unwrap(), Outcome::P);
+    assert_eq!(tablebase.outcome(&position("42^4,34^6")).unwrap(), Outcome::N);
+    let error = tablebase.outcome(&position("42^4,35^5,2")).unwrap_err();
+    assert!(error.to_string().contains("enumerate 10x42 --with-positions"), "{error}");
+}
+
+#[test]
+fn damage_is_an_error_even_where_solving_again_would_be_quick() {
+    for damage in ["UPDATE chunks SET checksum = checksum + 1", "DELETE FROM chunks"] {
+        let (_folder, tablebase) = census(&[Board::of(4, 6)]);
+        edit(&tablebase, damage);
+        assert!(matches!(tablebase.outcome(&position("5,5,2,2")), Err(Error::Damaged(_))));
+        assert!(matches!(tablebase.winning_moves(&position("4x5")), Err(Error::Damaged(_))));
+        let streamed: Vec<_> = tablebase.p_positions(Board::of(4, 6)).unwrap().collect();
+        assert!(matches!(streamed[..], [Err(Error::Damaged(_))]));
+    }
+}
+
+#[test]
+fn what_a_later_run_finishes_is_seen() {
+    let (_folder, tablebase) = census(&[Board::of(3, 5)]);
+    assert!(tablebase.p_positions(Board::of(3, 6)).is_err());
+    enumerate(&tablebase.path, &[Board::of(3, 6)]);
+    assert_eq!(tablebase.p_positions(Board::of(3, 6)).unwrap().count(), 13);
+}
+
+#[test]
+fn every_board_streams_its_p_positions_and_any_window_its_part() {
+    let (_folder, tablebase) = census(&[Board::of(7, 7), Board::of(4, 13)]);
+    let (mut reference, mut rng, mut seen) = (Reference::default(), fastrand::Rng::with_seed(3), 0);
+    let region = Region::new(&[Board::of(7, 7), Board::of(4, 13)], None).unwrap();
+    for board in region.boards().flat_map(|board| [board, board.transposed()]) {
+        let all: Vec<Position> =
+            positions_in(board).filter(|position| reference.outcome(position) == Outcome::P).collect();
+        let mut streamed = tablebase.p_positions(board).unwrap().collect::<Result<Vec<_>>>().unwrap();
+        if board.height() > 6 || (board.height() > 4 && board.width() > 7) {
+            streamed.sort();
+        }
+        assert_eq!(streamed, all, "{board}");
+        for _ in 0..30 {
+            let (mut window, mut expected) = (Window::new(board), all.clone());
+            for _ in 0..rng.u32(1..3) {
+                let (row, least) = (rng.u32(1..=board.height() + 1), rng.u32(..=board.width() + 1) * rng.u32(..2));
+                let lengths = least..=least + rng.u32(..board.width());
+                expected.retain(|position| lengths.contains(position.rows().get(row as usize - 1).unwrap_or(&0)));
+                window.narrow(row, lengths);
+            }
+            let mut scan = tablebase.scan(window.clone()).unwrap();
+            let mut step = || scan.advance(&tablebase).map(|()| scan.current().map(|found| found.position().unwrap()));
+            let mut found: Vec<Position> = std::iter::from_fn(|| step().unwrap()).collect();
+            found.sort();
+            assert_eq!(found, expected, "{window:?}");
+            seen += found.len();
+        }
+    }
+    assert!(seen > 10_000, "{seen}");
+}

@@ -1,0 +1,73 @@
+//! The positions that lie between two shapes.
+
+use std::ops::RangeInclusive;
+
+use crate::Board;
+
+/// The positions that fit in a board and whose rows have lengths in given ranges.
+///
+/// Rows never grow, so these are the positions that cover one shape and fit in another. Mirroring
+/// both shapes mirrors the window.
+#[derive(Clone, Debug)]
+pub(crate) struct Window {
+    board: Board,
+    /// The least and greatest length of each row of the board. Neither list grows.
+    least: Vec<u32>,
+    most: Vec<u32>,
+    /// A row that the board lacks was asked for.
+    is_impossible: bool,
+}
+
+impl Window {
+    pub(crate) fn new(board: Board) -> Self {
+        let rows = board.height() as usize;
+        Self { board, least: vec![0; rows], most: vec![board.width(); rows], is_impossible: false }
+    }
+
+    pub(super) fn board(&self) -> Board {
+        self.board
+    }
+
+    /// Keeps the positions in which this row, counted from 1, has one of these lengths.
+    pub(crate) fn narrow(&mut self, row: u32, lengths: RangeInclusive<u32>) {
+        let (row, (least, most)) = (row as usize, lengths.into_inner());
+        self.is_impossible |= least > most || (least > 0 && row > self.least.len());
+        self.least.iter_mut().take(row).for_each(|length| *length = least.max(*length));
+        self.most.iter_mut().skip(row - 1).for_each(|length| *length = most.min(*length));
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.is_impossible || self.least.iter().zip(&self.most).any(|(least, most)| least > most)
+    }
+
+    /// The window must not be empty.
+    pub(super) fn transposed(&self) -> Self {
+        let columns = |rows: &[u32]| {
+            (1..=self.board.width()).map(|col| rows.partition_point(|&length| length >= col) as u32).collect()
+        };
+        Self { board: self.board.transposed(), least: columns(&self.least), most: columns(&self.most), ..*self }
+    }
+
+    /// The same window over exactly this many rows, of which it uses no more.
+    pub(super) fn with_rows(mut self, rows: usize) -> Self {
+        self.least.resize(rows, 0);
+        self.most.resize(rows, 0);
+        self
+    }
+
+    /// The first of these rows whose length is out of range.
+    pub(super) fn misfit(&self, rows: &[u32]) -> Option<usize> {
+        let ranges = self.least.iter().zip(&self.most);
+        rows.iter().zip(ranges).position(|(length, (least, most))| length < least || length > most)
+    }
+
+    /// Moves on to the first position in the window that is not before these rows, if there is one.
+    pub(super) fn seek(&self, rows: &mut [u32]) -> bool {
+        let Some(misfit) = self.misfit(rows) else { return true };
+        let can_grow = |&row: &usize| rows[row] < self.most[row] && (row == 0 || rows[row] < rows[row - 1]);
+        let Some(row) = (0..=misfit).rev().find(can_grow) else { return false };
+        rows[row] = self.least[row].max(rows[row] + 1);
+        rows[row + 1..].copy_from_slice(&self.least[row + 1..]);
+        true
+    }
+}
