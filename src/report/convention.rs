@@ -99,6 +99,11 @@ impl Convention {
         }
     }
 
+    /// What a player does with a named move.
+    pub(crate) fn verb(self) -> &'static str {
+        if self.naming == Naming::Size { "eats" } else { "bites" }
+    }
+
     /// "top" or "bottom": the edge that the poison lies on.
     pub(super) fn near_edge(self) -> &'static str {
         match self.poison {

@@ -32,6 +32,24 @@ impl Prose {
             Self::Marked(text) => markup.marked(text),
         }
     }
+
+    /// Breaks it after `separator` into lines that `fits` accepts, where that can be done.
+    pub(super) fn broken(&self, separator: char, fits: impl Fn(&Self) -> bool) -> Vec<Self> {
+        let Self::Marked(text) = self else { return vec![self.clone()] };
+        let is_in_notation = |text: &str| text.matches('$').count() % 2 == 1;
+        let closed = |line: &str| Self::Marked(format!("{}{}", line.trim_end(), if is_in_notation(line) { "$" } else { "" }));
+        let (mut lines, mut line) = (Vec::new(), String::new());
+        for piece in text.split_inclusive(separator) {
+            let may_break = !line.is_empty() && (separator != ' ' || !is_in_notation(&line));
+            if may_break && !fits(&closed(&format!("{line}{piece}"))) {
+                lines.push(closed(&line));
+                line = if is_in_notation(&line) { "$".into() } else { String::new() };
+            }
+            line.push_str(piece);
+        }
+        lines.push(closed(&line));
+        lines
+    }
 }
 
 impl Markup {
@@ -85,6 +103,18 @@ fn superscript(c: char) -> char {
 pub(super) fn rows(position: &Position) -> String {
     if position.height() <= 6 { format!("({position})") } else { format!("({position:#})") }
 }
+
+/// "$4x5$ board" or "position $(5,5,2,2)$", or its size if its rows would fill a line.
+pub(super) fn subject(position: &Position) -> String {
+    match (super::convention::as_board(position), rows(position)) {
+        (Some(board), _) => format!("${board}$ board"),
+        (None, rows) if rows.len() <= 40 => format!("position ${rows}$"),
+        _ => format!("position of {} squares in {} rows", position.squares(), position.height()),
+    }
+}
+
+/// For captions.
+pub(super) const POSITIONS: &str = "A position is its row lengths, longest first, with powers for repeats.";
 
 /// "a", "a and b", "a, b and c".
 pub(super) fn listed(items: impl IntoIterator<Item = String>, conjunction: &str) -> String {

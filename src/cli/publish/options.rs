@@ -1,5 +1,6 @@
 //! The options that mean the same wherever a table is written or a bite is named.
 
+use crate::report::figure::Canvas;
 use crate::report::table::{Format, Style};
 use crate::report::{Convention, Corner, Naming, Prose};
 use crate::{Error, Result};
@@ -27,16 +28,16 @@ enum TableFormat {
 #[derive(Clone, Debug, clap::Args)]
 pub(in crate::cli) struct TableArgs {
     /// How to write the table
-    #[arg(help_heading = TABLE, long, value_enum, default_value = "text")]
+    #[arg(help_heading = TABLE, global = true, long, value_enum, default_value = "text")]
     format: TableFormat,
     /// Write a whole LaTeX or Typst document, not a fragment
-    #[arg(help_heading = TABLE, long)]
+    #[arg(help_heading = TABLE, global = true, long)]
     standalone: bool,
     /// The caption, as plain text
-    #[arg(help_heading = TABLE, long, value_name = "TEXT")]
+    #[arg(help_heading = TABLE, global = true, long, value_name = "TEXT")]
     caption: Option<String>,
     /// A name to refer to the table by, such as tab:grid
-    #[arg(help_heading = TABLE, long, value_name = "TEXT", value_parser = parse_label)]
+    #[arg(help_heading = TABLE, global = true, long, value_name = "TEXT", value_parser = parse_label)]
     label: Option<String>,
 }
 
@@ -94,13 +95,13 @@ enum BiteName {
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub(in crate::cli) struct ConventionArgs {
     /// The corner that the poison is drawn in; rows are counted from it either way
-    #[arg(help_heading = CONVENTIONS, long, value_enum, value_name = "CORNER", default_value = "top-left")]
+    #[arg(help_heading = CONVENTIONS, global = true, long, value_enum, value_name = "CORNER", default_value = "top-left")]
     poison: Poison,
     /// The number of the poison's row and column
-    #[arg(help_heading = CONVENTIONS, long, value_enum, value_name = "N", default_value = "1")]
+    #[arg(help_heading = CONVENTIONS, global = true, long, value_enum, value_name = "N", default_value = "1")]
     index: Index,
     /// Name a first move by the square bitten, as in (3,3), or by the size of the piece eaten, as in 2x3
-    #[arg(help_heading = CONVENTIONS, long, value_enum, value_name = "NAME", default_value = "square")]
+    #[arg(help_heading = CONVENTIONS, global = true, long, value_enum, value_name = "NAME", default_value = "square")]
     bite: BiteName,
 }
 
@@ -111,5 +112,33 @@ impl ConventionArgs {
             zero_based: matches!(self.index, Index::Zero),
             naming: if matches!(self.bite, BiteName::Square) { Naming::Square } else { Naming::Size },
         }
+    }
+}
+
+/// What surrounds a figure.
+#[derive(Clone, Copy, Debug, clap::Args)]
+pub(super) struct FigureArgs {
+    /// Write a whole LaTeX document, not a TikZ fragment
+    #[arg(long)]
+    standalone: bool,
+    /// Leave out the caption, to write your own
+    #[arg(long)]
+    pub(super) no_caption: bool,
+}
+
+impl FigureArgs {
+    pub(super) fn svg(self, canvas: Canvas) -> String {
+        self.captioned(canvas).svg()
+    }
+
+    pub(super) fn tikz(self, canvas: Canvas) -> Result<String> {
+        self.captioned(canvas).tikz(self.standalone)
+    }
+
+    fn captioned(self, mut canvas: Canvas) -> Canvas {
+        if !self.no_caption {
+            canvas.add_caption();
+        }
+        canvas
     }
 }

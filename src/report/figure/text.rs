@@ -1,11 +1,16 @@
 //! Positions as plain text.
 
 use super::bar::{Bar, Square};
-use crate::report::Convention;
+use super::{Frame, Strip};
+use crate::report::{Convention, Corner};
+use crate::report::prose::{Markup, wrapped};
+use crate::report::table::terminal_width;
 use crate::{Bite, Position};
 
 /// The longest side that `diagram` draws.
 const LONGEST_SIDE: u32 = 60;
+const PAGE_WIDTH: usize = 90;
+const GAP: usize = 3;
 
 /// The position with labelled rows and columns: `X` is the poison, and `*` a marked bite. Lines end in a newline.
 pub(crate) fn diagram(position: &Position, marked: &[Bite], convention: Convention) -> String {
@@ -15,6 +20,57 @@ pub(crate) fn diagram(position: &Position, marked: &[Bite], convention: Conventi
     }
     let bar = Bar { winning: marked.to_vec(), ..Bar::new(position.clone()) };
     lines(&bar, height, convention, true).iter().map(|line| format!("{line}\n")).collect()
+}
+
+impl Strip {
+    /// The frames side by side, in as many rows as a terminal needs.
+    pub(crate) fn text(&self, with_caption: bool) -> String {
+        let mut rows: Vec<Vec<&Frame>> = Vec::new();
+        let mut used = PAGE_WIDTH;
+        for frame in &self.frames {
+            let width = widest(&self.frame_lines(frame, frame.bar.position.height()));
+            match rows.last_mut() {
+                Some(row) if used + GAP + width <= PAGE_WIDTH => {
+                    row.push(frame);
+                    used += GAP + width;
+                }
+                _ => {
+                    rows.push(vec![frame]);
+                    used = width;
+                }
+            }
+        }
+        let mut blocks: Vec<String> = rows.iter().map(|row| self.side_by_side(row)).collect();
+        if with_caption {
+            let has_bites = self.frames.iter().any(|frame| frame.bar.bite.is_some());
+            let key = if has_bites { " Each bite (o) takes the dotted squares with it." } else { "" };
+            blocks.push(wrapped(&(self.description.render(Markup::Plain) + key), PAGE_WIDTH).join("\n") + "\n");
+        }
+        blocks.join("\n")
+    }
+
+    fn frame_lines(&self, frame: &Frame, height: u32) -> Vec<String> {
+        let mut lines = lines(&frame.bar, height, self.convention, self.labels);
+        lines.extend(frame.words.iter().map(|words| words.render(Markup::Plain)));
+        lines
+    }
+
+    fn side_by_side(&self, frames: &[&Frame]) -> String {
+        let height = frames.iter().map(|frame| frame.bar.position.height()).max().unwrap_or(0);
+        let blocks: Vec<Vec<String>> = frames.iter().map(|frame| self.frame_lines(frame, height)).collect();
+        let line = |index: usize| {
+            let padded = |block: &Vec<String>| {
+                let text = block.get(index).map_or("", String::as_str);
+                format!("{text}{}", " ".repeat(widest(block) + GAP - terminal_width(text)))
+            };
+            format!("{}\n", blocks.iter().map(padded).collect::<String>().trim_end())
+        };
+        (0..blocks.iter().map(Vec::len).max().unwrap_or(0)).map(line).collect()
+    }
+}
+
+fn widest(lines: &[String]) -> usize {
+    lines.iter().map(|line| terminal_width(line)).max().unwrap_or(0)
 }
 
 fn symbol(square: Square) -> char {
@@ -43,7 +99,7 @@ fn lines(bar: &Bar, height: u32, convention: Convention, labels: bool) -> Vec<St
     let mut lines: Vec<String> = bar.rows(height, convention).map(row).collect();
     if labels {
         let columns = (1..=bar.position.width()).map(|col| convention.index(col).to_string()).collect();
-        let at = if convention.near_edge() == "top" { 0 } else { lines.len() };
+        let at = if convention.poison == Corner::TopLeft { 0 } else { lines.len() };
         lines.insert(at, line(String::new(), columns));
     }
     lines

@@ -92,7 +92,7 @@ impl BoardTable {
                 format!("Winning first moves of the {boards}. {moves}{star}{unsolved}")
             }
             Self::Moves => format!(
-                "Winning first moves of the {boards}. {moves} A position is its row lengths, from the poison's row on.{star}"
+                "Winning first moves of the {boards}. {moves} {}{star}", prose::POSITIONS
             ),
             Self::Multiple => format!(
                 "Boards with several winning first moves: {} of the {} {}{boards}. {moves}",

@@ -78,7 +78,7 @@ pub(in crate::report) fn ems(text: &str) -> f32 {
     text.chars().map(width).sum()
 }
 
-pub(super) fn terminal_width(text: &str) -> usize {
+pub(in crate::report) fn terminal_width(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.chars().filter_map(UnicodeWidthChar::width).sum() }
 }
 

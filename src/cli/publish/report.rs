@@ -1,0 +1,44 @@
+//! `chomp report`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::{ConventionArgs, publish, tablebase};
+use crate::cli::args::RegionArgs;
+use crate::cli::{Context, console};
+use crate::report::{page, replace_file};
+use crate::{Error, Result};
+
+/// Write one HTML page with the winning moves, the plots and a board to play on
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(in crate::cli) struct Args {
+    #[command(flatten)]
+    region: RegionArgs,
+    /// The page to write
+    #[arg(long, value_name = "FILE.html")]
+    out: PathBuf,
+    #[command(flatten)]
+    conventions: ConventionArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  chomp report --out census.html
+  chomp report 10x42 --out census.html --poison bottom-left
+
+With no limit, the page covers every finished board. It works offline.";
+
+impl Args {
+    pub(super) fn run(self, context: &Context) -> Result<()> {
+        if fs::canonicalize(&self.out).is_ok_and(|out| fs::canonicalize(&context.db).is_ok_and(|db| db == out)) {
+            return Err(Error::Input("--out names the database itself; name a page such as census.html".into()));
+        }
+        publish(context, self.region.region()?, |coverage| {
+            let html = page::html(coverage, &tablebase(context)?, self.conventions.convention())?;
+            replace_file(&self.out, |out| out.write_all(html.as_bytes()).map_err(Error::output))?;
+            console::say(format_args!("wrote {}", self.out.display()));
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! A row of positions with words under each: one position, a gallery or a game.
+
+use super::Bar;
+use crate::report::game::{Game, Turn};
+use crate::report::prose::{self, Prose, listed};
+use crate::report::Convention;
+use crate::tablebase::Tablebase;
+use crate::{Bite, Error, Position, Result};
+
+/// A position and the lines under it.
+#[derive(Clone, Debug)]
+pub(crate) struct Frame {
+    pub(in crate::report) bar: Bar,
+    pub(in crate::report) words: Vec<Prose>,
+}
+
+impl Frame {
+    /// The bar over its row lengths.
+    pub(in crate::report) fn new(bar: Bar) -> Self {
+        Self { words: vec![Prose::Marked(format!("${}$", prose::rows(&bar.position)))], bar }
+    }
+
+    pub(in crate::report) fn saying(mut self, words: impl Into<String>) -> Self {
+        self.words.push(Prose::Marked(words.into()));
+        self
+    }
+}
+
+/// What a drawing says besides the positions and the moves.
+#[derive(Clone, Debug)]
+pub(crate) struct Annotations {
+    /// The numbers of the rows and columns.
+    pub(crate) labels: bool,
+    pub(crate) players: Option<[String; 2]>,
+    pub(crate) verdicts: bool,
+    pub(crate) winning_bites: bool,
+}
+
+impl Default for Annotations {
+    fn default() -> Self {
+        let players = Some(["First player".into(), "Second player".into()]);
+        Self { labels: true, players, verdicts: true, winning_bites: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Strip {
+    pub(in crate::report) frames: Vec<Frame>,
+    pub(in crate::report) convention: Convention,
+    pub(in crate::report) labels: bool,
+    pub(in crate::report) description: Prose,
+}
+
+impl Strip {
+    const LONGEST_SIDE: u32 = 200;
+    const MOST_MOVES: usize = 500;
+
+    pub(in crate::report) fn new(frames: Vec<Frame>, convention: Convention, description: &str) -> Self {
+        Self { frames, convention, labels: true, description: Prose::Marked(description.into()) }
+    }
+
+    pub(crate) fn check_size(position: &Position, moves: usize) -> Result<()> {
+        if position.height().max(position.width()) <= Self::LONGEST_SIDE && moves <= Self::MOST_MOVES {
+            return Ok(());
+        }
+        Err(Error::Input(format!(
+            "this is too large to draw: the limits are {0} rows, {0} columns and {1} moves",
+            Self::LONGEST_SIDE,
+            Self::MOST_MOVES
+        )))
+    }
+
+    /// Each position of the game with the bite taken from it, and the last one if the game is not over.
+    pub(crate) fn of_game(game: &Game, tablebase: &Tablebase, convention: Convention, shown: &Annotations) -> Result<Self> {
+        let bar = |position: &Position, bite: Option<Bite>| -> Result<Bar> {
+            let winning = if shown.winning_bites { tablebase.winning_moves(position)? } else { Vec::new() };
+            Ok(Bar { position: position.clone(), winning, bite })
+        };
+        let player = |turn: usize| shown.players.as_ref().map(|players| players[turn % 2].clone());
+        let mut frames = Vec::new();
+        for (index, turn) in game.turns().iter().enumerate() {
+            let mut frame = Frame::new(bar(&turn.from, Some(turn.bite))?);
+            frame.words.extend(player(index).map(Prose::Verbatim));
+            frame = frame.saying(action(turn, game.convention_at(index, convention)));
+            frames.push(if shown.verdicts { frame.saying(turn.verdict(tablebase)?.words()) } else { frame });
+        }
+        if let Some(position) = game.position() {
+            let mut frame = Frame::new(bar(position, None)?);
+            let name = player(frames.len()).filter(|_| !frames.is_empty());
+            frame.words.extend(name.map(|name| Prose::Verbatim(format!("{name} to move"))));
+            frames.push(frame);
+        }
+        let description = describe(game, &frames, convention, shown);
+        Ok(Self { labels: shown.labels, ..Self::new(frames, convention, &description) })
+    }
+}
+
+fn action(turn: &Turn, convention: Convention) -> String {
+    if turn.left().is_none() {
+        return "eats the poison".into();
+    }
+    format!("{} ${}$", convention.at(&turn.from).verb(), convention.name(turn.bite, &turn.from))
+}
+
+fn describe(game: &Game, frames: &[Frame], convention: Convention, shown: &Annotations) -> String {
+    let start = game.start();
+    let subject = prose::subject(start);
+    if game.turns().is_empty() {
+        let winning = frames.iter().flat_map(|frame| &frame.bar.winning);
+        let names: Vec<String> = winning.map(|&bite| format!("${}$", convention.name(bite, start))).collect();
+        let marks = match names.len() {
+            _ if !shown.winning_bites => return format!("The {subject}. The cross is the poison."),
+            0 => "No bite wins: it is a P-position".into(),
+            1 => format!("The star is the winning bite, {}", names[0]),
+            _ => format!("The stars are the winning bites, {}", listed(names, "and")),
+        };
+        return format!("The {subject}. {marks}. {}", convention.at(start).describe());
+    }
+    let stars = if shown.winning_bites { " Stars are winning bites." } else { "" };
+    let ending = match game.position() {
+        None if shown.players.is_some() => {
+            format!(" The {} player eats the poison and loses.", ["second", "first"][game.turns().len() % 2])
+        }
+        _ => String::new(),
+    };
+    format!("A game on the {subject}.{ending}{stars} {}", convention.describe_play(start))
+}

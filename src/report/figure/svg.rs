@@ -1,0 +1,73 @@
+//! A canvas as SVG.
+
+use super::canvas::{Anchor, Canvas, Colour, Marker, Point, Shape, length};
+use crate::report::prose::Markup;
+
+const MARGIN: f32 = 4.0;
+/// Screens need larger figures than paper does.
+const PIXELS_PER_POINT: f32 = 2.0;
+
+impl Canvas {
+    /// A whole SVG file, which can also stand inside HTML.
+    pub(crate) fn svg(&self) -> String {
+        let (width, height) = (length(self.width + 2.0 * MARGIN), length(self.height + 2.0 * MARGIN));
+        let shapes: String = self.shapes.iter().map(|shape| element(shape) + "\n").collect();
+        format!(
+            "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" \
+             viewBox=\"-{MARGIN} -{MARGIN} {width} {height}\" role=\"img\" \
+             font-family=\"Helvetica, Arial, 'Liberation Sans', sans-serif\">\n\
+             <title>{}</title>\n\
+             <rect x=\"-{MARGIN}\" y=\"-{MARGIN}\" width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n\
+             {shapes}</svg>\n",
+            (width * PIXELS_PER_POINT).ceil(),
+            (height * PIXELS_PER_POINT).ceil(),
+            self.description.render(Markup::Xml),
+        )
+    }
+}
+
+fn hex(colour: Colour) -> String {
+    format!("#{:06x}", colour.0)
+}
+
+fn pair((x, y): Point) -> String {
+    format!("{} {}", length(x), length(y))
+}
+
+fn through(points: impl IntoIterator<Item = Point>) -> String {
+    format!("M{}", points.into_iter().map(pair).collect::<Vec<_>>().join(" "))
+}
+
+fn mark((x, y): Point, marker: Marker, radius: f32) -> String {
+    if marker != Marker::Disc {
+        return through(marker.outline().into_iter().map(|(dx, dy)| (x + dx * radius, y + dy * radius))) + "z";
+    }
+    let (radius, across) = (length(radius), 2.0 * length(radius));
+    format!("M{}a{radius} {radius} 0 0 0 {across} 0a{radius} {radius} 0 0 0-{across} 0", pair((x - radius, y)))
+}
+
+fn element(shape: &Shape) -> String {
+    let filled = |path: String, colour: &Colour| format!("<path fill=\"{}\" d=\"{path}\"/>", hex(*colour));
+    match shape {
+        Shape::Fill { corners, colour } => filled(through(corners.iter().copied()) + "z", colour),
+        Shape::Marks { centres, marker, radius, colour } => {
+            filled(centres.iter().map(|&centre| mark(centre, *marker, *radius)).collect(), colour)
+        }
+        Shape::Lines { segments, colour, width } => format!(
+            "<path fill=\"none\" stroke=\"{}\" stroke-width=\"{}\" stroke-linecap=\"square\" d=\"{}\"/>",
+            hex(*colour),
+            length(*width),
+            segments.iter().copied().map(through).collect::<String>()
+        ),
+        Shape::Text { at, words, size, anchor, colour } => {
+            let placing = match anchor {
+                Anchor::Start => String::new(),
+                Anchor::Middle => " text-anchor=\"middle\"".into(),
+                Anchor::End => " text-anchor=\"end\"".into(),
+                Anchor::Upright => format!(" text-anchor=\"middle\" transform=\"rotate(-90 {})\"", pair(*at)),
+            };
+            let (x, y, size, words) = (length(at.0), length(at.1), length(*size), words.render(Markup::Xml));
+            format!("<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\" fill=\"{}\"{placing}>{words}</text>", hex(*colour))
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! A homework sheet and its answers. One seed gives both the same questions.
+//!
+//! No question says how it comes out, and the number of P-positions among those shown is drawn too.
+
+use fastrand::Rng;
+
+use super::{Document, Lesson, game_of};
+use crate::report::figure::{Annotations, Bar, Frame};
+use crate::report::game::Game;
+use crate::report::kinds::p_positions;
+use crate::report::prose;
+use crate::{Bite, Board, Position, Result};
+
+const LETTERS: [char; 6] = ['a', 'b', 'c', 'd', 'e', 'f'];
+/// More squares than this are too many to work through by hand.
+const MOST_BY_HAND: u32 = 30;
+
+/// What the seed decides.
+struct Questions {
+    positions: Vec<Position>,
+    game: Game,
+    two_rows: Position,
+    square: Board,
+}
+
+fn pick<T: Clone>(rng: &mut Rng, choices: &[T]) -> Option<T> {
+    choices.get(rng.u32(..choices.len().max(1) as u32) as usize).cloned()
+}
+
+impl Lesson<'_> {
+    pub(crate) fn exercises(&self, seed: u64, with_solutions: bool) -> Result<Document> {
+        let questions = self.questions(&mut Rng::with_seed(seed))?;
+        let kind = if with_solutions { "solutions" } else { "exercises" };
+        let mut document = Document::new(format!("Chomp on the ${}$ board: {kind}, sheet {seed}", self.board));
+        self.rules(&mut document);
+        self.who_wins(&mut document, &questions.positions, with_solutions)?;
+
+        document.heading("Exercise 2");
+        document.paragraph("Which moves of this game, if any, throw away a win? What should have been played?");
+        if with_solutions {
+            self.annotate(&mut document, &questions.game)?;
+        } else {
+            let shown = Annotations { verdicts: false, ..Annotations::default() };
+            document.figure(self.game_figure(&questions.game, &shown, "Each diagram shows the position before a move.")?);
+        }
+
+        document.heading("Exercise 3");
+        let aid = if self.board.height() * self.board.width() > MOST_BY_HAND { " You may write a program." } else { "" };
+        document.paragraph(format!("Find every winning first move on the ${}$ board.{aid}", self.board));
+        if with_solutions {
+            self.opening(&mut document)?;
+        }
+
+        document.heading("Exercise 4");
+        let rows = prose::rows(&questions.two_rows);
+        document.paragraph(format!("Find all the P-positions of at most two rows, with proof. Who wins ${rows}$, and how?"));
+        if with_solutions {
+            self.two_rows(&mut document)?;
+            document.paragraph(format!("So ${rows}$ is {}.", self.answer(&questions.two_rows)?));
+        }
+
+        document.heading("Exercise 5");
+        document.paragraph(format!("Who wins on the ${}$ board? Give a strategy, and prove it.", questions.square));
+        if with_solutions {
+            self.square_boards(&mut document)?;
+        }
+
+        document.heading("Exercise 6");
+        document.paragraph("On which full boards, of any size, does the second player win? Prove your answer.");
+        if with_solutions {
+            self.strategy_stealing(&mut document)?;
+        }
+        Ok(document)
+    }
+
+    fn questions(&self, rng: &mut Rng) -> Result<Questions> {
+        let small = Board::of(self.board.height().clamp(3, 4), self.board.width().clamp(4, 6));
+        let losing = p_positions(self.tablebase, small)?;
+        let mut positions: Vec<Position> = Vec::new();
+        while positions.len() < LETTERS.len() {
+            let candidate = if rng.u32(..3) == 0 {
+                pick(rng, &losing)
+            } else {
+                let mut rows: Vec<u32> = (0..small.height()).map(|_| rng.u32(..=small.width())).collect();
+                rows.sort_unstable_by(|a, b| b.cmp(a));
+                Position::new(rows).ok()
+            };
+            let is_new = |position: &Position| !positions.iter().any(|old| old == position || old.transposed() == *position);
+            positions.extend(candidate.filter(|it| it.squares() >= 4 && *it != self.board.position() && is_new(it)));
+        }
+        // Small bites, so that the game lasts a few moves, from a start that is not the board of Exercise 3.
+        let start = Position::new([small.width(), small.width() - rng.u32(..2), small.width() - rng.u32(1..3)])?;
+        let mut game = game_of(start, &[]);
+        while let Some(position) = game.position() {
+            let keeps_half = |&bite: &Bite| position.after(bite).is_some_and(|left| 2 * left.squares() >= position.squares());
+            let bites: Vec<Bite> = position.bites().filter(keeps_half).collect();
+            game.play(pick(rng, &bites).unwrap_or(Bite::new(1, 1)));
+        }
+        let (top, side) = (rng.u32(40..100), rng.u32(40..100));
+        let gap = pick(rng, &[0, 1, 7, 12, 23]).unwrap_or(0);
+        Ok(Questions { positions, game, two_rows: Position::new([top, top - gap])?, square: Board::of(side, side) })
+    }
+
+    fn who_wins(&self, document: &mut Document, positions: &[Position], with_solutions: bool) -> Result<()> {
+        document.heading("Exercise 1");
+        document.paragraph("Is each of these a P-position or an N-position? Give every winning move that there is.");
+        let frame = |(position, letter): (&Position, char)| {
+            let frame = if with_solutions { self.solved_frame(position)? } else { Frame::new(Bar::new(position.clone())) };
+            Ok(frame.saying(format!("({letter})")))
+        };
+        let frames = positions.iter().zip(LETTERS).map(frame).collect::<Result<_>>()?;
+        document.figure(self.gallery(frames, if with_solutions { "Stars mark the winning moves." } else { "It is your move." }));
+        for (position, letter) in positions.iter().zip(LETTERS).filter(|_| with_solutions) {
+            document.paragraph(format!("({letter}) ${}$ is {}.", prose::rows(position), self.answer(position)?));
+        }
+        Ok(())
+    }
+
+    fn answer(&self, position: &Position) -> Result<String> {
+        let winning = self.tablebase.winning_moves(position)?;
+        Ok(match winning.is_empty() {
+            true => "a P-position: the player to move loses".into(),
+            false => format!("an N-position: the player to move wins by biting at {}", self.squares(&winning, "or")),
+        })
+    }
+}
