@@ -70,7 +70,9 @@ impl Game {
                 None => Err(Error::Input("the poison has been eaten, so the game is over".into())),
             };
             let text: String = text.chars().take(40).collect();
-            game.play(bite.map_err(|error| Error::Input(format!("move {}, {text:?}, is illegal: {error}", index + 1)))?);
+            game.play(
+                bite.map_err(|error| Error::Input(format!("move {}, {text:?}, is illegal: {error}", index + 1)))?,
+            );
         }
         Ok(game)
     }
@@ -132,7 +134,8 @@ fn split_moves(moves: &str) -> Vec<String> {
 pub(crate) fn winning_bite(position: &Position, tablebase: &Tablebase) -> Result<Option<Bite>> {
     // These leave a hook, two rows or two columns, which theorems decide at any size.
     let simplifying = [Bite::new(2, 2), Bite::new(3, 1), Bite::new(1, 3)];
-    let is_proved = |&bite: &Bite| position.after(bite).is_some_and(|left| strategy::outcome(&left) == Some(Outcome::P));
+    let is_proved =
+        |&bite: &Bite| position.after(bite).is_some_and(|left| strategy::outcome(&left) == Some(Outcome::P));
     match simplifying.into_iter().find(is_proved) {
         Some(bite) => Ok(Some(bite)),
         None => Ok(tablebase.winning_moves(position)?.first().copied()),
@@ -173,7 +176,8 @@ mod tests {
 
     #[test]
     fn moves_are_read_as_people_list_them() {
-        for moves in ["3,3 1,4", "(3, 3), (1, 4)", "3,3;1,4", " 3, 3  1 , 4 ", "[[3,3],[1,4]]", "3,3, 1,4,", "3 3; 1 4"] {
+        for moves in ["3,3 1,4", "(3, 3), (1, 4)", "3,3;1,4", " 3, 3  1 , 4 ", "[[3,3],[1,4]]", "3,3, 1,4,", "3 3; 1 4"]
+        {
             let game = Game::read(Board::of(4, 5).position(), moves, Convention::default()).unwrap();
             assert_eq!(game.position().unwrap().rows(), [3, 3, 2, 2], "{moves}");
         }

@@ -37,7 +37,8 @@ impl Prose {
     pub(super) fn broken(&self, separator: char, fits: impl Fn(&Self) -> bool) -> Vec<Self> {
         let Self::Marked(text) = self else { return vec![self.clone()] };
         let is_in_notation = |text: &str| text.matches('$').count() % 2 == 1;
-        let closed = |line: &str| Self::Marked(format!("{}{}", line.trim_end(), if is_in_notation(line) { "$" } else { "" }));
+        let closed =
+            |line: &str| Self::Marked(format!("{}{}", line.trim_end(), if is_in_notation(line) { "$" } else { "" }));
         let (mut lines, mut line) = (Vec::new(), String::new());
         for piece in text.split_inclusive(separator) {
             let may_break = !line.is_empty() && (separator != ' ' || !is_in_notation(&line));

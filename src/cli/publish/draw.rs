@@ -75,7 +75,9 @@ impl Args {
             winning_bites: self.winning,
         };
         let strip = Strip::of_game(&game, &tablebase(context)?, convention, &shown).map_err(|error| match error {
-            Error::NotSolved(reason) if !self.winning => Error::NotSolved(format!("{reason}; or draw with --no-verdicts")),
+            Error::NotSolved(reason) if !self.winning => {
+                Error::NotSolved(format!("{reason}; or draw with --no-verdicts"))
+            }
             other => other,
         })?;
         console::print(match self.format {

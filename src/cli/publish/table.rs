@@ -68,6 +68,8 @@ impl Args {
                 return console::stream(|out| write_replies(out, &tablebase(context)?, &position, convention, style));
             }
         };
-        publish(context, region.region()?, |coverage| console::stream(|out| kind.write(out, coverage, convention, style)))
+        publish(context, region.region()?, |coverage| {
+            console::stream(|out| kind.write(out, coverage, convention, style))
+        })
     }
 }

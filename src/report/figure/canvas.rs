@@ -70,11 +70,29 @@ pub(in crate::report) enum Anchor {
 
 #[derive(Clone, Debug)]
 pub(in crate::report) enum Shape {
-    Fill { corners: Vec<Point>, colour: Colour },
-    Lines { segments: Vec<[Point; 2]>, colour: Colour, width: f32 },
-    Marks { centres: Vec<Point>, marker: Marker, radius: f32, colour: Colour },
+    Fill {
+        corners: Vec<Point>,
+        colour: Colour,
+    },
+    Lines {
+        segments: Vec<[Point; 2]>,
+        colour: Colour,
+        width: f32,
+    },
+    Marks {
+        centres: Vec<Point>,
+        marker: Marker,
+        radius: f32,
+        colour: Colour,
+    },
     /// `at` is on the baseline.
-    Text { at: Point, words: Prose, size: f32, anchor: Anchor, colour: Colour },
+    Text {
+        at: Point,
+        words: Prose,
+        size: f32,
+        anchor: Anchor,
+        colour: Colour,
+    },
 }
 
 /// A finished figure. Later shapes cover earlier ones.

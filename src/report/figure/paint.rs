@@ -1,8 +1,8 @@
 //! Lays a strip out as shapes.
 
+use super::Strip;
 use super::bar::{Bar, Square};
 use super::canvas::{Anchor, Canvas, Colour, LINE_HEIGHT, Marker, PAGE_WIDTH, Point, Shape, TYPE_SIZE, text_width};
-use super::Strip;
 use crate::report::prose::Prose;
 use crate::report::{Convention, Corner};
 use crate::{Bite, Position};

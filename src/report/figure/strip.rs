@@ -1,9 +1,9 @@
 //! A row of positions with words under each: one position, a gallery or a game.
 
 use super::Bar;
+use crate::report::Convention;
 use crate::report::game::{Game, Turn};
 use crate::report::prose::{self, Prose, listed};
-use crate::report::Convention;
 use crate::tablebase::Tablebase;
 use crate::{Bite, Error, Position, Result};
 
@@ -71,7 +71,12 @@ impl Strip {
     }
 
     /// Each position of the game with the bite taken from it, and the last one if the game is not over.
-    pub(crate) fn of_game(game: &Game, tablebase: &Tablebase, convention: Convention, shown: &Annotations) -> Result<Self> {
+    pub(crate) fn of_game(
+        game: &Game,
+        tablebase: &Tablebase,
+        convention: Convention,
+        shown: &Annotations,
+    ) -> Result<Self> {
         let bar = |position: &Position, bite: Option<Bite>| -> Result<Bar> {
             let winning = if shown.winning_bites { tablebase.winning_moves(position)? } else { Vec::new() };
             Ok(Bar { position: position.clone(), winning, bite })

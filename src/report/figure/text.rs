@@ -2,9 +2,9 @@
 
 use super::bar::{Bar, Square};
 use super::{Frame, Strip};
-use crate::report::{Convention, Corner};
 use crate::report::prose::{Markup, wrapped};
 use crate::report::table::terminal_width;
+use crate::report::{Convention, Corner};
 use crate::{Bite, Position};
 
 /// The longest side that `diagram` draws.

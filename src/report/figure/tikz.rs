@@ -97,7 +97,10 @@ fn commands(shape: &Shape) -> String {
                 Anchor::Upright => "base,rotate=90",
             };
             let (size, words) = (font_size(*size), words.render(Markup::Latex));
-            format!("\\node[{colour},anchor={anchor},font=\\fontsize{{{size}}}{{{size}}}\\selectfont] at {} {{{words}}};\n", pair(*at))
+            format!(
+                "\\node[{colour},anchor={anchor},font=\\fontsize{{{size}}}{{{size}}}\\selectfont] at {} {{{words}}};\n",
+                pair(*at)
+            )
         }
     }
 }

@@ -91,9 +91,7 @@ impl BoardTable {
                 let unsolved = if coverage.is_complete() { "" } else { " A question mark is an unsolved board." };
                 format!("Winning first moves of the {boards}. {moves}{star}{unsolved}")
             }
-            Self::Moves => format!(
-                "Winning first moves of the {boards}. {moves} {}{star}", prose::POSITIONS
-            ),
+            Self::Moves => format!("Winning first moves of the {boards}. {moves} {}{star}", prose::POSITIONS),
             Self::Multiple => format!(
                 "Boards with several winning first moves: {} of the {} {}{boards}. {moves}",
                 if several == 0 { "none".into() } else { several.to_string() },

@@ -2,9 +2,9 @@
 
 use std::io::Write;
 
+use crate::report::Convention;
 use crate::report::prose::{self, counted, listed};
 use crate::report::table::{Cell, Column, Format, Style, TableWriter};
-use crate::report::Convention;
 use crate::tablebase::Tablebase;
 use crate::{Bite, Board, Error, Position, Result};
 

@@ -75,7 +75,10 @@ impl Document {
                 // A picture for each row of frames lets a long game run over the page.
                 let rows: Vec<String> = strip.rows().iter().map(|row| row.tikz_picture()).collect();
                 let caption = strip.description.render(Markup::Latex);
-                format!("\n\\begin{{center}}\n{}\\par\\nopagebreak{{\\small {caption}\\par}}\n\\end{{center}}\n", rows.join("\\par\n"))
+                format!(
+                    "\n\\begin{{center}}\n{}\\par\\nopagebreak{{\\small {caption}\\par}}\n\\end{{center}}\n",
+                    rows.join("\\par\n")
+                )
             }
         };
         format!(

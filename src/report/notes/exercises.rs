@@ -41,11 +41,16 @@ impl Lesson<'_> {
             self.annotate(&mut document, &questions.game)?;
         } else {
             let shown = Annotations { verdicts: false, ..Annotations::default() };
-            document.figure(self.game_figure(&questions.game, &shown, "Each diagram shows the position before a move.")?);
+            document.figure(self.game_figure(
+                &questions.game,
+                &shown,
+                "Each diagram shows the position before a move.",
+            )?);
         }
 
         document.heading("Exercise 3");
-        let aid = if self.board.height() * self.board.width() > MOST_BY_HAND { " You may write a program." } else { "" };
+        let aid =
+            if self.board.height() * self.board.width() > MOST_BY_HAND { " You may write a program." } else { "" };
         document.paragraph(format!("Find every winning first move on the ${}$ board.{aid}", self.board));
         if with_solutions {
             self.opening(&mut document)?;
@@ -53,7 +58,9 @@ impl Lesson<'_> {
 
         document.heading("Exercise 4");
         let rows = prose::rows(&questions.two_rows);
-        document.paragraph(format!("Find all the P-positions of at most two rows, with proof. Who wins ${rows}$, and how?"));
+        document.paragraph(format!(
+            "Find all the P-positions of at most two rows, with proof. Who wins ${rows}$, and how?"
+        ));
         if with_solutions {
             self.two_rows(&mut document)?;
             document.paragraph(format!("So ${rows}$ is {}.", self.answer(&questions.two_rows)?));
@@ -85,14 +92,16 @@ impl Lesson<'_> {
                 rows.sort_unstable_by(|a, b| b.cmp(a));
                 Position::new(rows).ok()
             };
-            let is_new = |position: &Position| !positions.iter().any(|old| old == position || old.transposed() == *position);
+            let is_new =
+                |position: &Position| !positions.iter().any(|old| old == position || old.transposed() == *position);
             positions.extend(candidate.filter(|it| it.squares() >= 4 && *it != self.board.position() && is_new(it)));
         }
         // Small bites, so that the game lasts a few moves, from a start that is not the board of Exercise 3.
         let start = Position::new([small.width(), small.width() - rng.u32(..2), small.width() - rng.u32(1..3)])?;
         let mut game = game_of(start, &[]);
         while let Some(position) = game.position() {
-            let keeps_half = |&bite: &Bite| position.after(bite).is_some_and(|left| 2 * left.squares() >= position.squares());
+            let keeps_half =
+                |&bite: &Bite| position.after(bite).is_some_and(|left| 2 * left.squares() >= position.squares());
             let bites: Vec<Bite> = position.bites().filter(keeps_half).collect();
             game.play(pick(rng, &bites).unwrap_or(Bite::new(1, 1)));
         }
@@ -105,11 +114,14 @@ impl Lesson<'_> {
         document.heading("Exercise 1");
         document.paragraph("Is each of these a P-position or an N-position? Give every winning move that there is.");
         let frame = |(position, letter): (&Position, char)| {
-            let frame = if with_solutions { self.solved_frame(position)? } else { Frame::new(Bar::new(position.clone())) };
+            let frame =
+                if with_solutions { self.solved_frame(position)? } else { Frame::new(Bar::new(position.clone())) };
             Ok(frame.saying(format!("({letter})")))
         };
         let frames = positions.iter().zip(LETTERS).map(frame).collect::<Result<_>>()?;
-        document.figure(self.gallery(frames, if with_solutions { "Stars mark the winning moves." } else { "It is your move." }));
+        document.figure(
+            self.gallery(frames, if with_solutions { "Stars mark the winning moves." } else { "It is your move." }),
+        );
         for (position, letter) in positions.iter().zip(LETTERS).filter(|_| with_solutions) {
             document.paragraph(format!("({letter}) ${}$ is {}.", prose::rows(position), self.answer(position)?));
         }

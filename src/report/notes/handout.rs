@@ -55,7 +55,9 @@ impl Lesson<'_> {
         let convention = game.convention_at(index, self.convention);
         let name = |bite: Bite| format!("${}$", convention.name(bite, &turn.from));
         let player = ["The first player", "The second player"][index % 2];
-        let Some(left) = turn.left() else { return Ok(format!("{player} has only the poison left to eat, and loses.")) };
+        let Some(left) = turn.left() else {
+            return Ok(format!("{player} has only the poison left to eat, and loses."));
+        };
         let action = format!("{player} {} {} and leaves ${}$", convention.verb(), name(turn.bite), prose::rows(&left));
         Ok(match turn.verdict(self.tablebase)? {
             Verdict::Wins => format!("{action}, a P-position: a winning move."),
@@ -83,7 +85,8 @@ impl Lesson<'_> {
             listed(left.iter().map(|left| format!("${}$", prose::rows(left))), "and"),
         ));
         let frames = [frame].into_iter().chain(left.into_iter().map(|left| Frame::new(Bar::new(left))));
-        document.figure(self.gallery(frames.collect(), "A star marks a winning move. Beside the board is what it leaves."));
+        document
+            .figure(self.gallery(frames.collect(), "A star marks a winning move. Beside the board is what it leaves."));
         Ok(())
     }
 

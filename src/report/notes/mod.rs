@@ -49,7 +49,8 @@ impl<'a> Lesson<'a> {
              the poison loses.",
             convention.near_edge()
         ));
-        document.figure(self.gallery(vec![Frame::new(Bar::new(board.position()))], "The bar, with a cross on the poison."));
+        document
+            .figure(self.gallery(vec![Frame::new(Bar::new(board.position()))], "The bar, with a cross on the poison."));
         let sizes = match convention.naming {
             Naming::Square => "",
             Naming::Size => " A first move on a full board is named by the size of the piece eaten, rows by columns.",

@@ -65,7 +65,8 @@ fn plots(coverage: &Coverage, convention: Convention) -> Result<String> {
     let heights = 2..=coverage.extent().0;
     if !heights.is_empty() {
         let first = plot::default_height(coverage);
-        let option = |height: u32| format!("<option{}>{height}</option>", if height == first { " selected" } else { "" });
+        let option =
+            |height: u32| format!("<option{}>{height}</option>", if height == first { " selected" } else { "" });
         let options: String = heights.clone().map(option).collect();
         html += &format!("<p><label>Tracks of height <select id=\"tracks\">{options}</select></label></p>\n");
         for height in heights {
