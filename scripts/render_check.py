@@ -105,7 +105,7 @@ def checks(chomp: Callable[[str, str], str], folder: Path) -> dict[str, Callable
         paper = typeset.latex_paper(fragments, size)
         found[f"the LaTeX fragments ({name})"] = partial(typeset.latex, folder / f"{name}.tex", paper)
     for kind, commands, options, suffix, build in (
-        ("table", TABLES, "--format tex --standalone", "tex", typeset.latex),
+        ("table", TABLES, "--format tex --standalone", "tex", typeset.settled_latex),
         ("typst", TABLES, "--format typ --standalone", "typ", typeset.typst),
         ("figure", FIGURES, "--format tikz --standalone", "tex", typeset.figure),
         ("notes", NOTES, "--format tex", "tex", typeset.latex),

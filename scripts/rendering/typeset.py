@@ -40,6 +40,16 @@ def latex(path: Path, source: str) -> None:
     require(not faults, "\n".join(faults[:10]))
 
 
+def settled_latex(path: Path, source: str) -> None:
+    """One run must be enough to put every heading over its column."""
+    runs = []
+    for _ in range(2):
+        latex(path, source)
+        boxes = run(path.parent, "pdftotext", "-bbox", path.with_suffix(".pdf").name, "-").stdout
+        runs.append([float(left) for left in re.findall(r'xMin="(\S+)"', boxes)])
+    require(all(abs(first - second) < 3 for first, second in zip(*runs)), "words move on the second run")
+
+
 def figure(path: Path, source: str) -> None:
     latex(path, source)
     require(pages_within(path.with_suffix(".pdf"), 0.0) == 1, "the figure is not on one page")

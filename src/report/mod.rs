@@ -18,5 +18,5 @@ pub(crate) use convention::{Convention, Corner, Naming};
 pub(crate) use coverage::Coverage;
 pub(crate) use figure::diagram;
 pub(crate) use file::replace_file;
-pub(crate) use prose::Prose;
+pub(crate) use prose::{Prose, rows};
 pub(crate) use summary::write_summary_tables;

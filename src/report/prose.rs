@@ -100,9 +100,11 @@ fn superscript(c: char) -> char {
     "0123456789ab".find(c).and_then(|at| "⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇ".chars().nth(at)).unwrap_or(c)
 }
 
+pub(super) const MOST_ROWS_SPELT_OUT: u32 = 6;
+
 /// A position as notation: `(5,5,2,2)`, or `(42^4,35^6)` where that would be long.
-pub(super) fn rows(position: &Position) -> String {
-    if position.height() <= 6 { format!("({position})") } else { format!("({position:#})") }
+pub(crate) fn rows(position: &Position) -> String {
+    if position.height() <= MOST_ROWS_SPELT_OUT { format!("({position})") } else { format!("({position:#})") }
 }
 
 /// "$4x5$ board" or "position $(5,5,2,2)$", or its size if its rows would fill a line.

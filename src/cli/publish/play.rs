@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{ConventionArgs, tablebase};
 use crate::cli::{Context, console};
 use crate::report::game::{Game, best_bite, winning_bite};
-use crate::report::{Convention, Naming, diagram};
+use crate::report::{Convention, Naming, diagram, rows};
 use crate::tablebase::Tablebase;
 use crate::{Bite, Board, Error, Position, Result};
 
@@ -82,8 +82,7 @@ impl Match {
         while let Some(position) = self.game.position().cloned() {
             if has_changed {
                 let picture = diagram(&position, &[], self.convention);
-                let rows = if position.height() <= 6 { format!("{position}") } else { format!("{position:#}") };
-                tell(format_args!("\n{picture}Position ({rows})"))?;
+                tell(format_args!("\n{picture}Position {}", rows(&position)))?;
             }
             let Some(line) = ask()? else { return Ok(()) };
             has_changed = match line.as_str() {

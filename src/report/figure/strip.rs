@@ -2,6 +2,7 @@
 
 use super::Bar;
 use crate::report::Convention;
+use crate::report::convention::as_board;
 use crate::report::game::{Game, Turn};
 use crate::report::prose::{self, Prose, listed};
 use crate::tablebase::Tablebase;
@@ -17,7 +18,10 @@ pub(crate) struct Frame {
 impl Frame {
     /// The bar over its row lengths.
     pub(in crate::report) fn new(bar: Bar) -> Self {
-        Self { words: vec![Prose::Marked(format!("${}$", prose::rows(&bar.position)))], bar }
+        // (10^8) would be read as one number.
+        let board = as_board(&bar.position).filter(|board| board.height() > prose::MOST_ROWS_SPELT_OUT);
+        let name = board.map_or_else(|| prose::rows(&bar.position), |board| board.to_string());
+        Self { words: vec![Prose::Marked(format!("${name}$"))], bar }
     }
 
     pub(in crate::report) fn saying(mut self, words: impl Into<String>) -> Self {

@@ -124,7 +124,10 @@ fn record(board: Board, summary: Option<&BoardSummary>) -> Vec<Cell> {
 }
 
 fn grid(out: &mut dyn Write, coverage: &Coverage, convention: Convention, style: Style) -> Result<()> {
-    let (max_height, max_width) = coverage.extent();
+    // A run that stopped far short of its limit should not fill pages with question marks.
+    const MOST_UNSOLVED_COLUMNS: u32 = 32;
+    let max_height = coverage.region().max_height();
+    let max_width = coverage.region().width_at(1).min(coverage.extent().1 + MOST_UNSOLVED_COLUMNS);
     let cell = |height: u32, width: u32| {
         let board = Board::of(height, width);
         match coverage.get(board).map(|summary| &summary.winning_moves) {

@@ -7,6 +7,8 @@ use crate::report::prose::{Markup, wrapped};
 enum Block {
     Heading(String),
     Paragraph(String),
+    /// A paragraph that opens with a word in bold, such as "Theorem".
+    Statement(&'static str, String),
     /// A paragraph that is mostly notation, so that it cannot be justified.
     Listing(String),
     Numbered(Vec<String>),
@@ -31,6 +33,14 @@ impl Document {
         self.blocks.push(Block::Paragraph(text.into()));
     }
 
+    pub(super) fn theorem(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Statement("Theorem", text.into()));
+    }
+
+    pub(super) fn proof(&mut self, text: impl Into<String>) {
+        self.blocks.push(Block::Statement("Proof", text.into()));
+    }
+
     pub(super) fn listing(&mut self, text: String) {
         self.blocks.push(Block::Listing(text));
     }
@@ -48,6 +58,7 @@ impl Document {
         let text = |text: &str| Markup::Markdown.marked(text);
         let block = |block: &Block| match block {
             Block::Heading(heading) => format!("\n## {}\n", text(heading)),
+            Block::Statement(kind, words) => format!("\n**{kind}.** {}\n", text(words)),
             Block::Paragraph(words) | Block::Listing(words) => format!("\n{}\n", text(words)),
             Block::Numbered(items) => {
                 let items = (1..).zip(items).map(|(number, item)| format!("{number}. {}\n", text(item)));
@@ -66,6 +77,7 @@ impl Document {
         let block = |block: &Block| match block {
             Block::Heading(heading) => format!("\n\\section*{{{}}}\n", text(heading)),
             Block::Paragraph(words) => format!("\n{}\n", text(words)),
+            Block::Statement(kind, words) => format!("\n\\textbf{{{kind}.}} {}\n", text(words)),
             Block::Listing(words) => format!("\n{{\\raggedright {}\\par}}\n", text(words)),
             Block::Numbered(items) => {
                 let items: String = items.iter().map(|item| format!("\\item {}\n", text(item))).collect();

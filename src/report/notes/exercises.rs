@@ -4,7 +4,7 @@
 
 use fastrand::Rng;
 
-use super::{Document, Lesson, game_of};
+use super::{Document, Lesson};
 use crate::report::figure::{Annotations, Bar, Frame};
 use crate::report::game::Game;
 use crate::report::kinds::p_positions;
@@ -83,6 +83,11 @@ impl Lesson<'_> {
     fn questions(&self, rng: &mut Rng) -> Result<Questions> {
         let small = Board::of(self.board.height().clamp(3, 4), self.board.width().clamp(4, 6));
         let losing = p_positions(self.tablebase, small)?;
+        // Exercise 3 asks about the board, so neither it nor what its winning moves leave may be shown.
+        let board = self.board.position();
+        let mut secrets: Vec<Position> =
+            self.tablebase.winning_moves(&board)?.into_iter().filter_map(|bite| board.after(bite)).collect();
+        secrets.push(board);
         let mut positions: Vec<Position> = Vec::new();
         while positions.len() < LETTERS.len() {
             let candidate = if rng.u32(..3) == 0 {
@@ -92,13 +97,12 @@ impl Lesson<'_> {
                 rows.sort_unstable_by(|a, b| b.cmp(a));
                 Position::new(rows).ok()
             };
-            let is_new =
-                |position: &Position| !positions.iter().any(|old| old == position || old.transposed() == *position);
-            positions.extend(candidate.filter(|it| it.squares() >= 4 && *it != self.board.position() && is_new(it)));
+            let is_new = |it: &Position| !positions.iter().chain(&secrets).any(|old| old == it || old.transposed() == *it);
+            positions.extend(candidate.filter(|position| position.squares() >= 4 && is_new(position)));
         }
-        // Small bites, so that the game lasts a few moves, from a start that is not the board of Exercise 3.
+        // Small bites, so that the game lasts a few moves. It never starts from a full board.
         let start = Position::new([small.width(), small.width() - rng.u32(..2), small.width() - rng.u32(1..3)])?;
-        let mut game = game_of(start, &[]);
+        let mut game = Game::new(start);
         while let Some(position) = game.position() {
             let keeps_half =
                 |&bite: &Bite| position.after(bite).is_some_and(|left| 2 * left.squares() >= position.squares());

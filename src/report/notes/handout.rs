@@ -19,7 +19,7 @@ impl Lesson<'_> {
         document.heading("The winning first moves");
         self.opening(&mut document)?;
         self.list_p_positions(&mut document)?;
-        document.heading("The first player always wins");
+        document.heading("Why the first player wins");
         self.strategy_stealing(&mut document)?;
         document.heading("Two rows");
         self.two_rows(&mut document)?;
@@ -103,7 +103,7 @@ impl Lesson<'_> {
         ));
         if positions.len() <= MOST_DRAWN {
             let frames = positions.into_iter().map(|position| Frame::new(Bar::new(position))).collect();
-            let mut gallery = self.gallery(frames, "The player to move loses in each of these, and in no other.");
+            let mut gallery = self.gallery(frames, "The player to move loses in each of these, and in no other that fits.");
             gallery.labels = false;
             document.figure(gallery);
             return Ok(());

@@ -7,16 +7,16 @@ use crate::{Bite, Board, Position, Result};
 
 impl Lesson<'_> {
     pub(super) fn strategy_stealing(&self, document: &mut Document) -> Result<()> {
-        document.paragraph(
-            "Theorem. The first player wins on every board but $1x1$, where the only move is to eat the poison.",
+        document.theorem(
+            "The first player wins on every board but $1x1$, where the only move is to eat the poison.",
         );
-        document.paragraph(format!(
-            "Proof, by strategy stealing. Every bite eats something, so the game ends, and there are no draws: in \
+        document.proof(format!(
+            "By strategy stealing. Every bite eats something, so the game ends, and there are no draws: in \
              each position one of the players can force a win. Let the first player take only the far corner, at \
              the {} right. If that wins, we are done. If it loses, the second player has a winning reply, which \
              leaves a P-position. But every bite on the full board eats the far corner too, so that reply, made \
              as the first move, leaves the very same P-position. Either way the first player has a winning move. \
-             The proof does not say which it is.",
+             The proof does not say which move that is.",
             self.convention.far_edge()
         ));
         let (board, start) = (self.board, self.board.position());
@@ -59,13 +59,13 @@ impl Lesson<'_> {
         // Column m holds the m-th square, or counting from zero the one after.
         let (long, short, range) =
             if self.convention.zero_based { ("m+1", "m", "0 <= m < n-1") } else { ("m", "m-1", "1 <= m < n") };
-        document.paragraph(format!(
-            "Theorem. $(n,n-1)$ is a P-position for every $n >= 1$. So on two rows of $n$ squares the first player \
+        document.theorem(format!(
+            "$(n,n-1)$ is a P-position for every $n >= 1$. So on two rows of $n$ squares the first player \
              wins by taking the far corner, and from then on always leaves the {near} row one square longer than \
              the {far} row."
         ));
-        document.paragraph(format!(
-            "Proof, by induction on $n$. For $n=1$ only the poison is left, and the player to move loses. For \
+        document.proof(format!(
+            "By induction on $n$. For $n=1$ only the poison is left, and the player to move loses. For \
              larger $n$, a bite that spares the poison is of one of two kinds, with ${range}$."
         ));
         document.numbered(vec![
@@ -92,13 +92,13 @@ impl Lesson<'_> {
     }
 
     pub(super) fn square_boards(&self, document: &mut Document) -> Result<()> {
-        document.paragraph(format!(
-            "Theorem. On a square board larger than $1x1$, the first player wins by biting at {}, diagonally next \
+        document.theorem(format!(
+            "On a square board larger than $1x1$, the first player wins by biting at {}, diagonally next \
              to the poison.",
             self.squares(&[Bite::new(2, 2)], "or")
         ));
-        document.paragraph(
-            "Proof. That leaves the poison's row and the poison's column: two arms of equal length. A bite that \
+        document.proof(
+            "That leaves the poison's row and the poison's column: two arms of equal length. A bite that \
              spares the poison shortens just one arm. Answer by shortening the other to match, that is, answer \
              $(i,j)$ with $(j,i)$. The arms are equal again after each answer, and they get shorter, so in the end \
              the opponent is left with the poison alone.",

@@ -107,9 +107,15 @@ impl Typesetter for Latex {
             Align::Right => 'r',
         };
         let columns = format!("{{@{{}}{}@{{}}}}", String::from_iter(part.slots.iter().map(letter)));
-        let names: Vec<String> = part.slots.iter().map(head).collect();
-        let head = format!("\\toprule\n{} \\\\\n\\midrule", names.join(" & "));
         self.is_long = !part.is_short || self.caption.is_some();
+        // A longtable sets its head before it has seen its rows. Unless the head is as wide as they are, it stands
+        // over the wrong columns until LaTeX is run again.
+        let name = |slot: &Slot| match head(slot) {
+            name if self.is_long && !slot.wraps => format!("\\makebox[{:.2}em][{}]{{{name}}}", slot.width, letter(slot)),
+            name => name,
+        };
+        let names: Vec<String> = part.slots.iter().map(name).collect();
+        let head = format!("\\toprule\n{} \\\\\n\\midrule", names.join(" & "));
         let is_first = !std::mem::replace(&mut self.has_parts, true);
         if !self.is_long {
             return writeln!(out, "\\begin{{center}}\\begin{{tabular}}{columns}\n{head}");

@@ -137,8 +137,11 @@ impl Sheet {
         }
         let pieces = cell.pieces(Markup::Plain);
         // The plain x of 4x5 is set as a spaced times sign.
-        let times = if matches!(cell, Cell::Notation { .. }) { 0.7 } else { 0.0 };
-        let widths = pieces.iter().map(|piece| ems(piece) + times * piece.matches('x').count() as f32);
+        let spacing = |piece: &String| match cell {
+            Cell::Notation { .. } => 0.7 * piece.matches('x').count() as f32,
+            _ => 0.0,
+        };
+        let widths = pieces.iter().map(|piece| ems(piece) + spacing(piece));
         let width = match self.shape {
             Shape::Matrix => widths.fold(0.0, f32::max),
             Shape::List => widths.map(|width| width + 0.4).sum::<f32>() - 0.4,
@@ -167,13 +170,21 @@ impl Sheet {
             (_, Shape::Matrix) => (TERMINAL_WIDTH, 2.0),
         };
         let key = widths.first().copied().unwrap_or(0.0);
-        let (mut runs, mut start, mut used) = (Vec::new(), 1, key);
+        let (mut runs, mut start, mut used) = (Vec::<Range<usize>>::new(), 1, key);
         for (index, width) in widths.iter().enumerate().skip(1) {
             if used + gap + width > room && index > start {
                 runs.push(start..index);
                 (start, used) = (index, key);
             }
             used += gap + width;
+        }
+        // A last part of one or two columns looks lost, so it takes some from the part before.
+        let fits = |start: usize| key + widths[start..].iter().map(|width| gap + width).sum::<f32>() <= room;
+        if let Some(previous) = runs.last_mut() {
+            while widths.len() - start < 4 && previous.len() > 4 && fits(start - 1) {
+                start -= 1;
+                previous.end = start;
+            }
         }
         runs.push(start..widths.len().max(1));
         runs
