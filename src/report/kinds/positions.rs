@@ -6,7 +6,7 @@ use crate::report::Convention;
 use crate::report::prose::{self, counted, listed};
 use crate::report::table::{Cell, Column, Format, Style, TableWriter};
 use crate::tablebase::Tablebase;
-use crate::{Bite, Board, Error, Position, Result};
+use crate::{Bite, Board, Error, Outcome, Position, Result};
 
 /// Enough for 13x13 and 3x400.
 const MOST_POSITIONS: u64 = 20_000_000;
@@ -19,9 +19,28 @@ pub(in crate::report) fn p_positions(tablebase: &Tablebase, board: Board) -> Res
             "{board} has more than {MOST_POSITIONS} positions, too many for a table; use `chomp export {board}`"
         )));
     }
-    let mut positions: Vec<Position> = tablebase.p_positions(board)?.collect::<Result<_>>()?;
+    let mut positions: Vec<Position> = match tablebase.p_positions(board) {
+        Err(Error::NotSolved(_)) => ask_one_by_one(tablebase, board),
+        stored => stored?.collect(),
+    }?;
     positions.sort_unstable();
     Ok(positions)
+}
+
+/// For a board that no census holds. The largest positions come first, so the tablebase solves the board only once.
+fn ask_one_by_one(tablebase: &Tablebase, board: Board) -> Result<Vec<Position>> {
+    let landscape = board.landscape();
+    let mut rows = vec![landscape.width(); landscape.height() as usize];
+    let mut found = Vec::new();
+    while let Some(last) = rows.iter().rposition(|&length| length > 0) {
+        let position = Position::new(rows.as_slice())?;
+        if tablebase.outcome(&position)? == Outcome::P {
+            found.push(if board == landscape { position } else { position.transposed() });
+        }
+        let shorter = rows[last] - 1;
+        rows[last..].fill(shorter);
+    }
+    Ok(found)
 }
 
 fn position_cell(position: &Position, style: &Style) -> Cell {

@@ -97,6 +97,10 @@ fn positions_and_replies_need_no_database() {
     assert_eq!(replies[0], json!({"bite_row": 1, "bite_col": 2, "position": [1, 1], "reply_row": 2, "reply_col": 1}));
     assert_eq!(replies.len(), 2);
     assert!(!folder.path("data").exists());
+    let solved = Folder::solved("9");
+    for table in ["table p-positions 9x9", "table p-positions 7x5", "table replies 9x7"] {
+        assert_eq!(folder.ok(table), solved.ok(table));
+    }
 }
 
 #[test]
