@@ -97,7 +97,8 @@ impl Lesson<'_> {
                 rows.sort_unstable_by(|a, b| b.cmp(a));
                 Position::new(rows).ok()
             };
-            let is_new = |it: &Position| !positions.iter().chain(&secrets).any(|old| old == it || old.transposed() == *it);
+            let is_new =
+                |it: &Position| !positions.iter().chain(&secrets).any(|old| old == it || old.transposed() == *it);
             positions.extend(candidate.filter(|position| position.squares() >= 4 && is_new(position)));
         }
         // Small bites, so that the game lasts a few moves. It never starts from a full board.

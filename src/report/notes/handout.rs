@@ -103,7 +103,8 @@ impl Lesson<'_> {
         ));
         if positions.len() <= MOST_DRAWN {
             let frames = positions.into_iter().map(|position| Frame::new(Bar::new(position))).collect();
-            let mut gallery = self.gallery(frames, "The player to move loses in each of these, and in no other that fits.");
+            let mut gallery =
+                self.gallery(frames, "The player to move loses in each of these, and in no other that fits.");
             gallery.labels = false;
             document.figure(gallery);
             return Ok(());

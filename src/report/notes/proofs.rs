@@ -7,9 +7,7 @@ use crate::{Bite, Board, Position, Result};
 
 impl Lesson<'_> {
     pub(super) fn strategy_stealing(&self, document: &mut Document) -> Result<()> {
-        document.theorem(
-            "The first player wins on every board but $1x1$, where the only move is to eat the poison.",
-        );
+        document.theorem("The first player wins on every board but $1x1$, where the only move is to eat the poison.");
         document.proof(format!(
             "By strategy stealing. Every bite eats something, so the game ends, and there are no draws: in \
              each position one of the players can force a win. Let the first player take only the far corner, at \

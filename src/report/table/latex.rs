@@ -111,7 +111,9 @@ impl Typesetter for Latex {
         // A longtable sets its head before it has seen its rows. Unless the head is as wide as they are, it stands
         // over the wrong columns until LaTeX is run again.
         let name = |slot: &Slot| match head(slot) {
-            name if self.is_long && !slot.wraps => format!("\\makebox[{:.2}em][{}]{{{name}}}", slot.width, letter(slot)),
+            name if self.is_long && !slot.wraps => {
+                format!("\\makebox[{:.2}em][{}]{{{name}}}", slot.width, letter(slot))
+            }
             name => name,
         };
         let names: Vec<String> = part.slots.iter().map(name).collect();

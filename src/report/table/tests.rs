@@ -42,11 +42,8 @@ fn any_text_reads_back_from_csv_and_json() {
 fn long_tables_stream_as_one_table_with_every_row() {
     for format in [Format::Text, Format::Markdown, Format::Latex, Format::Typst] {
         let rows = (0..2500).map(|row| vec![Cell::Integer(row), Cell::Text("row".into())]);
-        let table = written(format, &["n", "head"], rows);
-        assert_eq!(
-            (table.matches("row").count(), table.matches(" head").count() + table.matches("[head").count()),
-            (2500, 1)
-        );
+        let table = written(format, &["n", "title"], rows);
+        assert_eq!((table.matches("row").count(), table.matches("title").count()), (2500, 1));
         let mut out = Vec::new();
         let mut unfinished = TableWriter::new(&mut out, Style::new(format), vec![Column::new("n")]).unwrap();
         (0..2500).for_each(|row| unfinished.row([Cell::Integer(row)]).unwrap());

@@ -28,7 +28,8 @@ fn every_cell_of_a_split_grid_is_under_its_width_and_beside_its_height() {
     let folder = Folder::solved("8x13 3x60");
     let mut expected: Vec<String> = folder.ok("table moves --format csv").lines().skip(1).map(String::from).collect();
     expected.sort();
-    for (format, separator, corner) in [("md", '|', "h \\\\ w"), ("tex", '&', "textbackslash"), ("typ", ']', "header")] {
+    for (format, separator, corner) in [("md", "|", "h \\\\ w"), ("tex", "&", "textbackslash"), ("typ", "],", "header")]
+    {
         let (mut found, mut widths, mut parts) = (Vec::new(), Vec::new(), 0);
         for line in folder.ok(&format!("table grid --format {format}")).lines() {
             let numbers = |cell: &str| -> Vec<u32> {
@@ -40,7 +41,9 @@ fn every_cell_of_a_split_grid_is_under_its_width_and_beside_its_height() {
                 (widths, parts) = (cells, parts + 1);
             } else if cells.len() == widths.len() && cells[0].len() == 1 {
                 for (cell, width) in cells.iter().zip(&widths).skip(1) {
-                    found.extend(cell.chunks(2).map(|bite| format!("{},{},{},{}", cells[0][0], width[0], bite[0], bite[1])));
+                    found.extend(
+                        cell.chunks(2).map(|bite| format!("{},{},{},{}", cells[0][0], width[0], bite[0], bite[1])),
+                    );
                 }
             }
         }
@@ -84,7 +87,7 @@ fn an_unsolved_board_never_looks_like_one_with_no_move() {
 #[test]
 fn with_no_limit_the_region_is_named_as_it_was_enumerated() {
     let folder = Folder::solved("--max-squares 40 7");
-    assert_has(&folder.ok("table counts"), &["boards within 7x7 or of at most 41 squares", "4x5 125 16 1"]);
+    assert_has(&folder.ok("table counts"), &["boards within 7x7 or of at most 40 squares", "4x5 125 16 1"]);
 }
 
 #[test]

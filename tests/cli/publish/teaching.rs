@@ -39,7 +39,8 @@ fn a_homework_sheet_gives_nothing_away_and_its_solutions_match_it() {
     assert_eq!(sheet("--seed 3"), sheet("--seed 3"));
     assert_ne!(questions(&sheet("--seed 3")), questions(&sheet("--seed 4")));
     for seed in 0..8 {
-        let (asked, answers) = (questions(&sheet(&format!("--seed {seed}"))), sheet(&format!("--seed {seed} --solutions")));
+        let (asked, answers) =
+            (questions(&sheet(&format!("--seed {seed}"))), sheet(&format!("--seed {seed} --solutions")));
         for secret in [" *", "already lost", "throws away", "Theorem", "(5,5,2,2)", "is a P-position"] {
             assert!(!asked.contains(secret) && answers.contains("(5,5,2,2)"), "{secret} in {asked}");
         }
@@ -73,5 +74,5 @@ fn proved_strategies_play_at_any_size() {
     assert_has(&two_rows, &["I bite (2,1000000)", "I bite (2,5000)", "I bite (1,71)"]);
     assert_has(&play("500 --second", b"1,77\n"), &["I bite (2,2)", "I bite (77,1)"]);
     assert_has(&play("500", b"1,500\n400,400\n"), &["cannot answer that perfectly", "I bite (2,2)"]);
-    Folder::new().fails("play 30x40", 1, "enumerate");
+    Folder::new().fails("play 20x25", 1, "chomp enumerate 20x25");
 }
