@@ -44,13 +44,26 @@ fn tile_bytes(positions: u64) -> u64 {
 /// The largest shadow that is worth its memory. Below it, rolling a row's shadow is cheaper than
 /// pulling its wins; above it, only where P-positions are sparse and rows differ widely.
 fn useful_shadow_bits(strip: Board) -> u64 {
-    let top_shadow = strip.position_count().unwrap_or(u64::MAX) / u64::from(strip.height() + strip.width());
-    let all_shadows = top_shadow.saturating_mul(2 * u64::from(strip.height()));
     let _ = estimate::work;
-    all_shadows
+    all_shadow_bits(strip)
+}
+
+/// The bits of all the shadows above the last position, if every row rolled.
+fn all_shadow_bits(strip: Board) -> u64 {
+    Board::of(strip.height() - 1 + u32::from(strip.height() == 1), strip.width() + 1)
+        .position_count()
+        .unwrap_or(u64::MAX / 2)
+        + 1
 }
 
 impl Budget {
+    /// One tile always gets its shadows, even when they pass the budget by their rounding to pages.
+    pub(super) fn arena_bytes(&self, strip: Board) -> u64 {
+        let above_one_tile =
+            self.tiles.shadow_bits.min(all_shadow_bits(strip)) / 8 + 2 * u64::from(strip.height()) * PAGE_BYTES;
+        self.shadow_bytes.max(above_one_tile).next_multiple_of(PAGE_BYTES)
+    }
+
     /// The least memory in which a strip can be solved, with this many boards to tabulate.
     pub(crate) fn least(strip: Board, threads: usize, boards: u64) -> u64 {
         let per_thread = PER_THREAD + tile_bytes(TILE_POSITIONS.0) + 64 * PER_WAITING_TILE;

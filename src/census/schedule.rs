@@ -26,7 +26,7 @@ pub(super) struct Schedule<'a> {
     strip: &'a Strip,
     stored: &'a Intervals,
     budget: Budget,
-    pool: &'a Pool,
+    pool: &'a Pool<'a>,
     cuts: Peekable<Tiling<'a>>,
     /// Nothing from here on is missing.
     end: u64,
@@ -40,7 +40,7 @@ pub(super) struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    pub(super) fn new(strip: &'a Strip, stored: &'a Intervals, budget: Budget, pool: &'a Pool) -> Self {
+    pub(super) fn new(strip: &'a Strip, stored: &'a Intervals, budget: Budget, pool: &'a Pool<'a>) -> Self {
         Self {
             strip,
             stored,

@@ -4,44 +4,68 @@
 //! cut into pages, each with a lock. A page that was never written is all zeros, and takes no memory.
 
 use std::ops::Range;
+use std::slice::IterMut;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use bytesize::ByteSize;
+use memmap2::MmapMut;
+
 use super::control::locked;
 use crate::sweep::{or_bits, set_bit};
+use crate::{Error, Result};
 
 pub(super) const PAGE_BYTES: u64 = 1 << 16;
 const PAGE_BITS: u64 = 8 * PAGE_BYTES;
-type Page = Box<[u64]>;
+const PAGE_WORDS: usize = PAGE_BYTES as usize / 8;
+type Page<'a> = &'a mut [u64; PAGE_WORDS];
 
-/// The memory of all the shadows of a run. Pages are reused, which spares page faults.
-#[derive(Default)]
-pub(super) struct Pool {
-    free: Mutex<Vec<Page>>,
+/// Address space for the shadows of a strip. Only what is written becomes resident.
+pub(super) struct Arena(MmapMut);
+
+impl Arena {
+    pub(super) fn new(bytes: u64) -> Result<Self> {
+        let map = MmapMut::map_anon(usize::try_from(bytes).unwrap_or(usize::MAX)).map_err(|error| {
+            Error::Input(format!("cannot reserve {} ({error}); give a lower --memory", ByteSize(bytes).display().si()))
+        })?;
+        // Faults on small pages can cost as much as the sweep. It is only advice, so it may fail.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self(map))
+    }
+
+    pub(super) fn pool(&mut self) -> Pool<'_> {
+        let fresh = bytemuck::cast_slice_mut(&mut self.0[..]).as_chunks_mut().0.iter_mut();
+        Pool { spare: Mutex::new((Vec::new(), fresh)), promised: AtomicU64::new(0) }
+    }
+}
+
+/// Lends out the pages of an arena.
+pub(super) struct Pool<'m> {
+    /// Those that have been used, which go first, and those that have not.
+    spare: Mutex<(Vec<Page<'m>>, IterMut<'m, [u64; PAGE_WORDS]>)>,
     promised: AtomicU64,
 }
 
-impl Pool {
+impl<'m> Pool<'m> {
     /// The bytes that the living shadows may come to use.
     pub(super) fn promised(&self) -> u64 {
         self.promised.load(Ordering::Relaxed)
     }
 
-    fn blank_page(&self) -> Page {
-        let reused = locked(&self.free).pop();
-        reused.map_or_else(
-            || vec![0; PAGE_BYTES as usize / 8].into(),
-            |mut page| {
-                page.fill(0);
-                page
-            },
-        )
+    fn blank_page(&self) -> Page<'m> {
+        let mut spare = locked(&self.spare);
+        let page = spare.0.pop().or_else(|| spare.1.next());
+        drop(spare);
+        let page = page.expect("the schedule promises no more than the arena holds");
+        page.fill(0);
+        page
     }
 }
 
 pub(super) struct Shadow<'a> {
-    pages: Vec<Mutex<Option<Page>>>,
-    pool: &'a Pool,
+    pages: Vec<Mutex<Option<Page<'a>>>>,
+    pool: &'a Pool<'a>,
 }
 
 /// Cuts a range of bits at the page boundaries, as (page, first bit in it, bits before, bits).
@@ -58,9 +82,14 @@ impl<'a> Shadow<'a> {
         bits.div_ceil(PAGE_BITS) * PAGE_BYTES
     }
 
-    pub(super) fn new(bits: u64, pool: &'a Pool) -> Self {
+    pub(super) fn new(bits: u64, pool: &'a Pool<'a>) -> Self {
         pool.promised.fetch_add(Self::bytes(bits), Ordering::Relaxed);
         Self { pages: (0..bits.div_ceil(PAGE_BITS)).map(|_| Mutex::default()).collect(), pool }
+    }
+
+    #[inline(always)]
+    fn written<'p>(&self, page: &'p mut Option<Page<'a>>) -> &'p mut [u64] {
+        &mut page.get_or_insert_with(|| self.pool.blank_page())[..]
     }
 
     /// ORs these bits into the start of the target.
@@ -68,7 +97,7 @@ impl<'a> Shadow<'a> {
     pub(super) fn read_into(&self, bits: Range<u64>, target: &mut [u64]) {
         for (page, from, before, count) in by_page(bits) {
             if let Some(page) = &*locked(&self.pages[page]) {
-                or_bits(target, before, page, from, count);
+                or_bits(target, before, &page[..], from, count);
             }
         }
     }
@@ -78,7 +107,7 @@ impl<'a> Shadow<'a> {
     pub(super) fn write(&self, bits: Range<u64>, source: &[u64], from: usize) {
         for (page, to, before, count) in by_page(bits) {
             let mut page = locked(&self.pages[page]);
-            or_bits(page.get_or_insert_with(|| self.pool.blank_page()), to, source, from + before, count);
+            or_bits(self.written(&mut page), to, source, from + before, count);
         }
     }
 
@@ -91,7 +120,7 @@ impl<'a> Shadow<'a> {
             let (here, later) =
                 offsets.split_at(offsets.partition_point(|&at| start.wrapping_add(at.into()) < PAGE_BITS));
             let mut page = locked(&self.pages[index as usize]);
-            let page = page.get_or_insert_with(|| self.pool.blank_page());
+            let page = self.written(&mut page);
             for &offset in here {
                 set_bit(page, start.wrapping_add(offset.into()) as usize);
             }
@@ -111,7 +140,7 @@ impl<'a> Shadow<'a> {
                 let from = from + before;
                 if page != source_page {
                     let mut page = locked(&self.pages[page]);
-                    or_bits(page.get_or_insert_with(|| self.pool.blank_page()), to, source, from, count);
+                    or_bits(self.written(&mut page), to, &source[..], from, count);
                     continue;
                 }
                 // The two ranges may share one word, so its source bits go by way of a copy.
@@ -127,7 +156,7 @@ impl<'a> Shadow<'a> {
 
 impl Drop for Shadow<'_> {
     fn drop(&mut self) {
-        locked(&self.pool.free).extend(self.pages.iter().filter_map(|page| locked(page).take()));
+        locked(&self.pool.spare).0.extend(self.pages.iter().filter_map(|page| locked(page).take()));
         self.pool.promised.fetch_sub(self.pages.len() as u64 * PAGE_BYTES, Ordering::Relaxed);
     }
 }
@@ -138,7 +167,8 @@ mod tests {
 
     #[test]
     fn pages_behave_like_one_array() {
-        let (mut rng, pool, size) = (fastrand::Rng::with_seed(9), Pool::default(), 3 * PAGE_BITS);
+        let (mut rng, mut arena) = (fastrand::Rng::with_seed(9), Arena::new(3 * PAGE_BYTES).unwrap());
+        let (pool, size) = (arena.pool(), 3 * PAGE_BITS);
         for _ in 0..300 {
             let (shadow, mut model) = (Shadow::new(size, &pool), vec![0; size as usize / 64]);
             let scale = 1 << rng.u32(3..19);

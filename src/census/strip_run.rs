@@ -12,7 +12,7 @@ use super::outbox::Outbox;
 use super::plan::StripPlan;
 use super::run::Run;
 use super::schedule::{Job, Schedule};
-use super::shadow::Pool;
+use super::shadow::Arena;
 use super::worker::{Shared, Worker};
 use crate::Result;
 use crate::rank::Tallier;
@@ -67,7 +67,8 @@ pub(super) fn solve(
     progress: &(dyn Fn(u64) -> Progress + Sync),
 ) -> Result<u64> {
     let (strip, control) = (&plan.strip, run.control);
-    let (tables, tallier, pool) = (Tables::new(strip), Tallier::new(strip), Pool::default());
+    let mut arena = Arena::new(budget.arena_bytes(plan.board))?;
+    let (tables, tallier, pool) = (Tables::new(strip), Tallier::new(strip), arena.pool());
     let outbox = Outbox::new(budget.batch_bytes, run.disk.room());
     let shared = Shared {
         plan,

@@ -148,15 +148,15 @@ impl<'a> Worker<'a> {
 }
 
 /// Where a tile lies in the shadow of a node above it.
-struct Seat<'a> {
-    level: &'a Level<'a>,
-    shadow: &'a Shadow<'a>,
+struct Seat<'j, 'a> {
+    level: &'j Level<'a>,
+    shadow: &'j Shadow<'a>,
     slice: u32,
     bits: Range<u64>,
 }
 
-impl<'a> Seat<'a> {
-    fn new(strip: &Strip, level: &'a Level, slice: u32, tile: &Tile) -> Option<Self> {
+impl<'j, 'a> Seat<'j, 'a> {
+    fn new(strip: &Strip, level: &'j Level<'a>, slice: u32, tile: &Tile) -> Option<Self> {
         let start = tile.ranks.start - level.node.ranks.start - strip.slice_start(level.node.rows, slice);
         Some(Self { level, shadow: level.shadow.as_ref()?, slice, bits: start..start + tile.len() })
     }

@@ -9,7 +9,8 @@ impl Bits {
         let words = bits.div_ceil(64);
         if self.0.len() < words + 8 {
             self.0 = Vec::new();
-            self.0 = vec![0; words + words / 8 + 8];
+            // Not zeros, which would be faulted in once to be read and again to be written.
+            self.0 = vec![1; words + words / 8 + 8];
         }
         let skip = self.0.as_ptr().addr().wrapping_neg() % 64 / 8;
         &mut self.0[skip..skip + words]

@@ -1,0 +1,47 @@
+"""What the scripts that run chomp have in common."""
+
+import argparse
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+
+
+@dataclass(frozen=True)
+class Measured:
+    seconds: float
+    peak_bytes: int
+    output: str
+
+
+def add_binary_option(parser: argparse.ArgumentParser) -> None:
+    def existing(name: str) -> Path:
+        if not Path(name).is_file():
+            raise argparse.ArgumentTypeError(f"{name} is missing; run `cargo build --release`")
+        return Path(name).resolve()
+
+    default = str(REPOSITORY / "target/release/chomp")
+    parser.add_argument("--chomp", type=existing, default=default, help="the binary [default: the release build]")
+
+
+def measure(command: list[str], folder: Path) -> Measured:
+    """Runs a command to its end, and exits if it fails."""
+    environment = {name: value for name, value in os.environ.items() if name != "CHOMP_DB"}
+    with tempfile.TemporaryFile("w+", errors="replace") as out, tempfile.TemporaryFile("w+", errors="replace") as log:
+        started = time.perf_counter()
+        child = subprocess.Popen(command, cwd=folder, env=environment, stdout=out, stderr=log)
+        _, status, usage = os.wait4(child.pid, 0)
+        seconds = time.perf_counter() - started
+        child.returncode = os.waitstatus_to_exitcode(status)
+        out.seek(0)
+        log.seek(0)
+        output = out.read() + log.read()
+    if child.returncode != 0:
+        sys.exit(f"`{shlex.join(command)}` exited with {child.returncode}:\n{output[-2000:]}")
+    return Measured(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), output)
