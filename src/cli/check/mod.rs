@@ -1,16 +1,22 @@
 //! The commands that check and combine databases.
 
+mod merge;
+
 use std::path::Path;
 
 use super::{Context, Exit};
 use crate::{Error, Result};
 
 #[derive(Debug, clap::Subcommand)]
-pub(super) enum Command {}
+pub(super) enum Command {
+    Merge(merge::Merge),
+}
 
 impl Command {
-    pub(super) fn run(self, _context: &Context) -> Result<Exit> {
-        match self {}
+    pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        match self {
+            Self::Merge(command) => command.run(context),
+        }
     }
 }
 

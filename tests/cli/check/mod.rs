@@ -1,1 +1,4 @@
 //! The commands that check and combine databases.
+
+mod database;
+mod merge;

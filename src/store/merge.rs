@@ -1,1 +1,0 @@
-//! Folds other databases into one.

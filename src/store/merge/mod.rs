@@ -1,0 +1,217 @@
+//! Folds other databases into one, all in one transaction.
+
+mod boards;
+mod extent;
+mod packed;
+mod runs;
+mod source;
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use bytesize::ByteSize;
+
+use super::{Journal, Obstacle, Store, Writer};
+use crate::rank::Intervals;
+use crate::{Error, Result};
+use source::Source;
+
+/// More than the rows of one board take in the plain tables, with their indexes.
+const BYTES_PER_BOARD: u64 = 200;
+/// The schema, and the journal of the pages that change.
+const OVERHEAD_BYTES: u64 = 1_000_000;
+
+/// How much of each source to take.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Take {
+    Everything,
+    /// The boards, their moves and the runs.
+    Summaries,
+    /// The strip of this height, the boards in it and the runs.
+    Strip(u32),
+}
+
+pub(crate) struct Merge<'a> {
+    pub(crate) target: &'a Path,
+    pub(crate) sources: &'a [PathBuf],
+    pub(crate) take: Take,
+    /// Whether the P-positions that both sides hold are compared. The boards always are.
+    pub(crate) compare_overlap: bool,
+    pub(crate) journal: Option<Journal>,
+}
+
+pub(crate) enum Event<'a> {
+    /// The source in hand, and the share of the whole merge that is done.
+    Progress(&'a Path, f64),
+    Waiting(Obstacle),
+    /// This source is the target itself.
+    Skipped(&'a Path),
+}
+
+/// What a merge did.
+#[derive(Debug, Default)]
+pub(crate) struct Merged {
+    pub(crate) sources: u64,
+    pub(crate) boards_added: u64,
+    pub(crate) boards_compared: u64,
+    pub(crate) positions_added: u64,
+    pub(crate) positions_compared: u64,
+}
+
+/// What a merge has to do.
+#[derive(Default)]
+struct Load {
+    bytes_to_add: u64,
+    chunks_to_read: u64,
+}
+
+impl Merge<'_> {
+    /// Returns `None`, with nothing changed, once `watch` returns `false`.
+    pub(crate) fn run(&self, watch: &dyn Fn(Event) -> bool) -> Result<Option<Merged>> {
+        let (own, sources): (Vec<&Path>, Vec<&Path>) =
+            self.sources.iter().map(PathBuf::as_path).partition(|source| is_same_file(source, self.target));
+        sources.iter().try_for_each(|path| source::open(path).map(drop))?;
+        own.into_iter().for_each(|path| _ = watch(Event::Skipped(path)));
+        let is_new = self.target.symlink_metadata().is_err();
+        let mut writer = Writer::open(self.target)?;
+        let merged = self.run_locked(&mut writer, &sources, watch);
+        if is_new && !matches!(merged, Ok(Some(_))) && is_unused(writer.store()).unwrap_or(false) {
+            let _ = std::fs::remove_file(self.target);
+        }
+        merged
+    }
+
+    fn run_locked(
+        &self,
+        writer: &mut Writer,
+        sources: &[&Path],
+        watch: &dyn Fn(Event) -> bool,
+    ) -> Result<Option<Merged>> {
+        let stopped = Cell::new(false);
+        let watch = |event: Event| {
+            stopped.set(stopped.get() || !watch(event));
+            !stopped.get()
+        };
+        let patience = |obstacle| watch(Event::Waiting(obstacle));
+        let (before, is_unused) = (writer.store().journal()?, is_unused(writer.store())?);
+        let after = self.journal.unwrap_or(if is_unused { Journal::Wal } else { before });
+        // A write-ahead log would hold a second copy of all that is added. It is worth that only to
+        // the readers of a file that already has one.
+        let during = if before == Journal::Wal && !is_unused { after } else { Journal::Rollback };
+        let load = self.load(writer.store(), sources)?;
+        self.check_disk(load.bytes_to_add, during)?;
+        if !writer.set_journal(Some(during), &patience)? {
+            return Ok(None);
+        }
+        let merged = writer.commit(&patience, |target| {
+            let (mut merged, mut chunks_read) = (Merged::default(), 0);
+            for &path in sources {
+                let mut advance = |chunks: u64| {
+                    chunks_read += chunks;
+                    let share = chunks_read as f64 / load.chunks_to_read.max(chunks_read).max(1) as f64;
+                    // Only an error rolls the transaction back.
+                    if watch(Event::Progress(path, share)) { Ok(()) } else { Err(Error::Internal("stopped".into())) }
+                };
+                self.fold(target, path, &mut merged, &mut advance).map_err(|error| refusal(path, error))?;
+            }
+            boards::note_positions(target)?;
+            Ok(merged)
+        });
+        if !matches!(merged, Ok(Some(_))) {
+            // The first failure is the one to report.
+            let _ = writer.set_journal(Some(before), &|_| false);
+            return if stopped.get() { Ok(None) } else { merged };
+        }
+        writer.set_journal(Some(after), &patience)?;
+        merged
+    }
+
+    /// The boards go first, so that the ledger confirms each of them against the chunks that follow.
+    fn fold(
+        &self,
+        target: &Store,
+        path: &Path,
+        merged: &mut Merged,
+        advance: &mut dyn FnMut(u64) -> Result<()>,
+    ) -> Result<()> {
+        advance(0)?;
+        let source = Source::read(path, self.take)?;
+        let run_ids = runs::fold(target, &source.runs)?;
+        boards::fold(target, &source, &run_ids, merged)?;
+        for (height, finished) in &source.strips {
+            let last_run = run_ids.last_key_value().ok_or_else(|| source.store.edited("the table runs is empty"))?;
+            let strip = packed::StripMerge { target, source: &source.store, height: *height, finished };
+            strip.run(self.compare_overlap, *last_run.1, merged, advance)?;
+        }
+        merged.sources += 1;
+        Ok(())
+    }
+
+    fn load(&self, target: &Store, sources: &[&Path]) -> Result<Load> {
+        let (mut load, mut held) = (Load::default(), BTreeMap::<u32, Intervals>::new());
+        for &path in sources {
+            let source = Source::read(path, self.take).map_err(|error| refusal(path, error))?;
+            load.bytes_to_add += BYTES_PER_BOARD * source.boards.len() as u64;
+            for (height, finished) in &source.strips {
+                let held = held.entry(*height).or_insert(target.finished(*height)?);
+                let lacking = finished.without(held);
+                let read = if self.compare_overlap { finished } else { &lacking };
+                load.chunks_to_read += source.store.count_chunks(*height, read)?;
+                load.bytes_to_add += source.bytes_of(source.store.count_chunks(*height, &lacking)?)?;
+                lacking.iter().for_each(|range| held.insert(range));
+            }
+        }
+        Ok(load)
+    }
+
+    fn check_disk(&self, bytes_to_add: u64, journal: Journal) -> Result<()> {
+        let (copies, advice) = match journal {
+            Journal::Wal => (2, "halve the need with --journal rollback, "),
+            Journal::Rollback => (1, ""),
+        };
+        let needed = copies * bytes_to_add + OVERHEAD_BYTES;
+        let free = fs4::available_space(self.target).unwrap_or(u64::MAX);
+        if needed <= free {
+            return Ok(());
+        }
+        Err(Error::Input(format!(
+            "this merge needs about {} of disk, and {} is free for {}; {advice}choose another disk with --db, \
+             or add --summary-only",
+            ByteSize(needed).display().si(),
+            ByteSize(free).display().si(),
+            self.target.display()
+        )))
+    }
+}
+
+impl Store {
+    pub(crate) fn journal(&self) -> Result<Journal> {
+        let mode: String = self.db.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
+        Ok(if mode == "wal" { Journal::Wal } else { Journal::Rollback })
+    }
+}
+
+fn is_unused(store: &Store) -> Result<bool> {
+    Ok(store.db.query_row("SELECT count(*) = 0 FROM runs", [], |row| row.get(0))?)
+}
+
+fn refusal(source: &Path, error: Error) -> Error {
+    let explained = |why| format!("nothing was merged, because of {}: {why}", source.display());
+    match error {
+        Error::Damaged(why) => Error::Damaged(explained(why)),
+        other => other,
+    }
+}
+
+#[cfg(unix)]
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
+    identity(one).is_some_and(|one| Some(one) == identity(other))
+}
+
+#[cfg(not(unix))]
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}

@@ -1,0 +1,83 @@
+//! A database to take from, as it stood at one moment.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::Take;
+use super::runs::{self, Run};
+use crate::codec::MAX_BYTES;
+use crate::game::Summaries;
+use crate::rank::Intervals;
+use crate::store::{Store, bytes_on_disk};
+use crate::{Board, Error, Result};
+
+/// Where a board's result came from.
+pub(super) struct Provenance {
+    pub(super) run_id: i64,
+    pub(super) strips: [Option<u32>; 2],
+}
+
+/// A run only adds chunks, so those of the finished ranks can be read later, a batch at a time.
+pub(super) struct Source {
+    pub(super) store: Store,
+    pub(super) runs: Vec<Run>,
+    pub(super) boards: Summaries,
+    pub(super) provenance: BTreeMap<(u32, u32), Provenance>,
+    /// The height and finished ranks of each strip to take.
+    pub(super) strips: Vec<(u32, Intervals)>,
+}
+
+pub(super) fn open(path: &Path) -> Result<Store> {
+    let absent = || Error::Database(format!("there is no census in {} to merge; check the path", path.display()));
+    Store::open_if_present(path)?.ok_or_else(absent)
+}
+
+impl Source {
+    pub(super) fn read(path: &Path, take: Take) -> Result<Self> {
+        let store = open(path)?;
+        let (runs, boards, provenance, strips) = store.at_one_moment(|| {
+            let (mut boards, mut strips) = (store.summaries()?, store.strips()?);
+            check_nesting(&store, &boards)?;
+            match take {
+                Take::Everything => {}
+                Take::Summaries => strips.clear(),
+                Take::Strip(wanted) => {
+                    strips.retain(|&(height, _)| height == wanted);
+                    let width = strips.first().map_or(0, |&(_, width)| width);
+                    boards.retain(|board, _| width > 0 && board.fits_in(Board::of(wanted, width)));
+                }
+            }
+            let strips = strips.into_iter().map(|(height, _)| Ok((height, store.finished(height)?)));
+            Ok((runs::read(&store)?, boards, provenance(&store)?, strips.collect::<Result<_>>()?))
+        })?;
+        Ok(Self { store, runs, boards, provenance, strips })
+    }
+
+    /// About how much of the file this many of its chunks take.
+    pub(super) fn bytes_of(&self, chunks: u64) -> Result<u64> {
+        let last_id = "SELECT coalesce(max(chunk_id), 1) FROM chunks";
+        let all: i64 = self.store.db.query_row(last_id, [], |row| row.get(0))?;
+        let mean = bytes_on_disk(self.store.path()) / all.max(1) as u64;
+        Ok(chunks * mean.min(MAX_BYTES as u64 * 11 / 10))
+    }
+}
+
+fn provenance(store: &Store) -> Result<BTreeMap<(u32, u32), Provenance>> {
+    let mut query = store.db.prepare("SELECT height, width, run_id, strip, second_strip FROM boards")?;
+    let rows = query.query_map([], |row| {
+        Ok(((row.get(0)?, row.get(1)?), Provenance { run_id: row.get(2)?, strips: [row.get(3)?, row.get(4)?] }))
+    })?;
+    Ok(rows.collect::<Result<_, _>>()?)
+}
+
+/// Readers take every board that fits in a finished one to be finished, so a hole must not spread.
+fn check_nesting(store: &Store, boards: &Summaries) -> Result<()> {
+    for board in boards.keys() {
+        let (height, width) = (board.height(), board.width());
+        let smaller = [(height - 1, width), (height, width - 1)].map(|(height, width)| Board::new(height, width));
+        if let Some(hole) = smaller.into_iter().flatten().find(|inner| !boards.contains_key(&inner.landscape())) {
+            return Err(store.edited(&format!("the table boards has {board} but not {}", hole.landscape())));
+        }
+    }
+    Ok(())
+}

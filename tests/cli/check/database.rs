@@ -1,0 +1,152 @@
+//! Reads and tampers with a database as docs/database.md describes it, with no code from the crate.
+
+use std::ops::Range;
+
+use rusqlite::types::Value;
+use rusqlite::{Connection, params};
+
+use crate::support::Folder;
+
+pub struct Database(pub Connection);
+
+/// The rank of a position in the strip of this height.
+pub fn rank(strip: u32, rows: &[u32]) -> i64 {
+    let binomial =
+        |n: u32, k: u32| (0..k).fold(1, |product, i| product * (i64::from(n) - i64::from(i)) / i64::from(i + 1));
+    rows.iter().zip((1..=strip).rev()).map(|(length, below)| binomial(length + below - 1, below)).sum()
+}
+
+fn bits(bytes: &[u8]) -> impl Iterator<Item = bool> {
+    bytes.iter().flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1 == 1))
+}
+
+fn bytes(bits: &[bool], multiple: usize) -> Vec<u8> {
+    let mut bytes = vec![0; bits.len().div_ceil(8).next_multiple_of(multiple)];
+    bits.iter().enumerate().for_each(|(at, &bit)| bytes[at / 8] |= u8::from(bit) << (at % 8));
+    bytes
+}
+
+fn decode(mut next: i64, data: &[u8]) -> Vec<i64> {
+    let (mantissas, unary) = data[5..].split_at(u16::from_le_bytes([data[3], data[4]]).into());
+    let (mut mantissas, mut unary) = (bits(mantissas), bits(unary));
+    let ranks = (0..u16::from_le_bytes([data[0], data[1]])).map(|_| {
+        let length = usize::from(data[2]) + unary.position(|bit| bit).unwrap();
+        let mantissa: i64 = (0..length).map(|bit| i64::from(mantissas.next().unwrap()) << bit).sum();
+        next += (1 << length) + mantissa - (1 << data[2]) + 1;
+        next - 1
+    });
+    ranks.collect()
+}
+
+/// With the order 0.
+fn encode(mut next: i64, ranks: &[i64]) -> Vec<u8> {
+    let (mut mantissas, mut unary) = (Vec::new(), Vec::new());
+    for &rank in ranks {
+        let value = rank - next + 1;
+        mantissas.extend((0..value.ilog2()).map(|bit| value >> bit & 1 == 1));
+        unary.extend((0..=value.ilog2()).map(|bit| bit == value.ilog2()));
+        next = rank + 1;
+    }
+    let (count, mantissas) = (ranks.len() as u16, bytes(&mantissas, 1));
+    [&count.to_le_bytes()[..], &[0], &(mantissas.len() as u16).to_le_bytes(), &mantissas, &bytes(&unary, 8)].concat()
+}
+
+impl Database {
+    pub fn at(folder: &Folder, name: &str) -> Self {
+        assert!(folder.path(name).exists(), "{name}");
+        Self(Connection::open(folder.path(name)).unwrap())
+    }
+
+    /// Runs statements, the last of which must change something.
+    pub fn edit(&self, sql: &str) {
+        self.0.execute_batch(&format!("PRAGMA foreign_keys = OFF; {sql}")).unwrap();
+        assert!(self.0.changes() > 0, "{sql}");
+    }
+
+    /// The rows, with `|` between columns and a space between rows.
+    pub fn ask(&self, sql: &str) -> String {
+        let mut query = self.0.prepare(sql).unwrap();
+        let columns = query.column_count();
+        let text = |value| match value {
+            Value::Integer(number) => number.to_string(),
+            Value::Text(text) => text,
+            Value::Null => String::new(),
+            other => format!("{other:?}"),
+        };
+        let rows = query.query_map([], |row| Ok((0..columns).map(|at| text(row.get_unwrap(at))).collect::<Vec<_>>()));
+        rows.unwrap().map(|row| row.unwrap().join("|")).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn p_ranks(&self, strip: u32) -> Vec<i64> {
+        let mut query =
+            self.0.prepare("SELECT first_rank, data FROM chunks WHERE strip = ? ORDER BY end_rank").unwrap();
+        let chunks = query.query_map([strip], |row| Ok(decode(row.get(0)?, &row.get::<_, Vec<u8>>(1)?)));
+        chunks.unwrap().flat_map(Result::unwrap).collect()
+    }
+
+    /// Replaces a strip's chunks with sound ones of this span, which list these P-positions.
+    pub fn repack(&self, strip: u32, ranks: &[i64], span: i64) {
+        let mut query = self.0.prepare("SELECT first_rank, end_rank FROM finished WHERE strip = ?").unwrap();
+        let finished = query.query_map([strip], |row| Ok(row.get(0)?..row.get(1)?)).unwrap();
+        let finished: Vec<Range<i64>> = finished.map(Result::unwrap).collect();
+        self.edit(&format!("BEGIN; DELETE FROM chunks WHERE strip = {strip}"));
+        for range in finished {
+            for first in range.clone().step_by(span as usize) {
+                let end = range.end.min(first + span);
+                let inside = ranks.partition_point(|&rank| rank < first)..ranks.partition_point(|&rank| rank < end);
+                let data = encode(first, &ranks[inside]);
+                let key = [strip.into(), first, end].map(i64::to_le_bytes).concat();
+                let checksum = crc32fast::hash(&[key, data.clone()].concat());
+                let values = params![strip, first, end, checksum, data];
+                self.0.execute("INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?, ?)", values).unwrap();
+            }
+        }
+        self.0.execute_batch("COMMIT").unwrap();
+    }
+
+    /// Turns these positions from P to N or from N to P, under recomputed checksums.
+    pub fn flip(&self, strip: u32, positions: &[&[u32]]) {
+        let mut ranks = self.p_ranks(strip);
+        for rank in positions.iter().map(|rows| rank(strip, rows)) {
+            match ranks.binary_search(&rank) {
+                Ok(at) => drop(ranks.remove(at)),
+                Err(at) => ranks.insert(at, rank),
+            }
+        }
+        self.repack(strip, &ranks, 1000);
+    }
+
+    /// Leaves a strip as a stopped run might: whole up to a width, and then only these ranks.
+    /// The tallies past that width are dropped, so only a merge makes a sound file of it.
+    pub fn cut_back(&self, strip: u32, width: u32, also: &[Range<i64>]) {
+        let (ranks, end) = (self.p_ranks(strip), rank(strip, &[width + 1]));
+        self.edit(&format!(
+            "DELETE FROM boards WHERE width > {width}; DELETE FROM winning_moves WHERE width > {width};
+             DELETE FROM strip_counts WHERE width > {width}; DELETE FROM strip_two_blocks WHERE top_width > {width};
+             UPDATE strips SET width = {width}; UPDATE finished SET end_rank = {end}"
+        ));
+        for range in also {
+            self.edit(&format!("INSERT INTO finished VALUES ({strip}, {}, {})", range.start, range.end));
+        }
+        self.repack(strip, &ranks, 97);
+    }
+
+    /// All that two files with the same results share, however they came by them.
+    pub fn results(&self) -> Vec<String> {
+        let tables = ["winning_moves", "strips", "finished", "strip_counts", "strip_two_blocks"];
+        let mut results: Vec<String> =
+            tables.map(|table| self.ask(&format!("SELECT * FROM {table} ORDER BY 1, 2"))).into();
+        results.iter_mut().for_each(|rows| {
+            let mut sorted: Vec<&str> = rows.split(' ').collect();
+            sorted.sort_unstable();
+            *rows = sorted.join(" ");
+        });
+        results.push(self.ask(
+            "SELECT height, width, n_positions, n_p_positions, n_winning_moves, summary_only FROM boards ORDER BY 1, 2",
+        ));
+        for strip in self.ask("SELECT strip FROM strips").split_whitespace() {
+            results.push(format!("{:?}", self.p_ranks(strip.parse().unwrap())));
+        }
+        results
+    }
+}
