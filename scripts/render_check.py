@@ -64,6 +64,7 @@ FIGURES = [
     "plot map 20",
     "plot map 1",
     "plot bites",
+    "plot bites 3x500 4x400 5x30 6x29 7x28 8x27 9x26 10x25 11x16 12x15 13x14",
     f"plot bites 16 {OTHER_CONVENTIONS}",
     "plot tracks 4x500",
     "plot tracks 16",

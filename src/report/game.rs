@@ -159,7 +159,7 @@ mod tests {
     #[test]
     fn the_computer_wins_every_line_of_play_from_every_winning_position() {
         let folder = tempfile::tempdir().unwrap();
-        let tablebase = Tablebase::open_if_present(&folder.path().join("absent.db")).unwrap();
+        let tablebase = Tablebase::open_if_present(folder.path().join("absent.db")).unwrap();
         let mut reference = Reference::default();
         let starts = positions_in(Board::of(6, 7)).filter(|start| reference.outcome(start) == Outcome::N);
         let mut to_move: Vec<Position> = starts.collect();

@@ -1,7 +1,7 @@
 //! Shapes on a page, in points from its top left corner.
 
 use crate::report::prose::{Markup, Prose};
-use crate::report::table::ems;
+use crate::report::table::{ems, notation_spacing};
 
 /// Fits the text block of the standard LaTeX classes.
 pub(in crate::report) const PAGE_WIDTH: f32 = 340.0;
@@ -107,7 +107,8 @@ pub(crate) struct Canvas {
 
 /// An estimate, on the wide side for both the serif of TikZ and the sans of SVG.
 pub(in crate::report) fn text_width(words: &Prose, size: f32) -> f32 {
-    ems(&words.render(Markup::Plain)) * size * 1.04
+    let text = words.render(Markup::Plain);
+    (ems(&text) + notation_spacing(&text)) * size * 1.07
 }
 
 impl Canvas {

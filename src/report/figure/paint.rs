@@ -12,7 +12,7 @@ const GROOVE: Colour = Colour(0x5c3d1e);
 const CRUMBS: Colour = Colour(0xb8b8b8);
 const LABEL_SIZE: f32 = 6.0;
 const TALLEST_BAR: f32 = 420.0;
-const FRAME_GAP: f32 = 10.0;
+const FRAME_GAP: f32 = 8.0;
 
 /// What all the frames of a strip share.
 struct Scale {

@@ -78,6 +78,11 @@ pub(in crate::report) fn ems(text: &str) -> f32 {
     text.chars().map(width).sum()
 }
 
+/// What notation adds to that: the x of 4x5 is set as a times sign with space around it.
+pub(in crate::report) fn notation_spacing(text: &str) -> f32 {
+    0.7 * text.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() && pair[1] == b'x').count() as f32
+}
+
 pub(in crate::report) fn terminal_width(text: &str) -> usize {
     if text.is_ascii() { text.len() } else { text.chars().filter_map(UnicodeWidthChar::width).sum() }
 }
@@ -136,12 +141,7 @@ impl Sheet {
             return lines.iter().map(|line| terminal_width(line)).max().unwrap_or(0) as f32;
         }
         let pieces = cell.pieces(Markup::Plain);
-        // The plain x of 4x5 is set as a spaced times sign.
-        let spacing = |piece: &String| match cell {
-            Cell::Notation { .. } => 0.7 * piece.matches('x').count() as f32,
-            _ => 0.0,
-        };
-        let widths = pieces.iter().map(|piece| ems(piece) + spacing(piece));
+        let widths = pieces.iter().map(|piece| ems(piece) + notation_spacing(piece));
         let width = match self.shape {
             Shape::Matrix => widths.fold(0.0, f32::max),
             Shape::List => widths.map(|width| width + 0.4).sum::<f32>() - 0.4,

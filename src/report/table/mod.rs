@@ -12,7 +12,7 @@ mod typst;
 use std::io::Write;
 
 pub(crate) use cell::{Cell, Column};
-pub(super) use layout::{ems, terminal_width};
+pub(super) use layout::{ems, notation_spacing, terminal_width};
 
 use self::data::Records;
 use self::layout::{Shape, Sheet, Typesetter};
