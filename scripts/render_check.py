@@ -23,7 +23,7 @@ from rendering.browser import BROWSERS
 REGION = "16 10x30 4x500"
 GAME = "4x5 --moves '3,3 1,4 2,1 1,2 1,1'"
 OTHER_CONVENTIONS = "--poison bottom-left --index 0 --bite size"
-AWKWARD = "[1] 50% of $x_1 & #2 {a} \\b ~c ^d <e> |f| *g* `h` \"i\" @j // -- Erdős ≤ α 漢 😀"
+AWKWARD = '[1] 50% of $x_1 & #2 {a} \\b ~c ^d <e> |f| *g* `h` "i" @j // -- Erdős ≤ α 漢 😀'
 ALPHABETS = "".join(map(chr, range(0xA1, 0x180)))
 
 

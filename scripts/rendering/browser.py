@@ -108,7 +108,9 @@ def open_tab() -> Iterator[Tab]:
     as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
         command = [sys.executable, "-c", LAUNCHER, browser, *FLAGS.split(), *as_root, f"--user-data-dir={profile}"]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        with subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+        ) as process:
             assert process.stdin and process.stdout
             try:
                 tab = Tab(process.stdin.fileno(), process.stdout.fileno())

@@ -70,7 +70,9 @@ def lose_at_random(tab: Tab) -> None:
     rng = random.Random(6)
     for height, width in ((8, 10), (10, 12), (10, 3), (8, 10)):
         start(tab, height, width, "computer")
-        while squares := tab.evaluate("[...document.querySelectorAll('#bar button:not(.gone, .poison)')].map((it) => it.id)"):
+        while squares := tab.evaluate(
+            "[...document.querySelectorAll('#bar button:not(.gone, .poison)')].map((it) => it.id)"
+        ):
             tab.click("#" + rng.choice(squares[len(squares) // 2 :]))
         tab.click("#bar .poison")
         expect(tab, "status", "The computer wins.")

@@ -100,7 +100,9 @@ fn paint_row(canvas: &mut Canvas, scale: &Scale, row: &[Slot]) {
             canvas.text((slot.left, y), line.clone(), TYPE_SIZE, Anchor::Start);
         }
         canvas.height = canvas.height.max(y + 3.0);
-        canvas.width = canvas.width.max(slot.left + slot.width).min(PAGE_WIDTH);
+        // The last column's number can be wider than its column.
+        let overhang = (LABEL_SIZE - scale.side / 2.0).max(0.0);
+        canvas.width = canvas.width.max(slot.left + slot.width + overhang).min(PAGE_WIDTH);
     }
 }
 

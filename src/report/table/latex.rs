@@ -53,6 +53,10 @@ fn cell(cell: &Cell, slot: &Slot, shape: Shape) -> String {
         _ => cell.pieces(Markup::Latex),
     };
     for piece in &mut pieces {
+        // Spaced out, the sizes in neighbouring columns run together.
+        if shape == Shape::Matrix {
+            *piece = piece.replace("\\times ", "{\\times}");
+        }
         if slot.wraps && matches!(cell, Cell::Notation { .. }) && piece.len() > 16 {
             *piece = piece.replace(',', ",\\allowbreak ");
         }
