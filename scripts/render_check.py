@@ -141,7 +141,8 @@ def main() -> int:
         except CheckFailed as error:
             print(f"FAILED {error}", file=sys.stderr)
             return 1
-        failures = [(name, why) for name, why in zip(found, pool.map(failure, found.values())) if why is not None]
+        results = zip(found, pool.map(failure, found.values()), strict=True)
+        failures = [(name, why) for name, why in results if why is not None]
     for name, why in failures:
         print(f"FAILED {name}\n{why}\n", file=sys.stderr)
     print(f"{len(found) - len(failures)} of {len(found)} rendering checks passed")

@@ -77,7 +77,8 @@ class Tab:
 
     def click(self, selector: str) -> None:
         x, y = self.evaluate(
-            f"{{ const it = document.querySelector('{selector}'); it.scrollIntoView({{block: 'center', inline: 'center'}});"
+            f"{{ const it = document.querySelector('{selector}');"
+            "it.scrollIntoView({block: 'center', inline: 'center'});"
             "const box = it.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }"
         )
         for kind in ("mousePressed", "mouseReleased"):

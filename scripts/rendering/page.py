@@ -9,8 +9,10 @@ from .browser import Tab, open_tab
 DESKTOP, PHONE = 1000, 360
 TEXT_OUTSIDE = """{
   const frame = document.documentElement.getBoundingClientRect();
-  const isOutside = (box) => box.left < frame.left || box.right > frame.right || box.top < frame.top || box.bottom > frame.bottom;
-  [...document.querySelectorAll("text")].filter((it) => isOutside(it.getBoundingClientRect())).map((it) => it.textContent)
+  const isOutside = (box) =>
+    box.left < frame.left || box.right > frame.right || box.top < frame.top || box.bottom > frame.bottom;
+  const texts = [...document.querySelectorAll("text")];
+  texts.filter((it) => isOutside(it.getBoundingClientRect())).map((it) => it.textContent)
 }"""
 
 

@@ -47,7 +47,8 @@ def settled_latex(path: Path, source: str) -> None:
         latex(path, source)
         boxes = run(path.parent, "pdftotext", "-bbox", path.with_suffix(".pdf").name, "-").stdout
         runs.append([float(left) for left in re.findall(r'xMin="(\S+)"', boxes)])
-    require(all(abs(first - second) < 3 for first, second in zip(*runs)), "words move on the second run")
+    is_settled = len(runs[0]) == len(runs[1]) and all(abs(old - new) < 3 for old, new in zip(*runs, strict=True))
+    require(is_settled, "words move on the second run")
 
 
 def figure(path: Path, source: str) -> None:

@@ -128,7 +128,8 @@ impl Convention {
                 self.square(Bite::new(1, 1))
             ),
             Naming::Size => format!(
-                "A first move is the size of the piece eaten, rows by columns, with the poison in the {edge} left corner."
+                "A first move is the size of the piece eaten, rows by columns, \
+                 with the poison in the {edge} left corner."
             ),
         }
     }

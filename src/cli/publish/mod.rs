@@ -45,7 +45,9 @@ fn tablebase(context: &Context) -> Result<Tablebase> {
     Tablebase::open_if_present(&context.db)
 }
 
-/// Publishes the region, or with none all that is finished. Unfinished boards are shown as such, and then fail the command.
+/// Publishes the region, or with none all that is finished.
+///
+/// Unfinished boards are shown as such, and then fail the command.
 fn publish(context: &Context, region: Option<Region>, write: impl FnOnce(&Coverage) -> Result<()>) -> Result<()> {
     let summaries: Summaries = Store::open(&context.db)?.summaries()?;
     let coverage = match region {

@@ -24,7 +24,8 @@ impl Canvas {
         }
         let (width, height) = (self.width.ceil() + 9.0, self.height.ceil().max(10.0) + 9.0);
         Ok(format!(
-            "\\documentclass{{article}}\n\\usepackage[paperwidth={width}pt,paperheight={height}pt,margin=4pt]{{geometry}}\n\
+            "\\documentclass{{article}}\n\
+             \\usepackage[paperwidth={width}pt,paperheight={height}pt,margin=4pt]{{geometry}}\n\
              \\usepackage{{tikz}}\n\\pagestyle{{empty}}\n\\begin{{document}}\n{picture}\\end{{document}}\n"
         ))
     }

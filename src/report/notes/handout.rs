@@ -116,7 +116,8 @@ impl Lesson<'_> {
             if shown > MOST_LISTED {
                 let board = self.board;
                 document.paragraph(format!(
-                    "Those of {rows} or more are too many to print; the command chomp table p-positions {board} lists all."
+                    "Those of {rows} or more are too many to print; \
+                     the command chomp table p-positions {board} lists all."
                 ));
                 break;
             }

@@ -30,7 +30,8 @@ impl<'a> Lesson<'a> {
         let is_small = board.position_count().is_some_and(|count| count <= Self::MOST_POSITIONS);
         if !is_small || board.landscape().width() > Self::LONGEST_SIDE {
             return Err(Error::Input(format!(
-                "{board} is too large for a handout: the limits are {} squares a side and {} positions, as in 12x12 or 6x30",
+                "{board} is too large for a handout: \
+                 the limits are {} squares a side and {} positions, as in 12x12 or 6x30",
                 Self::LONGEST_SIDE,
                 Self::MOST_POSITIONS
             )));

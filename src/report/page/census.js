@@ -69,12 +69,14 @@
     const outline = `M0 ${y(0)}H${right}V${y(row - 1)}H${(col - 1) * across}V${y(height)}H0z`;
     const upright = range(0, width).filter((index) => across >= 3 || index % width === 0);
     const level = range(0, height).filter((index) => down >= 3 || index % height === 0);
-    const grooves = [...upright.map((it) => `M${it * across} 0V${bottom}`), ...level.map((it) => `M0 ${y(it)}H${right}`)];
+    const grooves = upright.map((index) => `M${index * across} 0V${bottom}`);
+    grooves.push(...level.map((index) => `M0 ${y(index)}H${right}`));
     add(svg, "path", { d: outline, fill: "var(--chocolate)", stroke: "var(--groove)" });
     add(svg, "path", { d: grooves.join(""), stroke: "var(--groove)", "stroke-opacity": 0.3 });
     const radius = Math.max(side * 0.3, 3.5);
     const [x0, y0] = [across / 2, y(0.5)];
-    const cross = `M${x0 - radius} ${y0 - radius}l${2 * radius} ${2 * radius}m0 ${-2 * radius}l${-2 * radius} ${2 * radius}`;
+    const arm = 2 * radius;
+    const cross = `M${x0 - radius} ${y0 - radius}l${arm} ${arm}m0 ${-arm}l${-arm} ${arm}`;
     add(svg, "path", { d: cross, stroke: "#000", "stroke-width": 2 });
     add(svg, "circle", { cx: (col - 0.5) * across, cy: y(row - 0.5), r: radius, fill: "var(--red)" });
     const blocks = [[row - 1, width], [height + 1 - row, col - 1]].filter(([count, length]) => count > 0 && length > 0);
@@ -134,7 +136,8 @@
     add(byId("several"), "button", {}, name).onclick = () => choose(height, width).focus();
   }
   if (several.length === 0) byId("several").textContent = "This census has none.";
-  const opening = [[8, 10], ...several, [4, 5], [2, 3]].find(([height, width]) => winningMoves(height, width)) ?? [1, 1];
+  const favourites = [[8, 10], ...several, [4, 5], [2, 3]];
+  const opening = favourites.find(([height, width]) => winningMoves(height, width)) ?? [1, 1];
   choose(opening[0], opening[1]);
 
   byId("tracks")?.addEventListener("change", (event) => {

@@ -25,8 +25,11 @@
 
   function status(rows) {
     const last = moves.length - 1;
-    if (rows.length === 0) return isComputers(last) ? "The computer eats the poison. You win!" : "You ate the poison. The computer wins.";
-    const played = moves.map((bite, index) => `${isComputers(index) ? "The computer" : "You"} played ${name(bite, index)}.`);
+    if (rows.length === 0) {
+      return isComputers(last) ? "The computer eats the poison. You win!" : "You ate the poison. The computer wins.";
+    }
+    const player = (index) => (isComputers(index) ? "The computer" : "You");
+    const played = moves.map((bite, index) => `${player(index)} played ${name(bite, index)}.`);
     return [...played.slice(-2), "Your move."].join(" ");
   }
 

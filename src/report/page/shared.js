@@ -24,5 +24,6 @@ function listed(items, conjunction) {
 }
 
 function after(rows, [row, col]) {
-  return rows.map((length, index) => (index + 1 < row ? length : Math.min(length, col - 1))).filter((length) => length > 0);
+  const cut = rows.map((length, index) => (index + 1 < row ? length : Math.min(length, col - 1)));
+  return cut.filter((length) => length > 0);
 }
