@@ -44,6 +44,7 @@ TABLES = [
     "table p-positions 4x5",
     "table p-positions 8x8",
     "table replies 4x5",
+    "table replies " + ",".join(map(str, range(14, 0, -1))),
     f"table replies 8x10 {OTHER_CONVENTIONS}",
     query(f"SELECT '{AWKWARD}' AS '*a_b', NULL, -1.5e-9, zeroblob(90), '{ALPHABETS}' AS letters"),
     query("SELECT value, " + ", ".join(f"value * {n}000" for n in range(1, 16)) + " FROM generate_series(1, 60)"),

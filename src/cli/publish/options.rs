@@ -95,7 +95,8 @@ enum BiteName {
 #[derive(Clone, Copy, Debug, clap::Args)]
 pub(in crate::cli) struct ConventionArgs {
     /// The corner that the poison is drawn in; rows are counted from it either way
-    #[arg(help_heading = CONVENTIONS, global = true, long, value_enum, value_name = "CORNER", default_value = "top-left")]
+    #[arg(help_heading = CONVENTIONS, global = true, long, value_enum, value_name = "CORNER")]
+    #[arg(default_value = "top-left")]
     poison: Poison,
     /// The number of the poison's row and column
     #[arg(help_heading = CONVENTIONS, global = true, long, value_enum, value_name = "N", default_value = "1")]

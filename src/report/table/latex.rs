@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 
 use super::layout::{Align, COLUMN_GAP, Part, Shape, Slot, Typesetter};
-use super::{Cell, Style};
-use crate::report::escape;
-use crate::report::prose::{Markup, Prose};
+use super::{Cell, Style, wrap};
+use crate::report::prose::Markup;
 
 pub(super) struct Latex {
     style: Style,
@@ -26,39 +25,16 @@ impl Latex {
     }
 }
 
-/// Text for a narrow column, where even a long word can break.
-fn breakable(text: &str) -> String {
-    const LONGEST_RUN: usize = 12;
-    let word = |word: &str| {
-        let letters: Vec<char> = word.chars().collect();
-        let length = if letters.len() > LONGEST_RUN || !word.is_ascii() { 2 } else { LONGEST_RUN };
-        let runs: Vec<String> = letters.chunks(length).map(|run| escape::latex(&String::from_iter(run))).collect();
-        // TeX reads a line at a time into a buffer of fixed size.
-        runs.chunks(8).map(|runs| runs.join("\\hspace{0pt}")).collect::<Vec<_>>().join("\\hspace{0pt}%\n")
-    };
-    escape::one_line(text).split(' ').map(word).collect::<Vec<_>>().join(" ")
-}
-
 fn paragraph(text: &str) -> String {
     format!("{{\\raggedright\\strut {text}\\strut\\par}}")
 }
 
 fn cell(cell: &Cell, slot: &Slot, shape: Shape) -> String {
-    let mut pieces = match cell {
-        Cell::Text(_) | Cell::Blob(_) | Cell::Json(_) if slot.wraps => {
-            let mut text = String::new();
-            cell.append_to(&mut text);
-            vec![breakable(&text)]
-        }
-        _ => cell.pieces(Markup::Latex),
-    };
+    let mut pieces = wrap::pieces(cell, slot, Markup::Latex);
     for piece in &mut pieces {
         // Spaced out, the sizes in neighbouring columns run together.
         if shape == Shape::Matrix {
             *piece = piece.replace("\\times ", "{\\times}");
-        }
-        if slot.wraps && matches!(cell, Cell::Notation { .. }) && piece.len() > 16 {
-            *piece = piece.replace(',', ",\\allowbreak ");
         }
         if cell.is_strong() {
             *piece = format!("\\textbf{{{}{piece}*}}", if piece.contains('$') { "\\boldmath" } else { "" });
@@ -78,10 +54,8 @@ fn wrapped_box(text: &str, slot: &Slot) -> String {
 }
 
 fn head(slot: &Slot) -> String {
-    match &slot.column.0 {
-        Prose::Verbatim(name) if slot.wraps => wrapped_box(&breakable(name), slot),
-        name => name.render(Markup::Latex),
-    }
+    let name = wrap::head(slot, Markup::Latex);
+    if slot.wraps { wrapped_box(&name, slot) } else { name }
 }
 
 impl Typesetter for Latex {

@@ -8,6 +8,7 @@ mod layout;
 mod tests;
 mod text;
 mod typst;
+mod wrap;
 
 use std::io::Write;
 

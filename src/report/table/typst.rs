@@ -3,9 +3,8 @@
 use std::io::{self, Write};
 
 use super::layout::{Align, COLUMN_GAP, Part, Shape, Slot, Typesetter};
-use super::{Cell, Style};
-use crate::report::escape;
-use crate::report::prose::{Markup, Prose};
+use super::{Cell, Style, wrap};
+use crate::report::prose::Markup;
 
 pub(super) struct Typst {
     style: Style,
@@ -21,29 +20,9 @@ impl Typst {
     }
 }
 
-/// Text for a narrow column, where even a long word can break.
-fn breakable(text: &str) -> String {
-    let word = |word: &str| {
-        let letters: Vec<char> = word.chars().collect();
-        let runs = letters.chunks(if letters.len() > 12 { 2 } else { 12 });
-        runs.map(|run| escape::typst(&String::from_iter(run))).collect::<Vec<_>>().join("\\u{200b}")
-    };
-    escape::one_line(text).split(' ').map(word).collect::<Vec<_>>().join(" ")
-}
-
 fn cell(cell: &Cell, slot: &Slot, shape: Shape) -> String {
-    let mut pieces = match cell {
-        Cell::Text(_) | Cell::Blob(_) | Cell::Json(_) if slot.wraps => {
-            let mut text = String::new();
-            cell.append_to(&mut text);
-            vec![breakable(&text)]
-        }
-        _ => cell.pieces(Markup::Typst),
-    };
+    let mut pieces = wrap::pieces(cell, slot, Markup::Typst);
     for piece in &mut pieces {
-        if slot.wraps && matches!(cell, Cell::Notation { .. }) && piece.len() > 16 {
-            *piece = piece.replace(',', ",\\u{200b}");
-        }
         if cell.is_strong() {
             *piece = format!("#strong[{piece}\\*]");
         }
@@ -77,10 +56,7 @@ impl Typesetter for Typst {
             Align::Centre => "center".into(),
             Align::Right => "right".into(),
         });
-        let names = each(&|slot| match &slot.column.0 {
-            Prose::Verbatim(name) if slot.wraps => format!("[{}]", breakable(name)),
-            name => format!("[{}]", name.render(Markup::Typst)),
-        });
+        let names = each(&|slot| format!("[{}]", wrap::head(slot, Markup::Typst)));
         writeln!(out, "#block(breakable: {}, table(columns: ({widths},), align: ({aligns},),", !part.is_short)?;
         writeln!(out, "  table.header(table.hline(stroke: 0.08em), {names}, table.hline(stroke: 0.05em)),")
     }
