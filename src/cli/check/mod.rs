@@ -1,6 +1,7 @@
 //! The commands that check and combine databases.
 
 mod merge;
+mod verify;
 
 use std::path::Path;
 
@@ -9,12 +10,14 @@ use crate::{Error, Result};
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
+    Verify(verify::Verify),
     Merge(merge::Merge),
 }
 
 impl Command {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         match self {
+            Self::Verify(command) => command.run(context),
             Self::Merge(command) => command.run(context),
         }
     }

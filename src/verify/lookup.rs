@@ -1,0 +1,41 @@
+//! Looks up single positions in one strip, with no mirroring and no theorem.
+
+use std::ops::Range;
+
+use super::snapshot::StoredStrip;
+use crate::Result;
+use crate::store::Store;
+
+/// It keeps the last chunk, so ask in order of rank where you can.
+pub(super) struct Lookup<'a> {
+    store: &'a Store,
+    stored: &'a StoredStrip,
+    ranks: Range<u64>,
+    offsets: Vec<u32>,
+}
+
+impl<'a> Lookup<'a> {
+    pub(super) fn new(store: &'a Store, stored: &'a StoredStrip) -> Self {
+        Self { store, stored, ranks: 0..0, offsets: Vec::new() }
+    }
+
+    /// The first P-position from this finished rank to the end of its chunk.
+    pub(super) fn p_from(&mut self, rank: u64) -> Result<Option<u64>> {
+        if !self.ranks.contains(&rank) {
+            self.ranks = 0..0;
+            self.store.chunks(self.stored.height, rank..rank + 1, |chunk| {
+                chunk.unpack(&mut self.offsets).map(|()| self.ranks = chunk.ranks.clone())
+            })?;
+        }
+        let at = self.offsets.partition_point(|&offset| u64::from(offset) < rank - self.ranks.start);
+        Ok(self.offsets.get(at).map(|&offset| self.ranks.start + u64::from(offset)))
+    }
+
+    pub(super) fn is_p(&mut self, rank: u64) -> Result<bool> {
+        Ok(self.p_from(rank)? == Some(rank))
+    }
+
+    pub(super) fn has_p_rows(&mut self, rows: &[u32]) -> Result<bool> {
+        self.is_p(self.stored.strip.rank(rows))
+    }
+}

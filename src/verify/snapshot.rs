@@ -1,0 +1,222 @@
+//! Every table but the chunks, as it stood at one moment.
+//!
+//! A run only adds chunks, so those of the ranks that were finished then can be read at leisure.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rusqlite::{Row, params};
+
+use super::{Check, Findings};
+use crate::rank::{Intervals, Strip};
+use crate::store::{Store, unsigned};
+use crate::{Bite, Board, Position, Result};
+
+/// The position (w^a, t^b): `a` rows of `w` squares over `b` rows of `t`, for w > t > 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Step {
+    pub(super) w: u32,
+    pub(super) a: u32,
+    pub(super) b: u32,
+    pub(super) t: u32,
+}
+
+impl Step {
+    pub(super) fn of_width(w: u32) -> std::ops::Range<Self> {
+        Self { w, a: 0, b: 0, t: 0 }..Self { w: w + 1, a: 0, b: 0, t: 0 }
+    }
+}
+
+impl std::fmt::Display for Step {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let block = |length, rows| if rows == 1 { format!("{length}") } else { format!("{length}^{rows}") };
+        write!(f, "{},{}", block(self.w, self.a), block(self.t, self.b))
+    }
+}
+
+/// How many P-positions have exactly this (width, height).
+pub(super) type Counts = BTreeMap<(u32, u32), u64>;
+
+pub(super) struct BoardRow {
+    pub(super) positions: u64,
+    pub(super) p_positions: u64,
+    pub(super) move_count: u64,
+    pub(super) has_run: bool,
+    pub(super) summary_only: bool,
+    /// Sorted.
+    pub(super) moves: Vec<Bite>,
+}
+
+impl BoardRow {
+    /// The winning moves, turned as this copy of the board is.
+    pub(super) fn moves_on(&self, board: Board) -> BTreeSet<Bite> {
+        self.moves.iter().map(|&bite| if board == board.landscape() { bite } else { bite.transposed() }).collect()
+    }
+}
+
+pub(super) struct StoredStrip {
+    pub(super) height: u32,
+    /// Every position up to this width is finished.
+    pub(super) width: u32,
+    /// Wide enough for all the finished ranks.
+    pub(super) strip: Strip,
+    pub(super) finished: Intervals,
+    pub(super) counts: Counts,
+    pub(super) steps: BTreeSet<Step>,
+}
+
+impl StoredStrip {
+    /// Whether every position of the board, as it stands, is stored here.
+    pub(super) fn holds(&self, board: Board) -> bool {
+        board.height() <= self.height && board.width() <= self.width
+    }
+
+    /// The part of the board, as it stands, that is stored here.
+    pub(super) fn clip(&self, board: Board) -> Option<Board> {
+        Board::new(board.height().min(self.height), board.width().min(self.width)).ok()
+    }
+
+    pub(super) fn rows(&self, rank: u64) -> Vec<u32> {
+        let mut rows = vec![0; self.strip.height()];
+        self.strip.unrank(rank.min(self.strip.end() - 1), &mut rows);
+        rows
+    }
+}
+
+pub(super) fn named(rows: &[u32]) -> String {
+    Position::new(rows).map_or("the empty position".into(), |position| format!("{position:#}"))
+}
+
+pub(super) struct Snapshot {
+    /// With height <= width.
+    pub(super) boards: BTreeMap<Board, BoardRow>,
+    /// Lowest first.
+    pub(super) strips: Vec<StoredStrip>,
+}
+
+const SMALL_TABLES: [&str; 7] =
+    ["boards", "winning_moves", "runs", "strips", "finished", "strip_counts", "strip_two_blocks"];
+
+fn each_row(store: &Store, sql: &str, mut visit: impl FnMut(&Row) -> rusqlite::Result<()>) -> Result<()> {
+    let mut query = store.connection().prepare(sql)?;
+    let mut rows = query.query([])?;
+    while let Some(row) = rows.next()? {
+        visit(row)?;
+    }
+    Ok(())
+}
+
+impl Snapshot {
+    /// Call it within one transaction. Rows that belong to nothing are reported and left out.
+    pub(super) fn read(store: &Store, findings: &mut Findings) -> Result<Self> {
+        for table in SMALL_TABLES {
+            each_row(store, &format!("PRAGMA integrity_check({table})"), |row| {
+                let verdict: String = row.get(0)?;
+                if verdict != "ok" {
+                    findings.mismatch(Check::Rows, || format!("SQLite finds fault with the table {table}: {verdict}"));
+                }
+                Ok(())
+            })?;
+        }
+        let mut boards = read_boards(store, findings)?;
+        read_moves(store, &mut boards, findings)?;
+        let strips = store.strips()?.into_iter().map(|(height, width)| read_strip(store, height, width, findings));
+        let strips = strips.collect::<Result<Vec<_>>>()?;
+        find_strays(store, &strips, findings)?;
+        Ok(Self { boards, strips })
+    }
+}
+
+fn read_boards(store: &Store, findings: &mut Findings) -> Result<BTreeMap<Board, BoardRow>> {
+    let sql = "SELECT height, width, n_positions, n_p_positions, n_winning_moves,
+                      run_id IN (SELECT run_id FROM runs), summary_only FROM boards";
+    let mut boards = BTreeMap::new();
+    each_row(store, sql, |row| {
+        let (height, width) = (row.get(0)?, row.get(1)?);
+        let Some(board) = Board::new(height, width).ok().filter(|b| height <= width && b.position_count().is_some())
+        else {
+            findings.mismatch(Check::Rows, || format!("the table boards lists {height}x{width}, which is impossible"));
+            return Ok(());
+        };
+        let [positions, p_positions, move_count] = [unsigned(row, 2)?, unsigned(row, 3)?, unsigned(row, 4)?];
+        let (has_run, summary_only) = (row.get(5)?, row.get(6)?);
+        boards.insert(board, BoardRow { positions, p_positions, move_count, has_run, summary_only, moves: Vec::new() });
+        Ok(())
+    })?;
+    Ok(boards)
+}
+
+fn read_moves(store: &Store, boards: &mut BTreeMap<Board, BoardRow>, findings: &mut Findings) -> Result<()> {
+    let sql = "SELECT height, width, bite_row, bite_col, eaten_height, eaten_width, position_left
+               FROM winning_moves ORDER BY height, width, bite_row, bite_col";
+    each_row(store, sql, |row| {
+        let (height, width, bite) = (row.get(0)?, row.get(1)?, Bite::new(row.get(2)?, row.get(3)?));
+        let listed: (u32, u32, String) = (row.get(4)?, row.get(5)?, row.get(6)?);
+        let owner = Board::new(height, width).ok().and_then(|board| Some((board, boards.get_mut(&board)?)));
+        let fault = match owner.map(|(board, owner)| (board.position().after(bite), owner)) {
+            None => Some("belongs to no row of the table boards".into()),
+            Some((None, _)) => Some("is not a move on that board".into()),
+            Some((Some(left), owner)) => {
+                owner.moves.push(bite);
+                let actual = (height + 1 - bite.row, width + 1 - bite.col, format!("{left:#}"));
+                let describe = |(rows, cols, left)| format!("{rows}x{cols} and leaves {left}");
+                (listed != actual).then(|| format!("eats {}, but its row says {}", describe(actual), describe(listed)))
+            }
+        };
+        let holds = fault.is_none();
+        findings.expect(Check::Rows, holds, || {
+            format!("the move {bite} of {height}x{width} {}", fault.unwrap_or_default())
+        });
+        Ok(())
+    })
+}
+
+fn read_strip(store: &Store, height: u32, claimed_width: u32, findings: &mut Findings) -> Result<StoredStrip> {
+    let finished = store.finished(height)?;
+    let strip = store.strip_around(height, &finished)?;
+    let width = strip.width_below(finished.first_gap_from(0)).min(claimed_width);
+    findings.expect(Check::Rows, width == claimed_width, || {
+        format!("strip {height} claims width {claimed_width}, but its finished ranks reach only width {width}")
+    });
+    let (mut counts, mut steps) = (Counts::new(), BTreeSet::new());
+    each_row(store, &format!("SELECT width, height, n_p_positions FROM strip_counts WHERE strip = {height}"), |row| {
+        counts.insert((row.get(0)?, row.get(1)?), unsigned(row, 2)?);
+        Ok(())
+    })?;
+    let sql = format!("SELECT top_width, top_rows, low_width, low_rows FROM strip_two_blocks WHERE strip = {height}");
+    each_row(store, &sql, |row| {
+        steps.insert(Step { w: row.get(0)?, a: row.get(1)?, t: row.get(2)?, b: row.get(3)? });
+        Ok(())
+    })?;
+    Ok(StoredStrip { height, width, strip, finished, counts, steps })
+}
+
+/// Finds what the pass will never meet, and a resumed run would trip over. Each query is a seek.
+fn find_strays(store: &Store, strips: &[StoredStrip], findings: &mut Findings) -> Result<()> {
+    let db = store.connection();
+    let known: Intervals = strips.iter().map(|stored| stored.height.into()..u64::from(stored.height) + 1).collect();
+    // SQLite's integers are signed, and its text sorts after them all.
+    let bounds = |gap: std::ops::Range<u64>| {
+        let low = if gap.start == 0 { f64::NEG_INFINITY.into() } else { (gap.start as i64).into() };
+        let high = if gap.end == u64::MAX { vec![0xff_u8].into() } else { (gap.end as i64).into() };
+        let bounds: [rusqlite::types::Value; 2] = [low, high];
+        bounds
+    };
+    for table in ["chunks", "finished", "strip_counts", "strip_two_blocks"] {
+        let mut query = db.prepare(&format!("SELECT 1 FROM {table} WHERE strip >= ? AND strip < ?"))?;
+        for gap in known.gaps(0..u64::MAX) {
+            if query.exists(bounds(gap))? {
+                findings.mismatch(Check::Rows, || format!("the table {table} has rows of a strip that strips lacks"));
+            }
+        }
+    }
+    let mut query = db.prepare("SELECT 1 FROM chunks WHERE strip = ? AND end_rank > ? AND end_rank <= ?")?;
+    for StoredStrip { height, finished, .. } in strips {
+        let below_all = [f64::NEG_INFINITY.into(), 0.into()];
+        for [low, high] in finished.gaps(0..u64::MAX).map(bounds).chain([below_all]) {
+            if query.exists(params![height, low, high])? {
+                findings.mismatch(Check::Chunks, || format!("strip {height} has a chunk outside its finished ranks"));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,91 @@
+//! Checks what has been proved about Chomp against all that is stored.
+
+use std::collections::BTreeSet;
+
+use super::pass::Contents;
+use super::snapshot::{Snapshot, Step, StoredStrip};
+use super::tables::listed;
+use super::{Check, Findings};
+use crate::{Bite, Board};
+
+/// Steps of which exactly one of each width is P.
+struct Family {
+    theorem: &'static str,
+    has: fn(&Step) -> bool,
+    p_of_width: fn(u32) -> Step,
+}
+
+const FAMILIES: [Family; 2] = [
+    Family {
+        theorem: "two rows are P exactly when they are n,n-1",
+        has: |step| step.a + step.b == 2,
+        p_of_width: |w| Step { w, a: 1, b: 1, t: w - 1 },
+    },
+    Family {
+        theorem: "a hook is P exactly when its arms are equal",
+        has: |step| step.a == 1 && step.t == 1,
+        p_of_width: |w| Step { w, a: 1, b: w - 1, t: 1 },
+    },
+];
+
+pub(super) fn check_boards(snapshot: &Snapshot, findings: &mut Findings) {
+    let count = |height, width| snapshot.boards.get(&Board::of(height, width)).map(|row| u128::from(row.p_positions));
+    for (board, row) in &snapshot.boards {
+        let (height, width) = (board.height(), board.width());
+        let (moves, p_positions) = match (height, width) {
+            (1, 1) => (Some(vec![]), Some(1)),
+            (1, _) => (Some(vec![Bite::new(1, 2)]), Some(1)),
+            (2, _) => (Some(vec![Bite::new(2, width)]), Some(width.into())),
+            // Of the positions as high as they are wide, only the hook is P.
+            _ if height == width => {
+                let smaller = count(height - 1, width).zip(count(height - 1, width - 1));
+                (Some(vec![Bite::new(2, 2)]), smaller.map(|(oblong, square)| (2 * oblong + 1).saturating_sub(square)))
+            }
+            _ => (None, None),
+        };
+        match moves {
+            Some(proved) => findings.expect(Check::Theorems, row.moves == proved, || {
+                format!(
+                    "{board} lists the winning moves {}, but a theorem gives {}",
+                    listed(&row.moves),
+                    listed(&proved)
+                )
+            }),
+            None => findings.expect(Check::Theorems, !row.moves.is_empty(), || {
+                format!("{board} lists no winning move, but by strategy stealing it has one")
+            }),
+        }
+        if let Some(proved) = p_positions {
+            findings.expect(Check::Theorems, u128::from(row.p_positions) == proved, || {
+                format!("{board} counts {} P-positions, but a theorem gives {proved}", row.p_positions)
+            });
+        }
+    }
+}
+
+/// Rectangles, hooks and two-row positions have at most two blocks, so the pass has listed every
+/// one that is stored as P. Each family counts once for each width.
+pub(super) fn check_positions(stored: &StoredStrip, contents: &Contents, findings: &mut Findings) {
+    let strip = stored.height;
+    if stored.width > 0 && !contents.rectangles.contains(&Board::of(1, 1)) {
+        findings.mismatch(Check::Theorems, || format!("strip {strip} stores 1, the poison alone, as N"));
+    }
+    for board in contents.rectangles.iter().filter(|&&board| board != Board::of(1, 1)) {
+        findings.mismatch(Check::Theorems, || {
+            format!("strip {strip} stores the rectangle {board} as P, but by strategy stealing it is N")
+        });
+    }
+    findings.count(Check::Theorems, stored.width.into());
+    for w in (2..=stored.width).filter(|_| strip > 1) {
+        for Family { theorem, has, p_of_width } in FAMILIES {
+            let packed: BTreeSet<Step> = contents.steps.range(Step::of_width(w)).copied().filter(has).collect();
+            let proved = BTreeSet::from_iter(Some(p_of_width(w)).filter(|step| step.a + step.b <= strip));
+            findings.count(Check::Theorems, 1);
+            for step in packed.symmetric_difference(&proved) {
+                let outcome = if packed.contains(step) { "P" } else { "N" };
+                findings
+                    .mismatch(Check::Theorems, || format!("strip {strip} stores {step} as {outcome}, but {theorem}"));
+            }
+        }
+    }
+}
