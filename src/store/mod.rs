@@ -6,6 +6,7 @@ mod file;
 mod ledger;
 mod lock;
 pub(crate) mod merge;
+mod read_only;
 mod runs;
 mod writer;
 

@@ -100,6 +100,20 @@ impl Tablebase {
         }))
     }
 
+    /// How many P-positions fit in the board, by the summaries alone.
+    pub(crate) fn count_p_positions(&self, board: Board) -> Result<u64> {
+        let count = |board| self.board(board).map(|found| found.map(|summary| summary.p_positions));
+        if let Some(count) = count(board)? {
+            return Ok(count);
+        }
+        // A square has no row until a run asks for it, though the board that it rests on may have one.
+        let oblong = rests_on(board);
+        match count(oblong)?.zip(count(Board::of(oblong.height(), oblong.height()))?) {
+            Some((oblong, smaller)) => Ok((2 * oblong + 1).saturating_sub(smaller)),
+            None => Err(self.board_not_solved(board)),
+        }
+    }
+
     /// Asks a stored strip that holds the board, if there is one.
     fn in_census<T>(&self, board: Board, ask: impl FnOnce(&mut Lookup) -> Result<T>) -> Result<Option<T>> {
         let Some(store) = &self.store else { return Ok(None) };

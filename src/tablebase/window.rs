@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::Board;
+use crate::{Board, Position};
 
 /// The positions that fit in a board and whose rows have lengths in given ranges.
 ///
@@ -34,6 +34,17 @@ impl Window {
         self.is_impossible |= least > most || (least > 0 && row > self.least.len());
         self.least.iter_mut().take(row).for_each(|length| *length = least.max(*length));
         self.most.iter_mut().skip(row - 1).for_each(|length| *length = most.min(*length));
+    }
+
+    /// Keeps only this position.
+    pub(crate) fn narrow_to(&mut self, position: &Position) {
+        let mut rows = 0;
+        for run in position.rows().chunk_by(|a, b| a == b) {
+            self.narrow(rows + 1, 0..=run[0]);
+            rows += run.len() as u32;
+            self.narrow(rows, run[0]..=run[0]);
+        }
+        self.narrow(rows + 1, 0..=0);
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -1,0 +1,100 @@
+//! The P-positions of a board as plain rows of integers, for programs that know nothing of chunks.
+
+use std::path::Path;
+
+use rusqlite::{Connection, ErrorCode, TransactionBehavior, params_from_iter};
+
+use crate::tablebase::{Scan, Tablebase, Window};
+use crate::{Board, Error, Result};
+
+/// SQLite's limit on the columns of a table.
+const MOST_COLUMNS: u32 = 2000;
+
+/// An export that the census is known to cover.
+pub(crate) struct Export<'a> {
+    tablebase: &'a Tablebase,
+    board: Board,
+    scan: Scan,
+    /// How many P-positions the table of boards promises.
+    pub(crate) count: u64,
+}
+
+impl<'a> Export<'a> {
+    pub(crate) fn new(tablebase: &'a Tablebase, board: Board) -> Result<Self> {
+        let scan = tablebase.scan(Window::new(board))?;
+        Ok(Self { tablebase, board, scan, count: tablebase.count_p_positions(board)? })
+    }
+
+    /// `row1`, `row2` and so on, for each row of the board.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = String> + use<> {
+        (1..=self.board.height()).map(|row| format!("row{row}"))
+    }
+
+    /// Visits each P-position, padded with zeros to the height of the board.
+    pub(crate) fn for_each(mut self, mut visit: impl FnMut(&[u32]) -> Result<()>) -> Result<()> {
+        let (mut rows, mut visited) = (Vec::new(), 0);
+        self.scan.advance(self.tablebase)?;
+        while let Some(found) = self.scan.current() {
+            rows.clear();
+            rows.extend((1..=self.board.height()).map(|row| found.row(row)));
+            visit(&rows)?;
+            visited += 1;
+            self.scan.advance(self.tablebase)?;
+        }
+        if visited == self.count {
+            return Ok(());
+        }
+        Err(Error::Damaged(format!(
+            "the census is damaged: {} should have {} P-positions, but its chunks hold {visited}; run `chomp verify`",
+            self.board, self.count
+        )))
+    }
+
+    /// The name of the table that `into_table` writes.
+    pub(crate) fn table(&self) -> String {
+        format!("p_positions_{}", self.board)
+    }
+
+    /// Writes the table into an SQLite file, whole or not at all, in place of an earlier export of the board.
+    pub(crate) fn into_table(self, path: &Path) -> Result<()> {
+        if self.board.height() > MOST_COLUMNS {
+            return Err(Error::Input(format!(
+                "an SQLite table holds at most {MOST_COLUMNS} columns; export {} instead, or write CSV",
+                self.board.transposed()
+            )));
+        }
+        // An absolute path is never taken for a URI or for `:memory:`.
+        let absolute = std::path::absolute(path).map_err(Error::io("write", path))?;
+        if let Some(folder) = absolute.parent() {
+            std::fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
+        }
+        let is_new = absolute.symlink_metadata().is_err();
+        let written = self.write_table(&absolute, path);
+        if written.is_err() && is_new && absolute.metadata().is_ok_and(|file| file.len() == 0) {
+            let _ = std::fs::remove_file(&absolute);
+        }
+        written
+    }
+
+    fn write_table(self, absolute: &Path, name: &Path) -> Result<()> {
+        let refuse = |why: &str| Error::Input(format!("{} {why}; name another file with --into", name.display()));
+        let failed = |error: rusqlite::Error| match error.sqlite_error_code() {
+            Some(ErrorCode::NotADatabase) => refuse("is not an SQLite file"),
+            _ => Error::Database(format!("cannot write {}: {error}; its tables are as they were", name.display())),
+        };
+        let mut db = Connection::open(absolute).map_err(failed)?;
+        let application: i32 = db.pragma_query_value(None, "application_id", |row| row.get(0)).map_err(failed)?;
+        if application.to_be_bytes() == *b"CHMP" {
+            return Err(refuse("is a census, which only `enumerate` and `merge` write"));
+        }
+        let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate).map_err(failed)?;
+        let columns: Vec<String> = self.columns().map(|column| format!("{column} INTEGER NOT NULL")).collect();
+        let (table, slots) = (self.table(), vec!["?"; columns.len()].join(", "));
+        let create = format!("DROP TABLE IF EXISTS {table}; CREATE TABLE {table} ({})", columns.join(", "));
+        transaction.execute_batch(&create).map_err(failed)?;
+        let mut insert = transaction.prepare(&format!("INSERT INTO {table} VALUES ({slots})")).map_err(failed)?;
+        self.for_each(|rows| insert.execute(params_from_iter(rows)).map(drop).map_err(failed))?;
+        drop(insert);
+        transaction.commit().map_err(failed)
+    }
+}

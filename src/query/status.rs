@@ -1,0 +1,142 @@
+//! The state of a census at one moment, from its small tables only.
+
+use std::path::Path;
+
+use rusqlite::OptionalExtension;
+
+use crate::game::maximal;
+use crate::rank::Strip;
+use crate::store::{self, Store, unsigned};
+use crate::{Bite, Board, Result};
+
+pub(crate) struct Status {
+    pub(crate) bytes: u64,
+    /// Whether a process holds the writer's lock: a run, or a merge.
+    pub(crate) writer_is_alive: bool,
+    pub(crate) boards: u64,
+    /// The finished boards that fit in no other.
+    pub(crate) solved: Vec<Board>,
+    /// How many boards lack their positions, and the largest of them.
+    pub(crate) summary_only_boards: u64,
+    pub(crate) summary_only: Vec<Board>,
+    /// How many boards have more than one winning first move.
+    pub(crate) several_winning_moves: u64,
+    pub(crate) strips: Vec<StripStatus>,
+    pub(crate) runs: u64,
+    pub(crate) last_run: Option<Run>,
+}
+
+pub(crate) struct StripStatus {
+    pub(crate) height: u32,
+    pub(crate) width: u32,
+    /// Up to the width.
+    pub(crate) p_positions: u64,
+    /// Classified and kept, though they finish no board yet.
+    pub(crate) positions_past_width: u64,
+}
+
+pub(crate) struct Run {
+    pub(crate) id: i64,
+    /// `running`, or one of the values of `runs.ending`.
+    pub(crate) state: String,
+    pub(crate) command: String,
+    pub(crate) region: String,
+    pub(crate) started_at: String,
+    /// The last commit, and the seconds since.
+    pub(crate) updated_at: String,
+    pub(crate) seconds_since_update: f64,
+    pub(crate) seconds: f64,
+    pub(crate) seconds_left: Option<f64>,
+    pub(crate) strip: Option<u32>,
+    pub(crate) positions_planned: u64,
+    pub(crate) positions_done: u64,
+    pub(crate) new_boards: u64,
+    /// The new boards with several winning first moves: most moves first, then fewest squares.
+    pub(crate) found: Vec<(Board, Vec<Bite>)>,
+}
+
+impl Run {
+    pub(crate) const RUNNING: &str = "running";
+}
+
+impl Status {
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let store = Store::open(path)?;
+        // Asked on both sides of the snapshot, so that a run that starts or ends meanwhile is not taken for killed.
+        let was_alive = store::writer_is_alive(path);
+        store.at_one_moment(|| {
+            let solved = store.finished_corners()?;
+            let writer_is_alive = was_alive || store::writer_is_alive(path);
+            Ok(Self {
+                bytes: store::bytes_on_disk(path),
+                writer_is_alive,
+                boards: count(&store, "boards")?,
+                solved,
+                summary_only_boards: count(&store, "boards WHERE summary_only")?,
+                summary_only: maximal(
+                    boards(&store, "SELECT height, max(width) FROM boards WHERE summary_only GROUP BY height")?
+                        .into_iter(),
+                ),
+                several_winning_moves: count(&store, "boards WHERE n_winning_moves > 1")?,
+                strips: store.strips()?.into_iter().map(|size| strip(&store, size)).collect::<Result<_>>()?,
+                runs: count(&store, "runs")?,
+                last_run: last_run(&store, writer_is_alive)?,
+            })
+        })
+    }
+}
+
+fn count(store: &Store, rows: &str) -> Result<u64> {
+    Ok(store.connection().query_row(&format!("SELECT count(*) FROM {rows}"), [], |row| unsigned(row, 0))?)
+}
+
+fn boards(store: &Store, query: &str) -> Result<Vec<Board>> {
+    let mut query = store.connection().prepare(query)?;
+    query.query_and_then([], |row| Board::new(row.get(0)?, row.get(1)?))?.collect()
+}
+
+fn strip(store: &Store, (height, width): (u32, u32)) -> Result<StripStatus> {
+    let whole = Strip::new(height, width).end();
+    let past = store.finished(height)?.iter().map(|ranks| ranks.end.saturating_sub(ranks.start.max(whole))).sum();
+    let sum = "SELECT coalesce(sum(n_p_positions), 0) FROM strip_counts WHERE strip = ? AND width <= ?";
+    let p_positions = store.connection().query_row(sum, [height, width], |row| unsigned(row, 0))?;
+    Ok(StripStatus { height, width, p_positions, positions_past_width: past })
+}
+
+/// A merge appends older runs, so the last is not always the one with the highest id.
+fn last_run(store: &Store, writer_is_alive: bool) -> Result<Option<Run>> {
+    let query = "SELECT run_id, ending, command, region, started_at, updated_at,
+                        max(0, 86400 * (julianday('now') - julianday(updated_at))),
+                        seconds, seconds_left, strip, positions_planned, positions_done,
+                        (SELECT count(*) FROM boards WHERE boards.run_id = runs.run_id)
+                 FROM runs WHERE run_id = (SELECT run_id FROM runs ORDER BY started_at DESC, run_id DESC)";
+    let unended = if writer_is_alive { Run::RUNNING } else { "killed" };
+    let run = store.connection().query_row(query, [], |row| {
+        Ok(Run {
+            id: row.get(0)?,
+            state: row.get::<_, Option<String>>(1)?.unwrap_or_else(|| unended.into()),
+            command: row.get(2)?,
+            region: row.get(3)?,
+            started_at: row.get(4)?,
+            updated_at: row.get(5)?,
+            seconds_since_update: row.get(6)?,
+            seconds: row.get(7)?,
+            seconds_left: row.get(8)?,
+            strip: row.get(9)?,
+            positions_planned: unsigned(row, 10)?,
+            positions_done: unsigned(row, 11)?,
+            new_boards: unsigned(row, 12)?,
+            found: Vec::new(),
+        })
+    });
+    let Some(mut run) = run.optional()? else { return Ok(None) };
+    let several = format!(
+        "SELECT height, width FROM boards WHERE run_id = {} AND n_winning_moves > 1
+         ORDER BY n_winning_moves DESC, height * width, height",
+        run.id
+    );
+    for board in boards(store, &several)? {
+        run.found.extend(store.summary(board)?.map(|summary| (board, summary.winning_moves)));
+    }
+    Ok(Some(run))
+}

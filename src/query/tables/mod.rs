@@ -1,0 +1,47 @@
+//! The table-valued functions. Their arguments are hidden columns, which SQLite offers as constraints.
+#![allow(unsafe_code)]
+
+mod conditions;
+mod p_positions;
+mod series;
+
+use std::ffi::c_int;
+use std::ops::Range;
+
+use rusqlite::vtab::{IndexConstraintOp, IndexInfo, Module};
+use rusqlite::{Connection, Error, Result};
+
+use super::oracle::Oracle;
+
+pub(super) fn register(db: &Connection, oracle: &Oracle) -> Result<()> {
+    const P_POSITIONS: Module<p_positions::Table> = Module::eponymous_only_module();
+    const SERIES: Module<series::Table> = Module::eponymous_only_module();
+    db.create_module(c"p_positions", &P_POSITIONS, Some(oracle.clone()))?;
+    db.create_module(c"generate_series", &SERIES, None)
+}
+
+/// Has the leading arguments that were given passed to `filter` in order, and returns how many.
+///
+/// `None` rejects a join order in which one of them is not known yet.
+fn claim_arguments(plan: &mut IndexInfo, columns: Range<c_int>) -> Option<c_int> {
+    let mut claimed = 0;
+    for column in columns {
+        let offers = plan.constraints().enumerate().filter(|(_, constraint)| {
+            constraint.column() == column && constraint.operator() == IndexConstraintOp::SQLITE_INDEX_CONSTRAINT_EQ
+        });
+        let Some((index, is_usable)) =
+            offers.map(|(index, offer)| (index, offer.is_usable())).max_by_key(|offer| offer.1)
+        else {
+            break;
+        };
+        claimed = is_usable.then_some(claimed + 1)?;
+        let mut usage = plan.constraint_usage(index);
+        usage.set_argv_index(claimed);
+        usage.set_omit(true);
+    }
+    Some(claimed)
+}
+
+fn misuse(usage: &str) -> Error {
+    Error::ModuleError(usage.into())
+}
