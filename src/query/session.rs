@@ -136,5 +136,5 @@ fn excerpt(script: &str, offset: usize) -> String {
     start.reverse();
     let end = after.chars().take_while(|&c| c != '\n').take(REACH);
     let line: String = start.iter().copied().chain(end).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    format!(", on line {number}\n  {}\n  {}^", line.trim_end(), " ".repeat(start.len()))
+    format!(" (line {number})\n  {}\n  {}^", line.trim_end(), " ".repeat(start.len()))
 }

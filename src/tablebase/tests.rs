@@ -54,6 +54,20 @@ fn with_no_database_positions_are_solved_on_the_spot() {
 }
 
 #[test]
+fn on_the_spot_equals_the_census_on_larger_boards() {
+    let boards = [Board::of(3, 300), Board::of(5, 40), Board::of(11, 12)];
+    let (folder, stored) = census(&boards);
+    let spot = Tablebase::open_if_present(folder.path().join("absent.db")).unwrap();
+    let mut rng = fastrand::Rng::with_seed(6);
+    for board in boards.into_iter().flat_map(|board| [board; 300]) {
+        let mut rows: Vec<u32> = (0..board.height()).map(|_| rng.u32(1..=board.width())).collect();
+        rows.sort_by(|a, b| b.cmp(a));
+        let position = Position::new(rows).unwrap();
+        assert_eq!(spot.winning_moves(&position).unwrap(), stored.winning_moves(&position).unwrap(), "{position}");
+    }
+}
+
+#[test]
 fn what_is_too_large_names_its_command() {
     let (_folder, tablebase) = census(&[Board::of(3, 3)]);
     let message = |text| tablebase.winning_moves(&position(text)).unwrap_err().to_string();

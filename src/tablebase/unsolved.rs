@@ -8,9 +8,13 @@ use crate::{Board, Error, Position, Region};
 
 impl Tablebase {
     pub(super) fn position_not_solved(&self, position: &Position) -> Error {
-        let rows = format!("{position:#}");
-        let name = if rows.len() <= 60 { rows } else { format!("this position within {}", Board::around(position)) };
-        self.not_solved(&name, Board::around(position))
+        let (board, rows) = (Board::around(position), format!("{position:#}"));
+        let name = match rows.len() {
+            _ if position.rows().last() == Some(&board.width()) => board.to_string(),
+            ..=60 => rows,
+            _ => format!("this position within {board}"),
+        };
+        self.not_solved(&name, board)
     }
 
     pub(super) fn board_not_solved(&self, board: Board) -> Error {

@@ -11,7 +11,7 @@ use crate::cli::{Context, Exit, console, words};
 use crate::report::table::{Cell, Column, Format, Style, TableWriter};
 use crate::report::{Convention, diagram};
 use crate::tablebase::Tablebase;
-use crate::{Bite, Error, Outcome, Position, Result};
+use crate::{Bite, Board, Error, Outcome, Position, Result};
 
 /// A long list of unsolved positions is explained this many times.
 const MOST_EXPLANATIONS: u64 = 10;
@@ -138,7 +138,8 @@ impl Answer {
             }
         };
         let mut text = format!("{} {verdict}\n", name(&self.position));
-        let moves = self.moves.as_deref().unwrap_or_default();
+        // A diagram with no bite marked would look like a P-position.
+        let Ok(moves) = &self.moves else { return text };
         for (&bite, left) in moves.iter().filter_map(|bite| Some((bite, self.position.after(*bite)?))) {
             text += &format!("The bite {} wins, and leaves {}.\n", convention.name(bite, &self.position), name(&left));
         }
@@ -154,7 +155,11 @@ fn unless_unsolved<T>(result: Result<T>) -> Result<Result<T, String>> {
     }
 }
 
-/// Row by row while that is easy to read.
+/// A board by its size, and any other position row by row while that is easy to read.
 fn name(position: &Position) -> String {
-    if position.height() <= 6 { position.to_string() } else { format!("{position:#}") }
+    match position.height() {
+        2.. if position.rows().last() == Some(&position.width()) => Board::around(position).to_string(),
+        ..=6 => position.to_string(),
+        _ => format!("{position:#}"),
+    }
 }

@@ -1,10 +1,10 @@
 //! `chomp status`: what is solved, and what is under way.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::cli::{Context, Exit, console, words};
+use crate::cli::{Context, Exit, check, console, words};
 use crate::query::status::{self, Run, StripStatus};
 use crate::{Bite, Board, Result};
 
@@ -19,11 +19,15 @@ const MOST_FINDINGS: usize = 12;
 Examples:
   chomp status
   chomp status --db big.db --format json     one object, for scripts
+  chomp status --dir plan                    the strips of a cluster plan
   watch chomp status                         follow a run")]
 pub(in crate::cli) struct Status {
     /// How to write it
     #[arg(long, value_enum, default_value = "text")]
     format: StatusFormat,
+    /// Show how far each strip of the cluster plan in this folder is, instead
+    #[arg(long, value_name = "DIR")]
+    dir: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -35,6 +39,9 @@ enum StatusFormat {
 
 impl Status {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        if let Some(dir) = &self.dir {
+            return check::plan_status(dir, self.format == StatusFormat::Json);
+        }
         let status = status::Status::read(&context.db)?;
         match self.format {
             StatusFormat::Text => console::print(text(&status, &context.db))?,
