@@ -3,13 +3,16 @@
 mod budget;
 mod committer;
 mod control;
+mod crew;
 pub(crate) mod estimate;
 mod machine;
 mod outbox;
 mod plan;
+mod pull;
 mod repair;
 mod run;
 mod schedule;
+mod seat;
 mod shadow;
 mod strip_run;
 #[cfg(test)]

@@ -95,7 +95,12 @@ impl Prepared<'_> {
 
     /// The seconds that the run is expected to take.
     pub(crate) fn seconds(&self) -> f64 {
-        estimate::seconds_here(self.plan.left(estimate::work), self.threads.min(machine::cores()), self.kernel)
+        let pulling = self.plan.strips.iter().filter_map(|plan| {
+            let shadow_bits = self.budget(plan.board).ok()?.tiles.shadow_bits;
+            Some(estimate::pulling(plan.board, shadow_bits) * plan.missing() as f64 / plan.strip.end() as f64)
+        });
+        let work = self.plan.left(estimate::work) + pulling.sum::<f64>();
+        estimate::seconds_here(work, self.threads.min(machine::cores()), self.kernel)
     }
 
     /// A run with a limit of its own goes as far as it can; any other must fit.

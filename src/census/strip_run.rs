@@ -1,62 +1,25 @@
 //! Solves one strip: rayon runs the tiles, one thread commits, and the calling thread watches.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use super::budget::Budget;
 use super::committer::Committer;
-use super::control::{Event, Progress, locked};
+use super::control::{Event, Progress};
+use super::crew::Crew;
 use super::outbox::Outbox;
 use super::plan::StripPlan;
 use super::run::Run;
-use super::schedule::{Job, Schedule};
+use super::schedule::Schedule;
 use super::shadow::Arena;
-use super::worker::{Shared, Worker};
+use super::worker::Shared;
 use crate::Result;
 use crate::rank::Tallier;
 use crate::store::{Ledger, RunProgress, Writer};
 use crate::sweep::Tables;
 
 const TICK: Duration = Duration::from_millis(100);
-
-/// The workers, and the tiles that are theirs to do.
-struct Crew<'a> {
-    shared: &'a Shared<'a>,
-    /// With the number of tiles that rayon has been given.
-    schedule: Mutex<(Schedule<'a>, usize)>,
-    workers: Vec<Mutex<Worker<'a>>>,
-    added: AtomicU64,
-    done_below: AtomicU64,
-}
-
-impl<'a> Crew<'a> {
-    /// Gives rayon a ready tile for each idle thread, and no more, so that low ranks go first.
-    fn dispatch<'scope>(&'scope self, scope: &rayon::Scope<'scope>, (schedule, running): &mut (Schedule<'a>, usize)) {
-        while *running < self.workers.len()
-            && !self.shared.control.is_stopping()
-            && let Some(job) = schedule.next()
-        {
-            *running += 1;
-            scope.spawn(move |scope| drop(self.shared.control.guard(|| self.work(scope, job))));
-        }
-    }
-
-    fn work<'scope>(&'scope self, scope: &rayon::Scope<'scope>, job: Job<'a>) -> Result<()> {
-        let worker = &self.workers[rayon::current_thread_index().unwrap_or(0)];
-        let Some(added) = locked(worker).run(&job)? else { return Ok(()) };
-        let ranks = job.tile.ranks.clone();
-        drop(job);
-        self.added.fetch_add(added, Relaxed);
-        let mut state = locked(&self.schedule);
-        state.0.finish(ranks);
-        state.1 -= 1;
-        self.done_below.store(state.0.done_below(), Relaxed);
-        self.dispatch(scope, &mut state);
-        Ok(())
-    }
-}
 
 /// Returns how many positions it committed. `progress` is told how many are classified so far.
 pub(super) fn solve(
@@ -79,13 +42,8 @@ pub(super) fn solve(
         outbox: &outbox,
         control,
     };
-    let crew = Crew {
-        shared: &shared,
-        schedule: Mutex::new((Schedule::new(strip, &plan.stored, budget, &pool), 0)),
-        workers: (0..run.threads.current_num_threads()).map(|_| Mutex::new(Worker::new(&shared))).collect(),
-        added: AtomicU64::new(0),
-        done_below: AtomicU64::new(0),
-    };
+    let schedule = Schedule::new(strip, &plan.stored, budget, &pool);
+    let crew = Crew::new(&shared, schedule, run.threads.current_num_threads(), budget.lanes);
     let ledger = Ledger::read(writer.store(), strip)?;
     let (width, committed) = (AtomicU32::new(ledger.width()), AtomicU64::new(0));
     let mut committer = Committer { writer, ledger, run_id: run.id, disk: run.disk, batch_bytes: budget.batch_bytes };
@@ -102,7 +60,7 @@ pub(super) fn solve(
             drop(writing);
         };
         let sweep = || {
-            control.guard(|| Ok(run.threads.scope(|scope| crew.dispatch(scope, &mut locked(&crew.schedule)))));
+            control.guard(|| crew.run(&run.threads));
             outbox.close();
         };
         let spawn = std::thread::Builder::new;

@@ -1,4 +1,5 @@
-//! What one thread does with one tile.
+//! What one thread does with its tiles: fills in what each inherits, sweeps them together, and
+//! passes on their P-positions.
 
 use std::ops::Range;
 use std::path::Path;
@@ -6,11 +7,11 @@ use std::path::Path;
 use super::control::Control;
 use super::outbox::{Outbox, Parcel};
 use super::plan::StripPlan;
-use super::schedule::{Job, Level};
-use super::shadow::Shadow;
-use crate::codec::{self, Chunk, Flaw};
-use crate::rank::{Strip, Tallier, Tally, Tile};
-use crate::store::Store;
+use super::pull::{Reader, within};
+use super::schedule::Job;
+use super::seat::Seat;
+use crate::codec;
+use crate::rank::{Tallier, Tally};
 use crate::sweep::{Band, Kernel, Sweeper, Tables, set_bit};
 use crate::{Error, Result};
 
@@ -25,78 +26,61 @@ pub(super) struct Shared<'a> {
     pub(super) control: &'a Control<'a>,
 }
 
+/// A tile that others may now build on.
+pub(super) struct Done {
+    pub(super) ranks: Range<u64>,
+    /// How many of its positions were not stored before.
+    pub(super) added: u64,
+}
+
 pub(super) struct Worker<'a> {
     shared: &'a Shared<'a>,
     sweeper: Sweeper<'a>,
     reader: Reader<'a>,
-    /// The tile's P-positions, as offsets from its first rank.
-    found: Vec<u32>,
+    /// The job in each lane of the sweeper.
+    lanes: Vec<Option<Job<'a>>>,
 }
 
 impl<'a> Worker<'a> {
-    pub(super) fn new(shared: &'a Shared<'a>) -> Self {
-        let reader = Reader { shared, store: None, offsets: Vec::new() };
-        Self { shared, sweeper: Sweeper::new(shared.tables, shared.kernel), reader, found: Vec::new() }
+    pub(super) fn new(shared: &'a Shared<'a>, lanes: usize) -> Self {
+        let sweeper = Sweeper::new(shared.tables, shared.kernel, lanes);
+        Self { shared, sweeper, reader: Reader::new(shared), lanes: (0..lanes).map(|_| None).collect() }
     }
 
-    /// Returns how many positions it added, or `None` if the run is stopping and they were dropped.
-    pub(super) fn run(&mut self, job: &Job) -> Result<Option<u64>> {
-        let Shared { plan, kernel, .. } = self.shared;
-        let Some((own, above)) = job.levels.split_last() else { return Ok(Some(0)) };
-        let tile = &job.tile;
-        let seats: Vec<Seat> = above
-            .iter()
-            .zip(&tile.prefix[tile.pulled_rows..])
-            .filter_map(|(level, &slice)| Seat::new(&plan.strip, level, slice, tile))
-            .collect();
-        let rolling: Vec<&Seat> = seats.iter().filter(|seat| seat.slice < seat.level.node.cap).collect();
-        let top = rolling.first().filter(|seat| seat.level.node == job.levels[0].node).copied();
-        if let Some(top) = top {
-            for source in tile.sources(&plan.strip).filter(|source| source.rolls) {
+    pub(super) fn is_idle(&self) -> bool {
+        self.lanes.iter().all(Option::is_none)
+    }
+
+    pub(super) fn free_lane(&self) -> Option<usize> {
+        self.lanes.iter().position(Option::is_none)
+    }
+
+    /// Takes a tile in hand. Some are done at once.
+    pub(super) fn begin(&mut self, lane: usize, job: Job<'a>) -> Result<Option<Done>> {
+        let (Shared { plan, kernel, .. }, tile) = (self.shared, &job.tile);
+        let (strip, rows) = (&plan.strip, plan.strip.height() - tile.prefix.len());
+        let top = Seat::above(&job, strip).next().flatten().filter(|top| top.rolls);
+        if let Some(top) = &top {
+            for source in tile.sources(strip).filter(|source| source.rolls) {
                 self.reader.pull(source.start, tile.len(), |origin, offsets| {
                     top.shadow.mark(origin.wrapping_add(top.bits.start), offsets);
                 })?;
             }
         }
-        if !plan.stored.covers(&own.node.ranks) {
-            self.sweep(tile, own, &seats, top.is_some())?;
-        } else if !rolling.is_empty() {
-            self.found.clear();
-            self.reader.pull(tile.ranks.start, tile.len(), |origin, offsets| {
-                self.found.extend(offsets.iter().map(|&offset| offset.wrapping_add(origin as u32)));
-            })?;
+        if job.levels.last().is_some_and(|own| plan.stored.covers(&own.node.ranks)) {
+            return self.replay(&job);
         }
-        kernel.accelerate(
-            #[inline(always)]
-            || {
-                for seat in rolling {
-                    seat.shadow.mark(seat.bits.start, &self.found);
-                    widen(&plan.strip, seat.level, seat.slice, &seat.bits);
-                }
-            },
-        );
-        let mut added = 0;
-        for ranks in plan.stored.gaps(tile.ranks.clone()) {
-            added += ranks.end - ranks.start;
-            if !self.shared.outbox.post(self.parcel(tile.ranks.start, ranks), self.shared.control) {
-                return Ok(None);
-            }
-        }
-        Ok(Some(added))
-    }
-
-    fn sweep(&mut self, tile: &Tile, own: &Level, seats: &[Seat], top_rolls: bool) -> Result<()> {
-        let (strip, kernel, rows) = (&self.shared.plan.strip, self.shared.kernel, own.node.rows);
-        let band = Band { rows, first: tile.first, last: tile.last, keeps_shadow: tile.last < own.node.cap };
-        let shadow = self.sweeper.sweep(band, &mut self.found, |wins, shadow| {
+        let keeps_shadow = Seat::own(&job, strip, tile.last).is_some_and(|own| own.rolls);
+        let band = Band { rows, first: tile.first, last: tile.last, keeps_shadow };
+        let is_swept = self.sweeper.begin(lane, band, |wins, shadow| {
             kernel.accelerate(
                 #[inline(always)]
                 || {
-                    for seat in seats {
-                        seat.shadow.read_into(seat.bits.clone(), wins);
+                    for seat in Seat::above(&job, strip).flatten() {
+                        seat.shadow.read_into(seat.bits, wins);
                     }
-                    if let Some(kept) = &own.shadow {
-                        kept.read_into(0..strip.block(rows - 1, tile.first), shadow);
+                    if let Some(own) = Seat::own(&job, strip, tile.first) {
+                        own.shadow.read_into(own.bits, shadow);
                     }
                 },
             );
@@ -104,120 +88,80 @@ impl<'a> Worker<'a> {
                 // The empty position counts as N: the other player has just eaten the poison.
                 set_bit(wins, 0);
             }
-            for source in tile.sources(strip).filter(|source| !(source.rolls && top_rolls)) {
-                self.reader.pull(
-                    source.start,
-                    tile.len(),
-                    #[inline(always)]
-                    |origin, offsets| {
-                        for &offset in offsets {
-                            set_bit(wins, offset.wrapping_add(origin as u32) as usize);
-                        }
-                    },
-                )?;
+            for source in tile.sources(strip).filter(|source| !(source.rolls && top.is_some())) {
+                self.reader.pull(source.start, tile.len(), |origin, offsets| {
+                    offsets.iter().for_each(|&offset| set_bit(wins, offset.wrapping_add(origin as u32) as usize));
+                })?;
             }
             Ok::<(), Error>(())
         })?;
-        if let Some(kept) = own.shadow.as_ref().filter(|_| band.keeps_shadow) {
-            let bits = 0..strip.block(rows - 1, tile.last);
-            kernel.accelerate(
-                #[inline(always)]
-                || {
-                    kept.write(bits.clone(), shadow, 0);
-                    widen(strip, own, tile.last, &bits);
-                },
-            );
-        }
-        Ok(())
+        self.lanes[lane] = Some(job);
+        Ok(if is_swept { self.finish(lane) } else { None })
     }
 
-    fn parcel(&self, origin: u64, ranks: Range<u64>) -> Parcel {
+    /// Sweeps until one tile is done. There is none if the run is stopping and has dropped it.
+    pub(super) fn sweep(&mut self) -> Option<Done> {
+        let lane = self.sweeper.finish_one()?;
+        self.finish(lane)
+    }
+
+    /// A stored tile is not swept again, but its P-positions may be needed in the shadows above it.
+    fn replay(&mut self, job: &Job) -> Result<Option<Done>> {
+        let ranks = job.tile.ranks.clone();
+        if Seat::above(job, &self.shared.plan.strip).flatten().any(|seat| seat.rolls) {
+            let mut found = Vec::new();
+            self.reader.pull(ranks.start, job.tile.len(), |origin, offsets| {
+                found.extend(offsets.iter().map(|&offset| offset.wrapping_add(origin as u32)));
+            })?;
+            self.cast(job, &found, None);
+        }
+        Ok(Some(Done { ranks, added: 0 }))
+    }
+
+    fn finish(&mut self, lane: usize) -> Option<Done> {
+        let (job, swept) = (self.lanes[lane].take()?, self.sweeper.swept(lane));
+        self.cast(&job, swept.found, Some(swept.shadow));
+        let (ranks, mut added) = (job.tile.ranks, 0);
+        for missing in self.shared.plan.stored.gaps(ranks.clone()) {
+            added += missing.end - missing.start;
+            self.shared
+                .outbox
+                .post(self.parcel(missing, ranks.start, swept.found), self.shared.control)
+                .then_some(())?;
+        }
+        Some(Done { ranks, added })
+    }
+
+    /// Adds a tile's P-positions to every shadow that later slices will read.
+    fn cast(&self, job: &Job, found: &[u32], own_shadow: Option<&[u64]>) {
+        let strip = &self.shared.plan.strip;
+        self.shared.kernel.accelerate(
+            #[inline(always)]
+            || {
+                if let Some((own, bits)) = Seat::own(job, strip, job.tile.last).filter(|own| own.rolls).zip(own_shadow)
+                {
+                    own.shadow.write(own.bits.clone(), bits, 0);
+                    own.widen(strip);
+                }
+                for seat in Seat::above(job, strip).flatten().filter(|seat| seat.rolls) {
+                    seat.shadow.mark(seat.bits.start, found);
+                    seat.widen(strip);
+                }
+            },
+        );
+    }
+
+    fn parcel(&self, ranks: Range<u64>, origin: u64, found: &[u32]) -> Parcel {
         let Shared { plan, kernel, tallier, .. } = self.shared;
         let mut tally = Tally::default();
         // What a repair recomputes was tallied the first time.
         for fresh in plan.finished.gaps(ranks.clone()) {
-            tally.absorb(&tallier.tally(origin, within(origin, &self.found, &fresh)));
+            tally.absorb(&tallier.tally(origin, within(origin, found, &fresh)));
         }
-        let offsets = within(origin, &self.found, &ranks);
         let chunks = kernel.accelerate(
             #[inline(always)]
-            || codec::pack(plan.board.height(), ranks.clone(), origin, offsets),
+            || codec::pack(plan.board.height(), ranks.clone(), origin, within(origin, found, &ranks)),
         );
         Parcel { ranks, chunks, tally }
-    }
-}
-
-/// Where a tile lies in the shadow of a node above it.
-struct Seat<'j, 'a> {
-    level: &'j Level<'a>,
-    shadow: &'j Shadow<'a>,
-    slice: u32,
-    bits: Range<u64>,
-}
-
-impl<'j, 'a> Seat<'j, 'a> {
-    fn new(strip: &Strip, level: &'j Level<'a>, slice: u32, tile: &Tile) -> Option<Self> {
-        let start = tile.ranks.start - level.node.ranks.start - strip.slice_start(level.node.rows, slice);
-        Some(Self { level, shadow: level.shadow.as_ref()?, slice, bits: start..start + tile.len() })
-    }
-}
-
-/// Does these bits' part in widening a shadow from this slice to the next.
-#[inline(always)]
-fn widen(strip: &Strip, level: &Level, slice: u32, bits: &Range<u64>) {
-    let Some(shadow) = &level.shadow else { return };
-    for (source, target) in strip.widening(level.node.rows - 1, slice) {
-        let start = source.start.max(bits.start);
-        shadow.copy(start..source.end.min(bits.end), target + (start - source.start));
-    }
-}
-
-/// The offsets for which `origin + offset` is one of these ranks.
-fn within<'a>(origin: u64, offsets: &'a [u32], ranks: &Range<u64>) -> &'a [u32] {
-    let below = |rank| offsets.partition_point(|&offset| origin + u64::from(offset) < rank);
-    &offsets[below(ranks.start)..below(ranks.end)]
-}
-
-/// Reads finished P-positions, committed or not.
-struct Reader<'a> {
-    shared: &'a Shared<'a>,
-    store: Option<Store>,
-    offsets: Vec<u32>,
-}
-
-impl Reader<'_> {
-    /// Visits those of `count` ranks as (origin, offsets), each at `start + origin + offset` in
-    /// wrapping arithmetic.
-    #[inline(always)]
-    fn pull(&mut self, start: u64, count: u64, mut visit: impl FnMut(u64, &[u32])) -> Result<()> {
-        let Shared { plan, kernel, outbox, database, .. } = self.shared;
-        let mut unpack = |chunk: &Chunk, wanted: &Range<u64>| -> Result<(), Flaw> {
-            kernel.accelerate(
-                #[inline(always)]
-                || {
-                    chunk.unpack(&mut self.offsets)?;
-                    visit(chunk.ranks.start.wrapping_sub(start), within(chunk.ranks.start, &self.offsets, wanted));
-                    Ok(())
-                },
-            )
-        };
-        let (ranks, mut next) = (start..start + count, start);
-        let parcels = outbox.holding(&ranks);
-        for parcel in parcels.iter().map(Some).chain([None]) {
-            let committed = next..parcel.map_or(ranks.end, |parcel| parcel.ranks.start);
-            if !committed.is_empty() {
-                let store = match &self.store {
-                    Some(store) => store,
-                    None => self.store.insert(Store::open(database)?),
-                };
-                store.chunks(plan.board.height(), committed.clone(), |chunk| unpack(chunk, &committed))?;
-            }
-            let Some(parcel) = parcel else { break };
-            for chunk in parcel.chunks.iter().filter(|chunk| chunk.ranks.start < ranks.end && chunk.ranks.end > start) {
-                unpack(chunk, &ranks).map_err(|flaw| Error::Internal(format!("a chunk in memory {flaw}")))?;
-            }
-            next = parcel.ranks.end;
-        }
-        Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! The packed chunk: the P-positions of one range of ranks. docs/database.md gives it to the byte.
 
+#[cfg_attr(not(target_arch = "x86_64"), path = "no_vectors.rs")]
+mod avx512;
 mod header;
 mod pack;
 mod unpack;
@@ -7,6 +9,7 @@ mod unpack;
 use std::borrow::Cow;
 use std::ops::Range;
 
+use avx512::Avx512;
 pub(crate) use pack::pack;
 
 /// The most bytes in a chunk: four, with their keys, fill a page of the database.
@@ -71,6 +74,7 @@ mod tests {
         for _ in 0..300 {
             let ((offsets, span), origin) = (random_offsets(&mut rng), rng.u64(..1 << 62));
             let (mut next, mut ranks) = (origin, Vec::new());
+            assert!(pack::pack_some(0, &offsets, None) == pack::pack_some(0, &offsets, Avx512::chosen()));
             for chunk in pack(9, origin..origin + u64::from(span), origin, &offsets) {
                 assert!(chunk.ranks.start == next && chunk.data.len() <= MAX_BYTES);
                 chunk.unpack(&mut unpacked).unwrap();
@@ -108,6 +112,11 @@ mod tests {
             }
             assert!(chunk.unpack(&mut unpacked).is_err());
             chunk.checksum = chunk.true_checksum();
+            let [singly, by_vectors] = [None, Avx512::chosen()].map(|vectors| {
+                let mut offsets = Vec::new();
+                unpack::decode(&chunk.data, &mut offsets, vectors).map(|_| offsets)
+            });
+            assert!(singly == by_vectors, "{chunk:?}");
             if chunk.unpack(&mut unpacked).is_ok() {
                 assert!(unpacked.is_sorted_by(|a, b| a < b));
                 assert!(unpacked.iter().all(|&offset| chunk.ranks.contains(&offset.into())));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::header::{self, Header};
-use super::{Chunk, MAX_BYTES, MAX_SPAN};
+use super::{Avx512, Chunk, MAX_BYTES, MAX_SPAN};
 
 /// Leaves room for one more gap of 64 bits, and for padding both streams.
 const BITS_TO_FILL: usize = 8 * (MAX_BYTES - header::BYTES - 8 - 1 - 8);
@@ -16,7 +16,7 @@ pub(crate) fn pack(strip: u32, ranks: Range<u64>, origin: u64, mut offsets: &[u3
     let mut chunks = Vec::new();
     let mut start = ranks.start;
     while start < ranks.end {
-        let (data, count) = pack_some((start - origin) as u32, offsets);
+        let (data, count) = pack_some((start - origin) as u32, offsets, Avx512::chosen());
         offsets = &offsets[count..];
         let end = offsets.first().map_or(ranks.end, |&offset| origin + u64::from(offset));
         let mut chunk = Chunk { strip, ranks: start..end, checksum: 0, data: data.into() };
@@ -46,34 +46,67 @@ fn best_order(next: u32, offsets: &[u32]) -> u32 {
     best.1
 }
 
-/// Packs as many offsets as fit in a chunk, counting from `next`.
-#[inline(always)]
-fn pack_some(mut next: u32, offsets: &[u32]) -> (Vec<u8>, usize) {
-    let order = best_order(next, offsets);
-    let (mut mantissas, mut unary) = ([0_u8; 4096 + 8], [0_u64; 512]);
-    let (mut mantissa_bits, mut unary_bits, mut count) = (0, 0, 0);
-    let (mut mantissa_word, mut unary_word) = (0_u64, 0_u64);
-    for &offset in offsets {
-        if mantissa_bits + unary_bits > BITS_TO_FILL {
-            break;
-        }
-        let value = u64::from(offset - next) + (1 << order);
-        let length = 63 - value.leading_zeros() as usize;
-        mantissa_word |= (value ^ 1 << length) << (mantissa_bits % 8);
-        mantissas[mantissa_bits / 8 % 4096..][..8].copy_from_slice(&mantissa_word.to_le_bytes());
-        mantissa_word >>= (mantissa_bits % 8 + length) & !7;
-        mantissa_bits += length;
-        let one = unary_bits + length - order as usize;
-        let same_word = (one ^ unary_bits.wrapping_sub(1)) < 64;
-        unary_word = std::hint::select_unpredictable(same_word, unary_word, 0) | 1 << (one % 64);
-        unary[one / 64 % 512] = unary_word;
-        (unary_bits, next, count) = (one + 1, offset + 1, count + 1);
+/// The end of a stream: its length in bits, and the bits of its last, unfinished byte.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cursor {
+    bits: usize,
+    tail: u64,
+}
+
+/// The mantissa stream and the unary stream of a chunk in the making.
+pub(super) struct Streams {
+    pub(super) order: u32,
+    pub(super) cursors: [Cursor; 2],
+    bytes: [[u8; 4096 + 8]; 2],
+}
+
+impl Streams {
+    #[inline(always)]
+    pub(super) fn has_room(cursors: [Cursor; 2], bits: usize) -> bool {
+        cursors[0].bits + cursors[1].bits + bits <= BITS_TO_FILL
     }
-    let (mantissas, unary) = (&mantissas[..mantissa_bits.div_ceil(8)], &unary[..unary_bits.div_ceil(64)]);
+
+    /// Appends up to 56 bits to each stream, given as [bits, length].
+    #[inline(always)]
+    pub(super) fn push(&mut self, cursors: [Cursor; 2], codes: [[u64; 2]; 2]) -> [Cursor; 2] {
+        let push = |bytes: &mut [u8; 4096 + 8], Cursor { bits, tail }, [code, length]: [u64; 2]| {
+            let word = tail | code << (bits % 8);
+            bytes[bits / 8 % 4096..][..8].copy_from_slice(&word.to_le_bytes());
+            Cursor { bits: bits + length as usize, tail: word >> ((bits % 8 + length as usize) & 56) }
+        };
+        [push(&mut self.bytes[0], cursors[0], codes[0]), push(&mut self.bytes[1], cursors[1], codes[1])]
+    }
+
+    /// Codes offsets, counting from `next`, while there is room. Returns how many.
+    #[inline(always)]
+    fn encode(&mut self, mut next: u32, offsets: &[u32]) -> usize {
+        let (mut cursors, mut count) = (self.cursors, 0);
+        while count < offsets.len() && Self::has_room(cursors, 0) {
+            let value = u64::from(offsets[count] - next) + (1 << self.order);
+            let length = u64::from(63 - value.leading_zeros());
+            let zeros = length - u64::from(self.order);
+            cursors = self.push(cursors, [[value ^ 1 << length, length], [1 << zeros, zeros + 1]]);
+            (next, count) = (offsets[count] + 1, count + 1);
+        }
+        self.cursors = cursors;
+        count
+    }
+}
+
+/// Packs as many offsets as fit in a chunk, counting from `first`.
+#[inline(always)]
+pub(super) fn pack_some(first: u32, offsets: &[u32], vectors: Option<Avx512>) -> (Vec<u8>, usize) {
+    let order = best_order(first, offsets);
+    let mut streams = Streams { order, cursors: Default::default(), bytes: [[0; 4096 + 8]; 2] };
+    let mut count = 0;
+    while count < offsets.len() && Streams::has_room(streams.cursors, 0) {
+        let next = count.checked_sub(1).map_or(first, |last| offsets[last] + 1);
+        let singly = vectors.map_or(offsets.len(), |_| offsets.len().min(count + 4));
+        count += streams.encode(next, &offsets[count..singly]);
+        count += vectors.map_or(0, |vectors| vectors.encode(&offsets[count - 1..], &mut streams));
+    }
+    let mantissas = &streams.bytes[0][..streams.cursors[0].bits.div_ceil(8)];
+    let unary = &streams.bytes[1][..streams.cursors[1].bits.div_ceil(64) * 8];
     let header = Header { count: count as u16, order: order as u8, mantissa_bytes: mantissas.len() as u16 };
-    let mut data = Vec::with_capacity(header::BYTES + mantissas.len() + 8 * unary.len());
-    data.extend_from_slice(&header.to_bytes());
-    data.extend_from_slice(mantissas);
-    unary.iter().for_each(|word| data.extend_from_slice(&word.to_le_bytes()));
-    (data, count)
+    ([&header.to_bytes(), mantissas, unary].concat(), count)
 }

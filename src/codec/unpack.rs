@@ -1,7 +1,7 @@
 //! Chunks to ranks. Whatever the bytes, it takes at most 256 KB and never panics.
 
 use super::header::Header;
-use super::{Chunk, Flaw, MAX_BYTES, MAX_SPAN};
+use super::{Avx512, Chunk, Flaw, MAX_BYTES, MAX_SPAN};
 
 impl Chunk<'_> {
     /// Checks the chunk, and replaces `offsets` with its P-positions, as offsets from its first rank.
@@ -12,21 +12,35 @@ impl Chunk<'_> {
         }
         let span = self.ranks.end.saturating_sub(self.ranks.start);
         let sized = (1..=MAX_SPAN).contains(&span) && self.data.len() <= MAX_BYTES;
-        if sized && decode(&self.data, offsets).is_some_and(|end| end <= span) { Ok(()) } else { Err(Flaw::Malformed) }
+        if sized && decode(&self.data, offsets, Avx512::chosen()).is_some_and(|end| end <= span) {
+            Ok(())
+        } else {
+            Err(Flaw::Malformed)
+        }
     }
 }
 
 /// Returns one more than the last offset.
 #[inline(always)]
-fn decode(data: &[u8], offsets: &mut Vec<u32>) -> Option<u64> {
+pub(super) fn decode(data: &[u8], offsets: &mut Vec<u32>, vectors: Option<Avx512>) -> Option<u64> {
     let (header, streams) = Header::split(data)?;
     let (unary, ragged) = streams.get(header.mantissa_bytes.into()..)?.as_chunks::<8>();
     if header.order > 30 || !ragged.is_empty() || unary.last() == Some(&[0; 8]) {
         return None;
     }
     offsets.resize(header.count.into(), 0);
-    let order = u64::from(header.order);
-    let mut unfilled = &mut offsets[..];
+    let mantissa_bits = match vectors {
+        Some(vectors) => vectors.decode(header.order.into(), streams, unary, offsets)?,
+        None => decode_singly(header.order.into(), streams, unary, offsets)?,
+    };
+    let end = offsets.last().map_or(0, |&last| u64::from(last) + 1);
+    (mantissa_bits.div_ceil(8) == usize::from(header.mantissa_bytes)).then_some(end)
+}
+
+/// Fills in the offsets, one for each one bit. Returns the mantissa bits that they took.
+#[inline(always)]
+fn decode_singly(order: u64, streams: &[u8], unary: &[[u8; 8]], offsets: &mut [u32]) -> Option<usize> {
+    let mut unfilled = offsets;
     // A length is the distance between two ones, so `from` trails the last one by the order.
     let (mut from, mut mantissa_bits, mut lengths) = (order.wrapping_neg(), 0, 0);
     let (mut last, bias) = (u64::MAX, 1_u64.wrapping_sub(1 << order));
@@ -46,6 +60,5 @@ fn decode(data: &[u8], offsets: &mut Vec<u32>) -> Option<u64> {
         }
         from = from.wrapping_sub(64);
     }
-    let exact = unfilled.is_empty() && lengths < 32 && mantissa_bits.div_ceil(8) == usize::from(header.mantissa_bytes);
-    exact.then_some(last.wrapping_add(1))
+    (unfilled.is_empty() && lengths < 32 && last.wrapping_add(1) <= MAX_SPAN).then_some(mantissa_bits)
 }

@@ -8,4 +8,4 @@ mod tile;
 pub(crate) use intervals::Intervals;
 pub(crate) use strip::Strip;
 pub(crate) use tally::{Tallier, Tally, TwoBlock};
-pub(crate) use tile::{Cut, Node, Tile, TileSizes, Tiling};
+pub(crate) use tile::{Cut, Node, Tile, TileSizes, Tiling, pulls};

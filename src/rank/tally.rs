@@ -101,23 +101,26 @@ impl<'a> Tallier<'a> {
     /// Tallies the positions at `first + offset`, for ascending offsets inside the strip.
     pub(crate) fn tally(&self, first: u64, offsets: &[u32]) -> Tally {
         let height = self.strip.height();
-        let mut tally = Tally::default();
+        let (mut tally, mut empties) = (Tally::default(), Vec::with_capacity(offsets.len()));
         for (width, run) in (Run { origin: first, offsets }).slices(self.strip, height) {
-            let mut by_empty_rows = [0; 256];
-            self.count(height - 1, run, &mut by_empty_rows);
-            for (empty, &count) in by_empty_rows[..height].iter().enumerate().filter(|(_, count)| **count > 0) {
-                tally.counts.insert((width, (height - empty) as u32), count);
+            empties.clear();
+            self.list_empty_rows(height - 1, run, &mut empties);
+            for empty in 0..=empties.iter().copied().max().unwrap_or(0) {
+                // A pass for each height vectorises, and beats counters that wait on each other.
+                let in_block = |block: &[u8]| block.iter().map(|&rows| u8::from(rows == empty)).sum::<u8>();
+                let count: u64 = empties.chunks(192).map(|block| u64::from(in_block(block))).sum();
+                if count > 0 {
+                    tally.counts.insert((width, height as u32 - u32::from(empty)), count);
+                }
             }
             self.find_two_blocks(width, 1, run, &mut tally.two_blocks);
         }
         tally
     }
 
-    fn count(&self, rows: usize, mut run: Run, by_empty_rows: &mut [u64; 256]) {
+    fn list_empty_rows(&self, rows: usize, mut run: Run, empties: &mut Vec<u8>) {
         let table = &self.empty_rows[rows];
-        for &offset in run.take_below(table.len() as u64) {
-            by_empty_rows[usize::from(table[run.at(offset) as usize])] += 1;
-        }
+        empties.extend(run.take_below(table.len() as u64).iter().map(|&offset| table[run.at(offset) as usize]));
         if rows == 2 {
             // Slices of thin strips hold one position each, so walk them without searching.
             let starts = self.strip.slice_starts(2);
@@ -126,11 +129,11 @@ impl<'a> Tallier<'a> {
                 while starts[slice] < run.at(offset) {
                     slice += 1;
                 }
-                by_empty_rows[usize::from(starts[slice] == run.at(offset))] += 1;
+                empties.push(u8::from(starts[slice] == run.at(offset)));
             }
         } else if rows > 0 {
             for (_, inner) in run.slices(self.strip, rows) {
-                self.count(rows - 1, inner, by_empty_rows);
+                self.list_empty_rows(rows - 1, inner, empties);
             }
         }
     }

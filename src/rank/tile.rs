@@ -94,6 +94,21 @@ fn bitten(rows: impl Iterator<Item = u32>, from_row: usize, kept: u32) -> impl I
     rows.enumerate().map(move |(row, length)| if row < from_row { length } else { length.min(kept) })
 }
 
+/// The last slice up to `cap` whose shadow, with all those below it, has at most `bits` bits.
+fn last_slice_within(strip: &Strip, rows: usize, cap: u32, bits: u64) -> u32 {
+    if rows <= 2 {
+        return cap;
+    }
+    strip.slice_at(rows - 1, bits).saturating_sub(2).min(cap)
+}
+
+/// How many rows the tile that holds this position pulls, and from how many sources.
+pub(crate) fn pulls(strip: &Strip, position: &[u32], shadow_bits: u64) -> (usize, u32) {
+    let rolls = |&row: &usize| position[row] <= last_slice_within(strip, position.len() - row, u32::MAX, shadow_bits);
+    let pulled = (0..position.len()).find(rolls).unwrap_or(0);
+    (pulled, position[..pulled].iter().map(|length| length - position[pulled]).sum())
+}
+
 /// The next stretch of a strip.
 pub(crate) enum Cut {
     Tile(Tile),
@@ -117,14 +132,6 @@ impl<'a> Tiling<'a> {
         Self { strip, sizes, stored_below, path: vec![0], rolling: None }
     }
 
-    /// The last slice up to `cap` whose shadow, with all those below it, has at most `bits` bits.
-    fn last_slice_within(&self, rows: usize, cap: u32, bits: u64) -> u32 {
-        if rows <= 2 {
-            return cap;
-        }
-        self.strip.slice_at(rows - 1, bits).saturating_sub(2).min(cap)
-    }
-
     /// Moves on to slice `next` of the current node.
     fn advance_to(&mut self, next: u32) {
         self.path.pop();
@@ -138,7 +145,7 @@ impl<'a> Tiling<'a> {
         let last = if rows == 1 {
             cap
         } else {
-            let last_small = self.last_slice_within(rows, cap, self.sizes.positions);
+            let last_small = last_slice_within(self.strip, rows, cap, self.sizes.positions);
             // Pulled bits enter the top shadow between its slices, so no tile spans two of them.
             if prefix.len() == pulled_rows || first > last_small {
                 return None;
@@ -168,7 +175,8 @@ impl Iterator for Tiling<'_> {
                 continue;
             }
             if self.rolling.is_none() {
-                let last = if slice == 0 { self.last_slice_within(rows, cap, self.sizes.shadow_bits) } else { slice };
+                let last =
+                    if slice == 0 { last_slice_within(self.strip, rows, cap, self.sizes.shadow_bits) } else { slice };
                 let ranks = self.strip.rank(&self.path)..self.strip.rank(prefix) + self.strip.block(rows, last);
                 if ranks.end <= self.stored_below {
                     self.advance_to(last + 1);

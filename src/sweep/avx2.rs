@@ -6,12 +6,9 @@
 
 use std::arch::x86_64::*;
 
-use super::Tables;
-use super::block::{self, Place};
-use super::line::{Line, WORDS};
+use super::line::Line;
 
 #[derive(Clone, Copy)]
-#[repr(C)]
 pub(super) struct Avx2(__m256i, __m256i);
 
 pub(super) fn is_available() -> bool {
@@ -83,14 +80,6 @@ impl Line for Avx2 {
     }
 
     #[inline(always)]
-    unsafe fn only(bit: usize) -> Self {
-        unsafe {
-            let (bit, first) = (_mm256_set1_epi64x(bit as i64), Self::first_bits());
-            Self::splat(1).shifted_up(Self(_mm256_sub_epi64(bit, first.0), _mm256_sub_epi64(bit, first.1)))
-        }
-    }
-
-    #[inline(always)]
     unsafe fn or(self, other: Self) -> Self {
         unsafe { Self(_mm256_or_si256(self.0, other.0), _mm256_or_si256(self.1, other.1)) }
     }
@@ -106,19 +95,21 @@ impl Line for Avx2 {
     }
 
     #[inline(always)]
-    unsafe fn first_zero(self) -> Option<usize> {
+    unsafe fn first_zero_or_end(self, stored: *const u64) -> usize {
         unsafe {
             let ones = _mm256_set1_epi8(-1);
             let low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(self.0, ones)) as u32;
             let high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(self.1, ones)) as u32;
             let byte = (u64::from(high) << 32 | u64::from(low)).trailing_ones() as usize;
-            let bytes = std::mem::transmute::<Self, [u8; 8 * WORDS]>(self);
-            Some(8 * byte + bytes.get(byte)?.trailing_ones() as usize)
+            8 * byte + u32::from(*stored.cast::<u8>().add(byte)).trailing_ones() as usize
         }
     }
 
-    #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-    unsafe fn solve(tables: &Tables, rows: usize, cap: usize, place: &Place) -> *mut u32 {
-        unsafe { block::solve::<Self>(tables, rows, cap, *place) }
+    #[inline(always)]
+    unsafe fn select(condition: bool, if_so: Self, if_not: Self) -> Self {
+        unsafe {
+            let choice = _mm256_set1_epi64x(-i64::from(condition));
+            Self(_mm256_blendv_epi8(if_not.0, if_so.0, choice), _mm256_blendv_epi8(if_not.1, if_so.1, choice))
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! The kernel for AVX-512: a line is one register.
+//! The kernel for AVX-512: a line is one register. It needs VBMI2: Ice Lake, Zen 4 or later.
 //!
 //! Every unsafe block here rests on the contract of `Line`: the CPU has these instructions, and
 //! the pointers are valid.
@@ -6,8 +6,6 @@
 
 use std::arch::x86_64::*;
 
-use super::Tables;
-use super::block::{self, Place};
 use super::line::Line;
 
 #[derive(Clone, Copy)]
@@ -19,11 +17,12 @@ pub(super) fn is_available() -> bool {
         && is_x86_feature_detected!("avx512bw")
         && is_x86_feature_detected!("avx512cd")
         && is_x86_feature_detected!("avx512dq")
+        && is_x86_feature_detected!("avx512vbmi2")
         && is_x86_feature_detected!("avx512vl")
 }
 
 /// Runs the work with these instructions, as far as it is inlined.
-#[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
+#[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vbmi2,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
 pub(super) fn enabled<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
@@ -47,9 +46,7 @@ impl Line for Avx512 {
     #[inline(always)]
     unsafe fn load_shifted(from: *const u64, shift: usize) -> Self {
         unsafe {
-            let low = _mm512_srlv_epi64(Self::load(from).0, _mm512_set1_epi64(shift as i64));
-            let high = _mm512_sllv_epi64(Self::load(from.add(1)).0, _mm512_set1_epi64(64 - shift as i64));
-            Self(_mm512_or_si512(low, high))
+            Self(_mm512_shrdv_epi64(Self::load(from).0, Self::load(from.add(1)).0, _mm512_set1_epi64(shift as i64)))
         }
     }
 
@@ -63,14 +60,6 @@ impl Line for Avx512 {
         unsafe {
             let shifts = _mm512_subs_epu16(_mm512_set1_epi64(bit as i64), first_bits());
             Self(_mm512_sllv_epi64(_mm512_set1_epi64(-1), shifts))
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn only(bit: usize) -> Self {
-        unsafe {
-            let shifts = _mm512_sub_epi64(_mm512_set1_epi64(bit as i64), first_bits());
-            Self(_mm512_sllv_epi64(_mm512_set1_epi64(1), shifts))
         }
     }
 
@@ -90,19 +79,15 @@ impl Line for Avx512 {
     }
 
     #[inline(always)]
-    unsafe fn first_zero(self) -> Option<usize> {
+    unsafe fn first_zero_or_end(self, stored: *const u64) -> usize {
         unsafe {
-            let open = _mm512_cmpneq_epi64_mask(self.0, _mm512_set1_epi64(-1));
-            if open == 0 {
-                return None;
-            }
-            let word = _mm_cvtsi128_si64(_mm512_castsi512_si128(_mm512_mask_compress_epi64(self.0, open, self.0)));
-            Some((64 * open.trailing_zeros() + word.trailing_ones()) as usize)
+            let byte = _mm512_cmpneq_epi8_mask(self.0, _mm512_set1_epi8(-1)).trailing_zeros() as usize;
+            8 * byte + u32::from(*stored.cast::<u8>().add(byte)).trailing_ones() as usize
         }
     }
 
-    #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
-    unsafe fn solve(tables: &Tables, rows: usize, cap: usize, place: &Place) -> *mut u32 {
-        unsafe { block::solve::<Self>(tables, rows, cap, *place) }
+    #[inline(always)]
+    unsafe fn select(condition: bool, if_so: Self, if_not: Self) -> Self {
+        unsafe { Self(_mm512_mask_blend_epi64(u8::from(condition).wrapping_neg(), if_not.0, if_so.0)) }
     }
 }

@@ -12,8 +12,16 @@ impl Bits {
             // Not zeros, which would be faulted in once to be read and again to be written.
             self.0 = vec![1; words + words / 8 + 8];
         }
-        let skip = self.0.as_ptr().addr().wrapping_neg() % 64 / 8;
+        let skip = self.skip();
         &mut self.0[skip..skip + words]
+    }
+
+    fn skip(&self) -> usize {
+        self.0.as_ptr().addr().wrapping_neg() % 64 / 8
+    }
+
+    pub(super) fn words(&self) -> &[u64] {
+        &self.0[self.skip()..]
     }
 
     pub(super) fn cleared(&mut self, bits: usize) -> &mut [u64] {
@@ -25,7 +33,13 @@ impl Bits {
 
 #[inline(always)]
 pub(crate) fn set_bit(words: &mut [u64], bit: usize) {
-    words[bit / 64] |= 1 << (bit % 64);
+    bytemuck::cast_slice_mut::<u64, u8>(words)[byte_of(bit)] |= 1 << (bit % 8);
+}
+
+/// Bits are set a byte at a time, since a run of them seldom has two in one byte to wait on.
+#[inline(always)]
+pub(super) fn byte_of(bit: usize) -> usize {
+    (bit / 8) ^ if cfg!(target_endian = "big") { 7 } else { 0 }
 }
 
 /// From 1 to 63 bits, which may straddle two words.

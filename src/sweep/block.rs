@@ -1,61 +1,52 @@
-//! The recursion over blocks, written once for every kernel.
+//! The recursion over blocks. It keeps its own stack, so that it can pause at each twig.
 
+use super::bits::byte_of;
 use super::line::{LINE, Line, WORDS};
-use super::tables::Leaf;
+use super::sieve::Sieve;
 use super::widen::widen;
 use super::{Band, Tables, pairs};
 
-/// Where a block's inputs and outputs are.
+/// A block part way through its slices.
 #[derive(Clone, Copy)]
-pub(super) struct Place {
-    /// One bit for each position, set if a bite in a row above wins; then two spare lines.
+pub(super) struct Frame {
+    rows: usize,
+    /// The current slice, and the last.
+    slice: usize,
+    last: usize,
+    /// One bit for each position, set if a bite in a row above wins.
+    wins: *const u64,
+    /// The offset of the block in its tile.
+    base: u32,
+    /// Where the current slice and the next start in `wins`.
+    start: usize,
+    end: usize,
+    shadow: *mut u64,
+    /// The `wins` of the current slice. The frames below have the space after it.
+    child: *mut u64,
+    /// The first P-position of the current slice that is not in the shadow.
+    listed: *const u32,
+}
+
+/// A band part way through. The sieve comes first, so that a pointer to it is one to this.
+#[repr(C)]
+pub(super) struct Walk {
+    pub(super) sieve: Sieve,
+    root: *mut Frame,
+    top: *mut Frame,
+    keeps_shadow: bool,
+}
+
+/// The memory of a band. Each set of bits has four spare lines.
+pub(super) struct Buffers {
     pub(super) wins: *const u64,
-    /// The offset of the first position in its tile.
-    pub(super) base: u32,
-    /// For each lower number of rows, twice a block and four lines.
+    /// Room for the last slice, and clear past the first.
+    pub(super) shadow: *mut u64,
+    /// Two blocks for each lower number of rows.
     pub(super) scratch: *mut u64,
-    /// Where to list the P-positions: an entry for each position, and one more.
+    /// An entry for each position, and one more.
     pub(super) found: *mut u32,
-}
-
-/// Solves a band, and returns the end of the list.
-///
-/// # Safety
-/// The CPU has the kernel's instructions, the tables cover the band, and the place is as it says.
-/// The shadow holds the last slice and four lines, and is clear past the first slice.
-#[inline(always)]
-pub(super) unsafe fn band<L: Line>(tables: &Tables, band: Band, shadow: *mut u64, place: Place) -> *mut u32 {
-    let (rows, first, last) = (band.rows, band.first as usize, band.last as usize);
-    // SAFETY: passed on to the caller.
-    unsafe {
-        match rows {
-            1 => single_row::<L>(last, place),
-            2 => pairs::solve::<L>(first, last, shadow, place),
-            _ => slices::<L>(tables, rows, (first, last), band.keeps_shadow, shadow, place),
-        }
-    }
-}
-
-/// Solves Block(rows, cap), for two rows or more.
-///
-/// # Safety
-/// As for `band`.
-#[inline(always)]
-pub(super) unsafe fn solve<L: Line>(tables: &Tables, rows: usize, cap: usize, mut place: Place) -> *mut u32 {
-    // SAFETY: the shadow is cut from the scratch space, which has room for it.
-    unsafe {
-        let leaf = tables.leaf(rows);
-        if cap <= leaf.cap {
-            let line = L::load(place.wins).or(L::ones_from(tables.block(rows, cap)));
-            return sieve(leaf, line, place.base, place.found, |_| {});
-        }
-        let shadow = place.scratch;
-        if rows == 2 {
-            return pairs::solve::<L>(0, cap, shadow, place);
-        }
-        place.scratch = shadow.add(padded_words(tables.block(rows - 1, cap)));
-        slices::<L>(tables, rows, (0, cap), false, shadow, place)
-    }
+    /// One for each row.
+    pub(super) frames: *mut Frame,
 }
 
 #[inline(always)]
@@ -63,129 +54,138 @@ fn padded_words(bits: usize) -> usize {
     (bits / LINE + 4) * WORDS
 }
 
-#[inline(always)]
-unsafe fn single_row<L: Line>(cap: usize, place: Place) -> *mut u32 {
-    // SAFETY: each load starts inside the block.
-    unsafe {
-        for at in (0..=cap).step_by(LINE) {
-            if let Some(zero) = L::load_bits(place.wins, at).first_zero() {
-                *place.found = place.base + (at + zero) as u32;
-                return place.found.add(usize::from(at + zero <= cap));
+impl Walk {
+    pub(super) fn idle() -> Self {
+        let none = std::ptr::null_mut();
+        Self { sieve: Sieve::idle(std::ptr::null_mut()), root: none, top: none, keeps_shadow: false }
+    }
+
+    /// Goes as far as the first twig. Returns `false` if the band is finished without one.
+    ///
+    /// # Safety
+    /// The CPU has the kernel's instructions, the tables cover the band, and the buffers are as
+    /// they say, and stay so until the band is finished.
+    #[inline(always)]
+    pub(super) unsafe fn begin<L: Line>(&mut self, tables: &Tables, band: Band, buffers: Buffers) -> bool {
+        let (rows, first, last) = (band.rows, band.first as usize, band.last as usize);
+        let Buffers { wins, shadow, scratch: child, found, frames: root } = buffers;
+        *self = Self { sieve: Sieve::idle(found), root, top: root, keeps_shadow: band.keeps_shadow };
+        // SAFETY: passed on to the caller.
+        unsafe {
+            if rows <= 2 {
+                self.sieve.found = match rows {
+                    1 => pairs::single_row::<L>(last, wins, found),
+                    _ => pairs::solve::<L>(first, last, wins, shadow, 0, found),
+                };
+                return false;
+            }
+            root.write(Frame {
+                rows,
+                slice: first,
+                last,
+                wins,
+                base: 0,
+                start: 0,
+                end: 0,
+                shadow,
+                child,
+                listed: found,
+            });
+            if first == 0 {
+                self.start_twig::<L>(tables);
+                return true;
+            }
+            self.enter_slice::<L>(tables) || self.go_on::<L>(tables)
+        }
+    }
+
+    /// Goes from a finished twig to the next. Returns `false` if the band is finished instead.
+    ///
+    /// # Safety
+    /// The walk has begun, and its sieve has just finished a twig.
+    #[inline(always)]
+    pub(super) unsafe fn resume<L: Line>(&mut self, tables: &Tables) -> bool {
+        // SAFETY: passed on to the caller.
+        unsafe {
+            L::load(self.sieve.shadow.0.as_ptr()).store((*self.top).shadow);
+            (*self.top).listed = self.sieve.found;
+            self.go_on::<L>(tables)
+        }
+    }
+
+    /// Goes on from a slice that is solved.
+    #[inline(always)]
+    unsafe fn go_on<L: Line>(&mut self, tables: &Tables) -> bool {
+        // SAFETY: the frames from the root to the top are live, and listed offsets lie in their slice.
+        unsafe {
+            loop {
+                while (*self.top).slice == (*self.top).last && self.top != self.root {
+                    self.top = self.top.sub(1);
+                }
+                let frame = &mut *self.top;
+                let (shadow, base) = (frame.shadow, frame.base + frame.start as u32);
+                let is_last = frame.slice == frame.last;
+                let (mut listed, found) = (frame.listed, self.sieve.found.cast_const());
+                while listed != found && (self.keeps_shadow || !is_last) {
+                    let tail = (*listed - base) as usize;
+                    *shadow.cast::<u8>().add(byte_of(tail)) |= 1 << (tail % 8);
+                    listed = listed.add(1);
+                }
+                if is_last {
+                    return false;
+                }
+                widen::<L>(tables, frame.rows - 1, frame.slice, shadow);
+                frame.slice += 1;
+                if self.enter_slice::<L>(tables) {
+                    return true;
+                }
             }
         }
     }
-    place.found
-}
 
-/// Solves a leaf: the first zero is P, and marks all that have a bite into it.
-#[inline(always)]
-unsafe fn sieve<L: Line>(
-    leaf: &Leaf,
-    mut line: L,
-    base: u32,
-    mut found: *mut u32,
-    mut each: impl FnMut(usize),
-) -> *mut u32 {
-    // SAFETY: the caller has set every bit past the leaf, so a zero has a mask, which sets it.
-    unsafe {
-        while let Some(tail) = line.first_zero() {
-            line = line.or(L::load(leaf.sieves.as_ptr().add(tail).cast()));
-            *found = base + tail as u32;
-            found = found.add(1);
-            each(tail);
+    /// Returns `false` if the slice is solved without a twig.
+    #[inline(always)]
+    unsafe fn enter_slice<L: Line>(&mut self, tables: &Tables) -> bool {
+        // SAFETY: the buffers of the new frame are cut from the scratch space, which has room for them.
+        unsafe {
+            let frame = &mut *self.top;
+            let (rows, last, wins) = (frame.rows - 1, frame.slice, frame.child);
+            let size = tables.block(rows, last);
+            (frame.start, frame.end, frame.listed) = (frame.end, frame.end + size, self.sieve.found);
+            if inherit::<L>(wins, frame.shadow, frame.wins, frame.start, size) {
+                return false;
+            }
+            let (base, shadow) = (frame.base + frame.start as u32, wins.add(padded_words(size)));
+            if rows == 2 {
+                self.sieve.found = pairs::solve::<L>(0, last, wins, shadow, base, self.sieve.found);
+                return false;
+            }
+            let child = shadow.add(padded_words(tables.block(rows - 1, last)));
+            self.top = self.top.add(1);
+            self.top.write(Frame {
+                rows,
+                slice: 0,
+                last,
+                wins,
+                base,
+                start: 0,
+                end: 0,
+                shadow,
+                child,
+                listed: self.sieve.found,
+            });
+            self.start_twig::<L>(tables);
+            true
         }
     }
-    found
-}
 
-/// Solves the first slices, up to `last`, while each is a leaf. Their shadow stays in registers,
-/// and needs no widening because it is cast on the whole leaf at once.
-#[inline(always)]
-unsafe fn twig<L: Line>(tables: &Tables, rows: usize, last: usize, place: Place) -> (L, *mut u32) {
-    // SAFETY: each load starts inside the block, and each tail is inside its leaf.
-    unsafe {
-        let (head, leaf) = (tables.leaf(rows), tables.leaf(rows - 1));
-        let head_cap = head.cap.min(last);
-        let mut start = tables.block(rows, head_cap);
-        let mut shadow = L::zero();
-        let mut found = sieve(
-            head,
-            L::load(place.wins).or(L::ones_from(start)),
-            place.base,
-            place.found,
-            #[inline(always)]
-            |tail| shadow = shadow.or(L::load(head.shadows.as_ptr().add(tail).cast())),
-        );
-        let mut size = tables.block(rows - 1, head_cap);
-        let no_mask = leaf.sieves.len() - 1;
-        for slice in head_cap + 1..last + 1 {
-            let widest = std::mem::replace(&mut size, tables.block(rows - 1, slice));
-            let wider = L::ones_from(size);
-            found = sieve(
-                leaf,
-                L::load_bits(place.wins, start).or(wider).or(shadow),
-                place.base + start as u32,
-                found,
-                #[inline(always)]
-                |tail| {
-                    // A tail as wide as its slice is what every wider one is clipped to.
-                    let mask = std::hint::select_unpredictable(tail >= widest, tail, no_mask);
-                    let clipped = L::load(leaf.sieves.as_ptr().add(mask).cast()).and(wider);
-                    shadow = shadow.or(clipped).or(L::only(tail));
-                },
-            );
-            start += size;
-        }
-        (shadow, found)
-    }
-}
-
-/// Solves slices `first..=last` of a block of three rows or more.
-#[inline(always)]
-unsafe fn slices<L: Line>(
-    tables: &Tables,
-    rows: usize,
-    (mut first, last): (usize, usize),
-    keeps_shadow: bool,
-    shadow: *mut u64,
-    mut place: Place,
-) -> *mut u32 {
-    // SAFETY: the child is cut from the scratch space, and listed offsets lie inside their slice.
-    unsafe {
-        let mut start = 0;
-        if first == 0 {
-            let twig_last = tables.leaf(rows - 1).cap.min(last);
-            let (line, found) = twig::<L>(tables, rows, twig_last, place);
-            line.store(shadow);
-            if twig_last == last {
-                return found;
-            }
-            widen::<L>(tables, rows - 1, twig_last, shadow);
-            (first, start, place.found) = (twig_last + 1, tables.block(rows, twig_last), found);
-        }
-        let child = place.scratch;
-        let scratch = child.add(padded_words(tables.block(rows - 1, last)));
-        let mut slice = first;
-        loop {
-            let size = tables.block(rows - 1, slice);
-            let base = place.base + start as u32;
-            let mut listed = place.found;
-            if !inherit::<L>(child, shadow, place.wins, start, size) {
-                place.found = L::solve(tables, rows - 1, slice, &Place { wins: child, base, scratch, found: listed });
-            }
-            if slice == last && !keeps_shadow {
-                return place.found;
-            }
-            while listed != place.found {
-                let tail = (*listed - base) as usize;
-                *shadow.add(tail / 64) |= 1 << (tail % 64);
-                listed = listed.add(1);
-            }
-            if slice == last {
-                return place.found;
-            }
-            widen::<L>(tables, rows - 1, slice, shadow);
-            (slice, start) = (slice + 1, start + size);
+    #[inline(always)]
+    unsafe fn start_twig<L: Line>(&mut self, tables: &Tables) {
+        // SAFETY: the top frame is a block of three rows or more, at its first slice.
+        unsafe {
+            let frame = &mut *self.top;
+            frame.slice = self.sieve.start::<L>(tables, frame.rows, frame.last, frame.wins, frame.base);
+            frame.end = tables.block(frame.rows, frame.slice);
         }
     }
 }

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
-use super::block::{self, Place};
+use super::line::Line;
 use super::portable::Portable;
-use super::{Band, Tables};
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512};
 use crate::{Error, Result};
@@ -64,25 +63,34 @@ impl Kernel {
     }
 
     /// # Safety
-    /// As for `block::band`.
-    pub(super) unsafe fn band(self, tables: &Tables, band: Band, shadow: *mut u64, place: Place) -> *mut u32 {
+    /// As the task requires.
+    pub(super) unsafe fn run<T: Task>(self, task: T) -> T::Output {
         // SAFETY: only `available` makes a vector kernel; the rest is passed on to the caller.
         unsafe {
             match self.0 {
                 #[cfg(target_arch = "x86_64")]
                 Set::Avx512 => avx512::enabled(
                     #[inline(always)]
-                    || block::band::<avx512::Avx512>(tables, band, shadow, place),
+                    || task.run::<avx512::Avx512>(),
                 ),
                 #[cfg(target_arch = "x86_64")]
                 Set::Avx2 => avx2::enabled(
                     #[inline(always)]
-                    || block::band::<avx2::Avx2>(tables, band, shadow, place),
+                    || task.run::<avx2::Avx2>(),
                 ),
-                Set::Portable => block::band::<Portable>(tables, band, shadow, place),
+                Set::Portable => task.run::<Portable>(),
             }
         }
     }
+}
+
+/// Work that is written once, and compiled for each kernel.
+pub(super) trait Task {
+    type Output;
+
+    /// # Safety
+    /// The CPU has the kernel's instructions, and the task's pointers are valid.
+    unsafe fn run<L: Line>(self) -> Self::Output;
 }
 
 impl fmt::Display for Kernel {

@@ -1,8 +1,5 @@
 //! What the sweep needs from an instruction set.
 
-use super::Tables;
-use super::block::Place;
-
 /// The bits in a line.
 pub(super) const LINE: usize = 512;
 /// The words in a line.
@@ -21,14 +18,27 @@ pub(super) trait Line: Copy {
     unsafe fn store(self, to: *mut u64);
     /// Every bit at or past `bit`, which is at most `LINE`.
     unsafe fn ones_from(bit: usize) -> Self;
-    /// One bit alone.
-    unsafe fn only(bit: usize) -> Self;
     unsafe fn or(self, other: Self) -> Self;
     unsafe fn and(self, other: Self) -> Self;
     unsafe fn is_full(self) -> bool;
-    unsafe fn first_zero(self) -> Option<usize>;
-    /// `block::solve` compiled for this instruction set: the one call that is not inlined.
-    unsafe fn solve(tables: &Tables, rows: usize, cap: usize, place: &Place) -> *mut u32;
+    /// The first zero, or `LINE` if there is none. It does not branch. `stored` is a copy of the
+    /// line, followed by a word of zeros.
+    unsafe fn first_zero_or_end(self, stored: *const u64) -> usize;
+    /// It does not branch.
+    unsafe fn select(condition: bool, if_so: Self, if_not: Self) -> Self;
+
+    #[inline(always)]
+    unsafe fn first_zero(self) -> Option<usize> {
+        let mut stored = [0; WORDS + 1];
+        // SAFETY: passed on to the caller.
+        unsafe {
+            if self.is_full() {
+                return None;
+            }
+            self.store(stored.as_mut_ptr());
+            Some(self.first_zero_or_end(stored.as_ptr()))
+        }
+    }
 
     /// The bits from bit `at` of an array on.
     #[inline(always)]

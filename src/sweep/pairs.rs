@@ -1,10 +1,9 @@
-//! Blocks of two rows, where thin strips spend their time.
+//! Blocks of two rows, where thin strips spend their time, and of one.
 //!
 //! Each slice has at most one P-position, its first zero. The shadow is the set of bottom rows
 //! used so far, and is never copied: a P-position with two equal rows *closes* it, by shadowing
 //! every longer bottom row too.
 
-use super::block::Place;
 use super::line::{LINE, Line, word_at};
 
 /// The last slice whose shadow fits in one word.
@@ -13,10 +12,16 @@ const LAST_SHORT: usize = 62;
 /// Solves slices `first..=last`, and leaves their shadow.
 ///
 /// # Safety
-/// As for `block::band`. The shadow need be cleared and inherited only if `first` is above zero.
+/// The buffers are as for `Walk::begin`. The shadow need be cleared and inherited only if `first` is above zero.
 #[inline(always)]
-pub(super) unsafe fn solve<L: Line>(mut first: usize, last: usize, shadow: *mut u64, place: Place) -> *mut u32 {
-    let Place { wins, base, mut found, .. } = place;
+pub(super) unsafe fn solve<L: Line>(
+    mut first: usize,
+    last: usize,
+    wins: *const u64,
+    shadow: *mut u64,
+    base: u32,
+    mut found: *mut u32,
+) -> *mut u32 {
     let mut start = 0;
     // SAFETY: reads end within a line of a slice's end; `found` has one spare entry.
     unsafe {
@@ -68,6 +73,24 @@ pub(super) unsafe fn solve<L: Line>(mut first: usize, last: usize, shadow: *mut 
                 at += LINE;
             }
             start += slice + 1;
+        }
+    }
+    found
+}
+
+/// Solves Block(1, cap).
+///
+/// # Safety
+/// The buffers are as for `Walk::begin`.
+#[inline(always)]
+pub(super) unsafe fn single_row<L: Line>(cap: usize, wins: *const u64, found: *mut u32) -> *mut u32 {
+    // SAFETY: each load starts inside the block.
+    unsafe {
+        for at in (0..=cap).step_by(LINE) {
+            if let Some(zero) = L::load_bits(wins, at).first_zero() {
+                *found = (at + zero) as u32;
+                return found.add(usize::from(at + zero <= cap));
+            }
         }
     }
     found

@@ -2,8 +2,6 @@
 
 use std::array::from_fn;
 
-use super::Tables;
-use super::block::{self, Place};
 use super::line::{Line, WORDS};
 
 #[derive(Clone, Copy)]
@@ -53,13 +51,6 @@ impl Line for Portable {
     }
 
     #[inline(always)]
-    unsafe fn only(bit: usize) -> Self {
-        // SAFETY: this kernel needs no special instructions.
-        let (from, past) = unsafe { (Self::ones_from(bit).0, Self::ones_from(bit + 1).0) };
-        Self(from_fn(|word| from[word] ^ past[word]))
-    }
-
-    #[inline(always)]
     unsafe fn or(self, other: Self) -> Self {
         Self(from_fn(|word| self.0[word] | other.0[word]))
     }
@@ -75,15 +66,16 @@ impl Line for Portable {
     }
 
     #[inline(always)]
-    unsafe fn first_zero(self) -> Option<usize> {
-        let open = (0..WORDS).fold(0_u32, |open, word| open | u32::from(self.0[word] != !0) << word);
+    unsafe fn first_zero_or_end(self, stored: *const u64) -> usize {
+        let open = (0..WORDS).fold(0_u8, |open, word| open | u8::from(self.0[word] != !0) << word);
         let word = open.trailing_zeros() as usize;
-        Some(64 * word + self.0.get(word)?.trailing_ones() as usize)
+        // SAFETY: the caller vouches for the line and the word after it.
+        64 * word + unsafe { *stored.add(word) }.trailing_ones() as usize
     }
 
-    #[inline(never)]
-    unsafe fn solve(tables: &Tables, rows: usize, cap: usize, place: &Place) -> *mut u32 {
-        // SAFETY: passed on to the caller.
-        unsafe { block::solve::<Self>(tables, rows, cap, *place) }
+    #[inline(always)]
+    unsafe fn select(condition: bool, if_so: Self, if_not: Self) -> Self {
+        let choice = u64::from(condition).wrapping_neg();
+        Self(from_fn(|word| if_so.0[word] & choice | if_not.0[word] & !choice))
     }
 }

@@ -1,0 +1,61 @@
+//! Reads finished P-positions back, committed or not.
+
+use std::ops::Range;
+
+use super::worker::Shared;
+use crate::codec::{Chunk, Flaw};
+use crate::store::Store;
+use crate::{Error, Result};
+
+/// The offsets for which `origin + offset` is one of these ranks.
+pub(super) fn within<'a>(origin: u64, offsets: &'a [u32], ranks: &Range<u64>) -> &'a [u32] {
+    let below = |rank| offsets.partition_point(|&offset| origin + u64::from(offset) < rank);
+    &offsets[below(ranks.start)..below(ranks.end)]
+}
+
+pub(super) struct Reader<'a> {
+    shared: &'a Shared<'a>,
+    store: Option<Store>,
+    offsets: Vec<u32>,
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn new(shared: &'a Shared<'a>) -> Self {
+        Self { shared, store: None, offsets: Vec::new() }
+    }
+
+    /// Visits those of `count` ranks as (origin, offsets), each at `start + origin + offset` in
+    /// wrapping arithmetic.
+    #[inline(always)]
+    pub(super) fn pull(&mut self, start: u64, count: u64, mut visit: impl FnMut(u64, &[u32])) -> Result<()> {
+        let Shared { plan, kernel, outbox, database, .. } = self.shared;
+        let mut unpack = |chunk: &Chunk, wanted: &Range<u64>| -> Result<(), Flaw> {
+            kernel.accelerate(
+                #[inline(always)]
+                || {
+                    chunk.unpack(&mut self.offsets)?;
+                    visit(chunk.ranks.start.wrapping_sub(start), within(chunk.ranks.start, &self.offsets, wanted));
+                    Ok(())
+                },
+            )
+        };
+        let (ranks, mut next) = (start..start + count, start);
+        let parcels = outbox.holding(&ranks);
+        for parcel in parcels.iter().map(Some).chain([None]) {
+            let committed = next..parcel.map_or(ranks.end, |parcel| parcel.ranks.start);
+            if !committed.is_empty() {
+                let store = match &self.store {
+                    Some(store) => store,
+                    None => self.store.insert(Store::open(database)?),
+                };
+                store.chunks(plan.board.height(), committed.clone(), |chunk| unpack(chunk, &committed))?;
+            }
+            let Some(parcel) = parcel else { break };
+            for chunk in parcel.chunks.iter().filter(|chunk| chunk.ranks.start < ranks.end && chunk.ranks.end > start) {
+                unpack(chunk, &ranks).map_err(|flaw| Error::Internal(format!("a chunk in memory {flaw}")))?;
+            }
+            next = parcel.ranks.end;
+        }
+        Ok(())
+    }
+}
