@@ -108,7 +108,9 @@ pub(crate) struct Canvas {
 /// An estimate, on the wide side for both the serif of TikZ and the sans of SVG.
 pub(in crate::report) fn text_width(words: &Prose, size: f32) -> f32 {
     let text = words.render(Markup::Plain);
-    (ems(&text) + notation_spacing(&text)) * size * 1.07
+    // Some sans fonts have much wider digits.
+    let digits = text.bytes().filter(u8::is_ascii_digit).count() as f32;
+    (ems(&text) + notation_spacing(&text) + 0.1 * digits) * size * 1.07
 }
 
 impl Canvas {

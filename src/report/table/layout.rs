@@ -78,9 +78,11 @@ pub(in crate::report) fn ems(text: &str) -> f32 {
     text.chars().map(width).sum()
 }
 
-/// What notation adds to that: the x of 4x5 is set as a times sign with space around it.
+/// What notation adds to that: mathematics has space around the times sign of 4x5, and after commas.
 pub(in crate::report) fn notation_spacing(text: &str) -> f32 {
-    0.7 * text.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() && pair[1] == b'x').count() as f32
+    let times = text.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() && pair[1] == b'x').count();
+    let commas = if text.contains('^') { text.matches(',').count() } else { 0 };
+    0.7 * times as f32 + 0.17 * commas as f32
 }
 
 pub(in crate::report) fn terminal_width(text: &str) -> usize {
