@@ -70,8 +70,10 @@ impl Budget {
             )));
         };
         let (threads, all_positions) = (threads as u64, strip.position_count().unwrap_or(u64::MAX));
-        // Small strips get small tiles, so that every thread has some.
-        let positions = (spare / 4 / threads / working_bytes(4) * 4).min(all_positions / (128 * threads));
+        // Small and thin strips get small tiles, so that every thread has some under each top row.
+        let top_slice = all_positions / u64::from(strip.height() + strip.width()) * u64::from(strip.height());
+        let shared_out = (all_positions / 128).min(top_slice / 8) / threads;
+        let positions = (spare / 4 / threads / working_bytes(4) * 4).min(shared_out);
         let positions = positions.clamp(TILE_POSITIONS.0, TILE_POSITIONS.1);
         let batch_bytes = (spare / 16).clamp(BATCH_BYTES.0, BATCH_BYTES.1);
         let lookahead =

@@ -9,7 +9,7 @@ use super::machine;
 use super::outbox::{Outbox, Parcel};
 use crate::Result;
 use crate::codec::MAX_BYTES;
-use crate::rank::{Intervals, Tally};
+use crate::rank::{Intervals, Tally, positions_in};
 use crate::store::{self, Ledger, RunProgress, Store, Writer};
 
 const COMMIT_EVERY: Duration = Duration::from_secs(1);
@@ -93,5 +93,5 @@ fn write(store: &Store, batch: &[Arc<Parcel>], ledger: &mut Ledger, run_id: i64)
     let mut tally = Tally::default();
     batch.iter().for_each(|parcel| tally.absorb(&parcel.tally));
     ledger.add(store, &ranks, &tally, run_id)?;
-    Ok(ranks.iter().map(|range| range.end - range.start).sum())
+    Ok(ranks.iter().map(|range| positions_in(&range)).sum())
 }

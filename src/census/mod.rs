@@ -7,6 +7,8 @@ mod crew;
 pub(crate) mod estimate;
 mod machine;
 mod outbox;
+#[cfg(test)]
+mod parallelism;
 mod plan;
 mod pull;
 mod repair;

@@ -23,8 +23,9 @@ impl StripPlan {
         Ok(Self { board, strip: Strip::new(board.height(), board.width()), stored: finished.clone(), finished })
     }
 
+    /// How many positions are not stored.
     pub(crate) fn missing(&self) -> u64 {
-        self.stored.missing(0..self.strip.end())
+        self.stored.missing(1..self.strip.end())
     }
 
     /// What is left of a cost once `more` of the missing positions are done.

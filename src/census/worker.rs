@@ -11,7 +11,7 @@ use super::pull::{Reader, within};
 use super::schedule::Job;
 use super::seat::Seat;
 use crate::codec;
-use crate::rank::{Tallier, Tally};
+use crate::rank::{Tallier, Tally, positions_in};
 use crate::sweep::{Band, Kernel, Sweeper, Tables, set_bit};
 use crate::{Error, Result};
 
@@ -123,7 +123,7 @@ impl<'a> Worker<'a> {
         self.cast(&job, swept.found, Some(swept.shadow));
         let (ranks, mut added) = (job.tile.ranks, 0);
         for missing in self.shared.plan.stored.gaps(ranks.clone()) {
-            added += missing.end - missing.start;
+            added += positions_in(&missing);
             self.shared
                 .outbox
                 .post(self.parcel(missing, ranks.start, swept.found), self.shared.control)

@@ -6,6 +6,6 @@ mod tally;
 mod tile;
 
 pub(crate) use intervals::Intervals;
-pub(crate) use strip::Strip;
-pub(crate) use tally::{Tallier, Tally, TwoBlock};
+pub(crate) use strip::{Strip, positions_in};
+pub(crate) use tally::{Tallier, Tally};
 pub(crate) use tile::{Cut, Node, Tile, TileSizes, Tiling, pulls};

@@ -116,17 +116,21 @@ impl Strip {
     }
 }
 
+/// How many positions have these ranks. The empty one is never counted.
+pub(crate) fn positions_in(ranks: &Range<u64>) -> u64 {
+    ranks.end.saturating_sub(ranks.start.max(1))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::Board;
-    use crate::reference::positions_in;
 
     #[test]
     fn ranks_count_the_positions_in_lexicographic_order() {
         let strip = Strip::new(4, 6);
         let mut rows = [0; 4];
-        for (rank, position) in (1..).zip(positions_in(Board::of(4, 6))) {
+        for (rank, position) in (1..).zip(crate::reference::positions_in(Board::of(4, 6))) {
             assert_eq!(strip.rank(position.rows()), rank);
             strip.unrank(rank, &mut rows);
             assert_eq!(crate::Position::new(rows).unwrap(), position);

@@ -11,6 +11,9 @@ pub(super) const WORDS: usize = LINE / 64;
 /// Every method needs a CPU with the implementing kernel's instructions. A pointer must be valid
 /// for `WORDS` words, and one more for `load_shifted`; it need not be aligned to a line.
 pub(super) trait Line: Copy {
+    /// Whether a line is cheap enough to load just in case it is needed.
+    const IS_VECTOR: bool = true;
+
     unsafe fn zero() -> Self;
     unsafe fn load(from: *const u64) -> Self;
     /// The bits from bit `shift` on, for a shift below 64.

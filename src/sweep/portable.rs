@@ -20,6 +20,8 @@ static RAMP: [[u64; 2 * WORDS + 1]; 64] = {
 };
 
 impl Line for Portable {
+    const IS_VECTOR: bool = false;
+
     #[inline(always)]
     unsafe fn zero() -> Self {
         Self([0; WORDS])

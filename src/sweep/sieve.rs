@@ -94,6 +94,11 @@ pub(super) unsafe fn take_turns<L: Line>(tables: &Tables, mut turn: *mut Sieve) 
             let shadow = L::load(sieve.shadow.0.as_ptr()).or(L::load(masks.add(tail).byte_add(casts).cast()));
             shadow.store(sieve.shadow.0.as_mut_ptr());
             let is_done = known.is_full();
+            if !L::IS_VECTOR && !is_done {
+                known.store(sieve.known.0.as_mut_ptr());
+                turn = sieve.next;
+                continue;
+            }
             let next = L::load_shifted(sieve.wins.add(leaf.next_word), leaf.next_shift);
             L::select(is_done, next.or(L::load(leaf.past_next.0.as_ptr())).or(shadow), known)
                 .store(sieve.known.0.as_mut_ptr());

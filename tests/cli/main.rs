@@ -2,5 +2,6 @@
 
 mod ask;
 mod check;
+mod enumerate;
 mod publish;
 mod support;
