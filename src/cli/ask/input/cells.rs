@@ -19,7 +19,7 @@ fn is_padding(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '|' | '\u{200b}')
 }
 
-/// The line up to a comment, which starts with `#`, `//` or, at the start of the line, `%`.
+/// The line up to a comment, which starts with `#`, `//` or, at the start of the line, `%` or a Markdown fence.
 pub(super) fn without_comment(line: &str) -> &str {
     let is_comment = |rest: &str| {
         // A spreadsheet's #N/A or #REF! stands for a value, and must not shorten a position.
@@ -28,7 +28,12 @@ pub(super) fn without_comment(line: &str) -> &str {
         (rest.starts_with('#') && !is_error_value) || rest.starts_with("//")
     };
     let start = line.trim_start_matches(|c| is_padding(c) || c == '"');
-    if is_comment(start) || start.starts_with('%') {
+    // In a header, `#` names the column that numbers the lines.
+    let is_header = |rest: &str| rest.starts_with([',', ';', '\t']) && rest[1..].starts_with(char::is_alphabetic);
+    if start.strip_prefix('#').is_some_and(|rest| is_header(rest) && !rest.contains(' ')) {
+        return line;
+    }
+    if is_comment(start) || start.starts_with('%') || start.starts_with("```") {
         return "";
     }
     unquoted(line)
@@ -98,11 +103,16 @@ fn from_rows(cells: &[&str], line: &str, separator: &str) -> Result<Position> {
     let is_digit = |c: char| c.is_ascii_digit();
     let has_several = |cell: &&str| cell.split(is_padding).filter(|word| word.contains(is_digit)).count() > 1;
     if cells.iter().any(|cell| has_several(cell) && !is_rows(cell)) {
-        return refuse("it mixes separators, as if it held several positions; write one on each line, like 5,5,2,2");
+        return refuse(
+            "it mixes separators, as several positions or a thousands separator would; write one position like 1200,5,2",
+        );
     }
     let is_thousands = |pair: &[&str]| pair[1].len() == 3 && pair[1].starts_with('0') && pair[0].len() < 3;
     if cells.windows(2).any(is_thousands) {
         return refuse("it seems to have a thousands separator; write numbers without one, like 1000");
+    }
+    if cells.iter().any(|cell| cell.contains(['e', 'E']) && cell.parse::<f64>().is_ok()) {
+        return refuse("a number with an exponent may have been rounded; format the cells as whole numbers");
     }
     // A column with gaps comes out of pandas as 5.0. But 5.000 is five thousand in much of the world.
     let whole: Vec<&str> =

@@ -1,6 +1,6 @@
 //! A file with one position on each line.
 
-use super::header::{Layout, is_heading};
+use super::header::{Layout, is_heading, is_rule};
 use super::{Text, cells};
 use crate::{Error, Position, Result};
 
@@ -21,10 +21,17 @@ fn lines(text: &Text) -> impl Iterator<Item = (usize, &str)> {
 impl PositionFile {
     /// Refuses the whole file for one bad line, so that answers never fall out of step with their questions.
     pub(in crate::cli::ask) fn check(text: Text) -> Result<Self> {
-        let above: Vec<_> = lines(&text).take_while(|(_, line)| is_heading(line)).collect();
-        let header = above.iter().rfind(|(_, line)| line.contains(char::is_alphanumeric)).map_or("", |&(_, line)| line);
-        let (headings, header) = (above.iter().map(|&(number, _)| number).collect(), header.to_owned());
-        let file = Self { headings, layout: Layout::of(&header), header, text };
+        let (mut headings, mut header, mut layout) = (Vec::new(), "", None::<Layout>);
+        for (number, line) in lines(&text) {
+            if !is_rule(line) {
+                if !is_heading(line) || layout.as_ref().is_some_and(|layout| layout.claims(line)) {
+                    break;
+                }
+                (header, layout) = (line, Layout::of(line));
+            }
+            headings.push(number);
+        }
+        let file = Self { headings, layout, header: header.to_owned(), text };
         if file.positions().try_fold(0_u64, |count, position| position.map(|_| count + 1))? == 0 {
             let cause = file.headings.last().map_or(String::new(), |line| format!(", and line {line} is not one"));
             let name = &file.text.name;
@@ -58,6 +65,9 @@ impl PositionFile {
         let margin = body().map(|(_, line)| line.len() - line.trim_start_matches([',', ';', '|']).len()).min();
         body().map(move |(number, line)| {
             let position = match &self.layout {
+                _ if line.matches('"').count() % 2 == 1 => {
+                    Err(Error::Input("a quote is not closed; close it, and keep each cell on one line".into()))
+                }
                 Some(layout) => layout.position(line),
                 None => cells::position(line[margin.unwrap_or(0)..].trim()),
             };

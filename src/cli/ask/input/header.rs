@@ -7,21 +7,24 @@ use crate::{Error, Position, Result};
 const LABELS: [&str; 13] =
     ["", "id", "index", "no", "nr", "number", "name", "label", "note", "notes", "comment", "outcome", "squares"];
 
-/// Whether a line that is no position is a title or a header, and not a position with a slip in it.
+/// A line of dashes under a title, or under the header of a Markdown table.
+pub(super) fn is_rule(line: &str) -> bool {
+    !line.contains(char::is_alphanumeric) && (line.contains("--") || line.contains("=="))
+}
+
+/// Whether a line is a title or a header, and not a position with a slip in it.
 pub(super) fn is_heading(line: &str) -> bool {
-    let words: Vec<&str> = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let cells = cells::split(line, cells::delimiter(line));
+    let opening = cells.iter().find(|cell| cell.contains(char::is_alphanumeric)).copied().unwrap_or_default();
+    let mut words = opening.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let letters = |word: &str| word.chars().filter(|c| c.is_alphabetic()).count();
-    let opens_with_words = match words[..] {
-        // A rule under a title.
-        [] => return line.contains("--") || line.contains("=="),
-        [first, ..] if first.starts_with(char::is_alphabetic) => true,
-        // "3-row positions", "2025 exam".
-        [first, second, ..] => letters(first) == 0 && letters(second) >= 3,
-        [_] => false,
-    };
-    // "l2,5,2" and "first: 5,5,2,2" end as a position does.
-    let ending: Vec<_> = cells::split(line, cells::delimiter(line)).into_iter().skip(1).collect();
-    let ends_with_rows = ending.last().is_some_and(|cell| cells::is_rows(cell) && cell.len() < 4);
+    let opens_with_words = words.next().is_some_and(|first| {
+        // "3-row positions" and "2025 exam" are titles too.
+        first.starts_with(char::is_alphabetic) || (letters(first) == 0 && words.next().map_or(0, letters) >= 3)
+    });
+    // "l2,5,2" and "first: 5,5,2,2" end as a position does, and "Exam, 2025" does not.
+    let is_year = |cell: &str| cell.len() == 4 && cells::is_rows(cell);
+    let ends_with_rows = matches!(cells[..], [_, .., last] if !is_year(last) && last.parse::<Position>().is_ok());
     opens_with_words && !ends_with_rows
 }
 
@@ -31,6 +34,8 @@ pub(super) struct Layout {
     delimiter: char,
     columns: usize,
     place: Place,
+    /// The header names the columns outright, so it is surely a header and not a title.
+    is_explicit: bool,
 }
 
 enum Place {
@@ -54,20 +59,23 @@ impl Layout {
         let find = |wanted: &[&str]| names.iter().position(|name| wanted.contains(&name.as_str()));
         let rows: Vec<usize> = (1..).map_while(|row| find(&[&format!("row{row}")])).collect();
         let unlabelled: Vec<usize> = (0..names.len()).filter(|&at| !LABELS.contains(&names[at].as_str())).collect();
-        let place = if let Some(column) = find(&["position"]) {
-            Place::Cell(column)
-        } else if !rows.is_empty() && find(&["row0"]).is_none() {
-            Place::Rows(rows)
-        } else if let Some((height, width)) = find(&["height", "rows"]).zip(find(&["width", "cols", "columns"])) {
-            Place::Board(height, width)
-        } else {
-            match unlabelled[..] {
-                _ if unlabelled.len() == names.len() => return None,
-                [column] => Place::Cell(column),
-                _ => Place::Rows(unlabelled),
-            }
-        };
-        Some(Self { delimiter, columns: names.len(), place })
+        let board = find(&["height", "rows"]).zip(find(&["width", "cols", "columns"]));
+        let named = find(&["position"])
+            .map(Place::Cell)
+            .or_else(|| (!rows.is_empty() && find(&["row0"]).is_none()).then_some(Place::Rows(rows)))
+            .or_else(|| board.map(|(height, width)| Place::Board(height, width)));
+        let is_explicit = named.is_some();
+        let place = named.or_else(|| match unlabelled[..] {
+            _ if unlabelled.len() == names.len() => None,
+            [column] => Some(Place::Cell(column)),
+            _ => Some(Place::Rows(unlabelled)),
+        })?;
+        Some(Self { delimiter, columns: names.len(), place, is_explicit })
+    }
+
+    /// Whether the line under the header is data, even if it opens with a word.
+    pub(super) fn claims(&self, line: &str) -> bool {
+        self.is_explicit || self.position(line).is_ok()
     }
 
     /// The numbers of the columns that are read, from 1, unless all are.
@@ -92,6 +100,9 @@ impl Layout {
         }
         let cell = |column: usize| found.get(column).copied().unwrap_or_default();
         match &self.place {
+            Place::Cell(column) if cell(*column).is_empty() => {
+                Err(Error::Input(format!("column {} should hold a position, but is empty", column + 1)))
+            }
             Place::Cell(column) => cells::position(cell(*column)),
             Place::Rows(columns) => cells::from_cells(&columns.iter().copied().map(cell).collect::<Vec<_>>(), line),
             Place::Board(height, width) => format!("{}x{}", cell(*height), cell(*width)).parse(),
