@@ -120,7 +120,9 @@ def looking_up(chomp: Chomp, positions: list[Rows], folder: Path) -> None:
     whole = seconds(positions)
     overhead = seconds([[rows[0]] * len(rows) for rows in positions])
     each = 1e6 / len(positions)
-    show("one random stored position", f"{each * (whole - overhead):.1f} us ({each * whole:.1f} us with SQL and parsing)")
+    show(
+        "one random stored position", f"{each * (whole - overhead):.1f} us ({each * whole:.1f} us with SQL and parsing)"
+    )
 
 
 def main() -> None:

@@ -53,7 +53,7 @@ impl Session {
         let (mut statements, mut is_empty) = (Batch::new(&self.db, script), true);
         while let Some(mut statement) = statements.next().map_err(explain)? {
             is_empty = false;
-            let columns: Vec<String> = statement.column_names().into_iter().map(str::to_owned).collect();
+            let columns: Vec<String> = statement.column_names().map(str::to_owned).collect();
             let mut rows = statement.query([]).map_err(explain)?;
             // Most errors come with the first row, and so before any output.
             rows.advance().map_err(explain)?;

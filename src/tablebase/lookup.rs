@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::spot::Bands;
 use crate::rank::Strip;
 use crate::store::Store;
 use crate::sweep::Kernel;
@@ -83,8 +84,7 @@ impl Packed {
 
 pub(super) enum Source<'a> {
     Stored(&'a Store, &'a mut OpenChunk),
-    /// The ranks of all the P-positions.
-    Solved(&'a [u32]),
+    Solved(&'a Bands),
 }
 
 /// A strip with its P-positions.
@@ -124,14 +124,17 @@ impl Lookup<'_> {
     }
 
     fn has(&mut self, rank: u64) -> Result<bool> {
-        let (offsets, offset) = match &mut self.source {
-            Source::Solved(ranks) => (*ranks, rank),
+        let (first_rank, offsets) = match &mut self.source {
+            Source::Solved(bands) => {
+                let (first_rank, offsets) = &bands[bands.partition_point(|(first_rank, _)| *first_rank <= rank) - 1];
+                (*first_rank, offsets)
+            }
             Source::Stored(store, chunk) => {
                 chunk.turn_to(store, self.strip, rank)?;
-                (&chunk.offsets[..], rank - chunk.ranks.start)
+                (chunk.ranks.start, &chunk.offsets)
             }
         };
-        Ok(offsets.binary_search(&(offset as u32)).is_ok())
+        Ok(offsets.binary_search(&((rank - first_rank) as u32)).is_ok())
     }
 
     /// Tries the bites by falling rank, so that no chunk is read twice.

@@ -81,6 +81,9 @@ impl Tablebase {
         {
             return Ok(summary.winning_moves);
         }
+        if self.two_blocks_are_p(position)? == Some(true) {
+            return Ok(Vec::new());
+        }
         self.on_the_spot(board, position, moves)
     }
 

@@ -83,12 +83,15 @@ fn a_summary_answers_for_its_board_and_for_what_a_first_move_leaves() {
     edit(
         &tablebase,
         "INSERT INTO boards VALUES (10, 42, 15820024219, 107342199, 3, 1, 10, NULL, 1);
-         INSERT INTO winning_moves VALUES (10, 42, 5, 36, 6, 7, ''), (10, 42, 7, 30, 4, 13, ''), (10, 42, 8, 26, 3, 17, '')",
+         INSERT INTO winning_moves
+         VALUES (10, 42, 5, 36, 6, 7, ''), (10, 42, 7, 30, 4, 13, ''), (10, 42, 8, 26, 3, 17, '')",
     );
     let moves = [Bite::new(26, 8), Bite::new(30, 7), Bite::new(36, 5)];
     assert_eq!(tablebase.winning_moves(&position("42x10")).unwrap(), moves);
     assert_eq!(tablebase.outcome(&position("42^4,35^6")).unwrap(), Outcome::P);
     assert_eq!(tablebase.outcome(&position("42^4,35^6").transposed()).unwrap(), Outcome::P);
+    assert_eq!(tablebase.winning_moves(&position("42^4,35^6")).unwrap(), []);
+    assert!(matches!(tablebase.winning_moves(&position("42^4,34^6")), Err(Error::NotSolved(_))));
     assert_eq!(tablebase.outcome(&position("42^4,34^6")).unwrap(), Outcome::N);
     let error = tablebase.outcome(&position("42^4,35^5,2")).unwrap_err();
     assert!(error.to_string().contains("enumerate 10x42 --with-positions"), "{error}");

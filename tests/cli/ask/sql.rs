@@ -106,7 +106,8 @@ fn no_statement_changes_the_census_or_makes_a_file() {
         "PRAGMA journal_mode = DELETE",
         "PRAGMA locking_mode = EXCLUSIVE",
         "PRAGMA wal_checkpoint",
-        "CREATE TEMP TABLE t (a); CREATE TEMP TRIGGER x AFTER INSERT ON t BEGIN DELETE FROM boards; END; INSERT INTO t VALUES (1)",
+        "CREATE TEMP TABLE t (a);
+         CREATE TEMP TRIGGER x AFTER INSERT ON t BEGIN DELETE FROM boards; END; INSERT INTO t VALUES (1)",
     ] {
         folder.fails(&format!("sql \"{statement}\""), 2, "read-only");
         assert!(state() == before, "{statement}");

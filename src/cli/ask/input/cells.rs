@@ -104,7 +104,8 @@ fn from_rows(cells: &[&str], line: &str, separator: &str) -> Result<Position> {
     let has_several = |cell: &&str| cell.split(is_padding).filter(|word| word.contains(is_digit)).count() > 1;
     if cells.iter().any(|cell| has_several(cell) && !is_rows(cell)) {
         return refuse(
-            "it mixes separators, as several positions or a thousands separator would; write one position like 1200,5,2",
+            "it mixes separators, as several positions or a thousands separator would; \
+             write one position like 1200,5,2",
         );
     }
     let is_thousands = |pair: &[&str]| pair[1].len() == 3 && pair[1].starts_with('0') && pair[0].len() < 3;

@@ -92,7 +92,8 @@ impl Layout {
         let found = cells::split(line, self.delimiter);
         if found.len() > self.columns {
             return Err(Error::Input(format!(
-                "it has {} cells, but the header names {}; name every column, and put a position that holds {:?} in quotes",
+                "it has {} cells, but the header names {}; name every column, \
+                 and put a position that holds {:?} in quotes",
                 found.len(),
                 self.columns,
                 self.delimiter
