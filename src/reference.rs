@@ -1,15 +1,20 @@
 //! The solver that is plainly the definition. It is slow, and is the oracle of the tests.
 
+#[cfg(test)]
 use std::collections::HashMap;
 
-use crate::{Bite, Board, Outcome, Position};
+#[cfg(test)]
+use crate::{Bite, Outcome};
+use crate::{Board, Position};
 
 /// A memoised search of the game tree.
+#[cfg(test)]
 #[derive(Default)]
 pub(crate) struct Reference {
     known: HashMap<Position, Outcome>,
 }
 
+#[cfg(test)]
 impl Reference {
     /// A position is P exactly when no bite leaves a P-position.
     pub(crate) fn outcome(&mut self, position: &Position) -> Outcome {

@@ -92,10 +92,10 @@ impl Budget {
         Ok(Self {
             tiles,
             lanes: LANES as usize,
-            shadow_bytes: for_shadows.min((2 * rolling).saturating_add(8 * ahead)),
+            shadow_bytes: for_shadows.min(rolling + 4 * ahead),
             lookahead: lookahead as usize,
             batch_bytes,
-            expected_bytes: memory.min(least / 2 + working.min(all_positions / 16) + rolling),
+            expected_bytes: memory.min(least / 2 + working.min(all_positions / 16) + rolling + ahead.min(rolling)),
         })
     }
 

@@ -12,9 +12,9 @@ const SECONDS_PER_POSITION: f64 = 2.5e-11;
 const SECONDS_PER_P_POSITION: f64 = 3.6e-8;
 const SECONDS_PER_BOARD: f64 = 1.5e-5;
 /// For each P-position: to pull it once, and to pass it through one rolling shadow.
-const SECONDS_PER_PULL: f64 = 2.0e-9;
-const SECONDS_PER_ROLL: f64 = 1.5e-9;
-const SECONDS_PER_FRESH_BYTE: f64 = 1.5e-9;
+const SECONDS_PER_PULL: f64 = 2.5e-9;
+const SECONDS_PER_ROLL: f64 = 3.0e-9;
+const SECONDS_PER_FRESH_BYTE: f64 = 3.0e-9;
 const SAMPLES: u32 = 128;
 /// A trial strip, and its seconds on the reference machine.
 const TRIAL: (Board, f64) = (Board::of(10, 15), 1.0e-3);

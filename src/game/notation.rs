@@ -76,6 +76,14 @@ fn row_lengths(text: &str) -> Result<Vec<u32>> {
                     quoted(word)
                 )));
             };
+            // Read as rows, 12,000 would silently be the one row 12.
+            if word.len() == 3
+                && word.starts_with('0')
+                && rows.last().is_some_and(|&before| before < 100)
+                && !text.trim_start().starts_with('0')
+            {
+                return Err(Error::Input("it seems to have a thousands separator; write numbers like 1000".into()));
+            }
             if repeats as usize > Position::MAX_SIDE as usize - rows.len() {
                 return Err(Position::too_large());
             }
@@ -120,7 +128,7 @@ mod tests {
             assert_eq!(text.parse::<Position>().unwrap().rows(), [5, 5, 2, 2], "{text}");
         }
         assert_eq!("2x3".parse::<Position>().unwrap().rows(), [3, 3]);
-        for text in ["", "0", "2,5", "5,0,2", "5,,2", "5,-2", "(5,2", "1^99999999999", "2000000", "5^"] {
+        for text in ["", "0", "2,5", "5,0,2", "5,,2", "5,-2", "(5,2", "1^99999999999", "2000000", "5^", "12,000"] {
             assert!(matches!(text.parse::<Position>(), Err(Error::Input(_))), "{text}");
         }
     }

@@ -20,7 +20,7 @@ pub(crate) use file::bytes_on_disk;
 pub(crate) use ledger::Ledger;
 pub(crate) use lock::writer_is_alive;
 pub(crate) use runs::{RunProgress, RunSettings, begin_run, end_run, update_run};
-pub(crate) use writer::{Journal, Obstacle, Patience, Writer};
+pub(crate) use writer::{Journal, Obstacle, Writer};
 
 use crate::rank::{Intervals, Strip};
 use crate::{Board, Error, Region, Result};
