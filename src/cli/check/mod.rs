@@ -1,17 +1,20 @@
 //! The commands that check and combine databases.
 
+mod cluster;
 mod merge;
+mod plan_status;
 mod verify;
 
-use std::path::Path;
+pub(super) use plan_status::plan_status;
 
 use super::{Context, Exit};
-use crate::{Error, Result};
+use crate::Result;
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
     Verify(verify::Verify),
     Merge(merge::Merge),
+    Cluster(cluster::Cluster),
 }
 
 impl Command {
@@ -19,11 +22,7 @@ impl Command {
         match self {
             Self::Verify(command) => command.run(context),
             Self::Merge(command) => command.run(context),
+            Self::Cluster(command) => command.run(context),
         }
     }
-}
-
-/// Shows how far each strip of a cluster plan is.
-pub(super) fn plan_status(dir: &Path, _json: bool) -> Result<Exit> {
-    Err(Error::Input(format!("there is no plan in {}; make one with `chomp cluster`", dir.display())))
 }

@@ -186,7 +186,7 @@ impl Merge<'_> {
 }
 
 impl Store {
-    pub(crate) fn journal(&self) -> Result<Journal> {
+    fn journal(&self) -> Result<Journal> {
         let mode: String = self.db.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
         Ok(if mode == "wal" { Journal::Wal } else { Journal::Rollback })
     }

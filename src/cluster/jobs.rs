@@ -1,0 +1,114 @@
+//! What each job needs, from the estimates behind `enumerate --dry-run`, and what it asks Slurm for.
+
+use bytesize::ByteSize;
+
+use super::{Folder, Request};
+use crate::census::{Census, Plan, estimate};
+use crate::store::Store;
+use crate::{Board, Error, Region, Result};
+
+/// For estimates, when a job takes a whole node of unknown size.
+pub(crate) const ASSUMED_CPUS: usize = 32;
+/// How fast one process is taken to write, verify or merge a database on a shared file system.
+const BYTES_PER_SECOND: f64 = 200e6;
+/// A job asks for this many times its estimate, and these seconds more. One that runs out is requeued.
+const TIME_MARGIN: (f64, f64) = (3.0, 600.0);
+/// Memory beyond the budget of `enumerate`: for a merge beside it, and for each thread of `verify`.
+const SPARE_MEMORY: (u64, u64) = (300_000_000, 8_000_000);
+const MERGE_MEMORY: u64 = 1_000_000_000;
+
+/// The job that solves and verifies one strip.
+pub(crate) struct Job {
+    pub(crate) strip: Board,
+    /// What is left to do, and the disk that it adds.
+    pub(crate) positions: u64,
+    pub(crate) seconds: f64,
+    pub(crate) bytes_to_add: u64,
+    /// The size of the finished strip.
+    pub(super) bytes: u64,
+    /// The `--memory` of `enumerate`, and that of the whole job.
+    pub(super) budget: u64,
+    pub(crate) memory: u64,
+    /// The jobs of one lane run one after another.
+    pub(super) lane: usize,
+}
+
+pub(crate) struct Schedule {
+    /// The longest first.
+    pub(crate) jobs: Vec<Job>,
+    pub(crate) lanes: usize,
+    /// Until the last strip is verified, if no job has to wait for a node.
+    pub(crate) seconds: f64,
+    pub(crate) merge_seconds: f64,
+    pub(crate) merge_bytes: u64,
+    pub(super) merge_memory: u64,
+}
+
+impl Request {
+    /// The time that a job with this estimate asks for.
+    pub(crate) fn minutes_for(&self, seconds: f64) -> u64 {
+        (((seconds * TIME_MARGIN.0 + TIME_MARGIN.1) / 60.0).ceil() as u64).min(self.time_limit.as_secs() / 60)
+    }
+}
+
+impl Schedule {
+    /// Plans the strips that the request's database lacks. It writes nothing.
+    pub(crate) fn new(request: &Request, folder: Folder) -> Result<Self> {
+        let census = Census::new(request.region.clone());
+        let plan = match Store::open_if_present(&request.database)? {
+            Some(store) => store.at_one_moment(|| Plan::new(&census, Some(&store)))?,
+            None => Plan::new(&census, None)?,
+        };
+        let mut jobs = plan.strips.iter().map(|strip| Job::new(request, folder, strip.board)).collect::<Result<Vec<_>>>()?;
+        jobs.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
+        let mut lanes = vec![0.0_f64; request.max_jobs.unwrap_or(usize::MAX).min(jobs.len())];
+        for job in &mut jobs {
+            if let Some((lane, busy)) = lanes.iter_mut().enumerate().min_by(|a, b| a.1.total_cmp(b.1)) {
+                (job.lane, *busy) = (lane, *busy + job.seconds);
+            }
+        }
+        let merge_bytes = if request.summary_only { 0.0 } else { plan.left(estimate::disk_bytes) };
+        Ok(Self {
+            jobs,
+            lanes: lanes.len(),
+            seconds: lanes.into_iter().fold(0.0, f64::max),
+            merge_seconds: merge_bytes / BYTES_PER_SECOND,
+            merge_bytes: merge_bytes as u64,
+            merge_memory: MERGE_MEMORY.min(request.memory),
+        })
+    }
+}
+
+impl Job {
+    fn new(request: &Request, folder: Folder, strip: Board) -> Result<Self> {
+        let cpus = request.cpus.unwrap_or(ASSUMED_CPUS);
+        let spare = SPARE_MEMORY.0 + SPARE_MEMORY.1 * cpus as u64;
+        let most = request.memory.saturating_sub(spare);
+        let census = Census::new(Region::new(&[strip], None)?).threads(cpus).memory(most);
+        let own_database = folder.database(strip);
+        let too_little = |error| match error {
+            Error::Input(why) => Error::Input(format!(
+                "--memory is too low, since a job keeps {} of it for verify and merge: {why}, and that much more",
+                ByteSize(spare).display().si()
+            )),
+            other => other,
+        };
+        // A job starts from its own database together with the shared one.
+        let own = census.prepare(&own_database).map_err(too_little)?;
+        let shared = census.prepare(&request.database).map_err(too_little)?;
+        let ahead = if own.plan.positions() <= shared.plan.positions() { &own } else { &shared };
+        let (bytes, bytes_to_add) = (estimate::disk_bytes(strip), own.plan.left(estimate::disk_bytes));
+        let sweeping = estimate::seconds_here(ahead.plan.left(estimate::work), cpus, ahead.kernel);
+        let budget = shared.peak_memory()?.saturating_mul(2).saturating_add(SPARE_MEMORY.0).min(most);
+        Ok(Self {
+            strip,
+            positions: ahead.plan.positions(),
+            seconds: sweeping.max(bytes_to_add / BYTES_PER_SECOND) + bytes / BYTES_PER_SECOND,
+            bytes_to_add: bytes_to_add as u64,
+            bytes: bytes as u64,
+            budget,
+            memory: budget + spare,
+            lane: 0,
+        })
+    }
+}

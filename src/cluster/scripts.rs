@@ -1,0 +1,154 @@
+//! Writes the files of a plan. The user's text reaches the shell only through `quoted`.
+
+use std::fmt::Display;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use super::jobs::Job;
+use super::{Folder, Manifest, Request, Schedule};
+use crate::report::replace_file;
+use crate::{Error, Result};
+
+/// Slurm's sizes are binary.
+const MIB: u64 = 1 << 20;
+/// How long before its time limit a job is warned: time to stop, and to copy back from scratch.
+const WARNING_SECONDS: u64 = 300;
+
+/// Replaces the scripts in the folder, and keeps whatever its jobs have computed.
+pub(crate) fn write_plan(request: &Request, schedule: &Schedule, folder: Folder) -> Result<()> {
+    let earlier = folder.manifest_if_present()?;
+    let is_taken = |name: &&str| folder.0.join(name).exists();
+    if let Some(name) = ["submit.sh", "settings.sh", "steps.sh", "jobs", "done"].into_iter().find(is_taken)
+        && earlier.is_none()
+    {
+        return Err(Error::Input(format!("{} has its own {name}; choose another --dir", folder.0.display())));
+    }
+    let settings = settings(request, schedule)?;
+    let strips = schedule.jobs.iter().map(|job| job.strip).collect();
+    let manifest = Manifest { region: request.region.clone(), database: absolute(&request.database)?.into(), strips };
+    // First, so that the folder is known as ours whatever happens next.
+    write(&folder.manifest_file(), format_args!("{:#}\n", manifest.to_json()))?;
+    remove(&folder.done_marker())?;
+    for strip in earlier.iter().flat_map(|earlier| &earlier.strips).filter(|strip| !manifest.strips.contains(strip)) {
+        remove(&folder.job_script(strip))?;
+    }
+    for name in ["logs", "strips"] {
+        fs::create_dir_all(folder.0.join(name)).map_err(Error::io("create", &folder.0.join(name)))?;
+    }
+    for job in &schedule.jobs {
+        write(&folder.job_script(job.strip), strip_script(request, job))?;
+    }
+    write(&folder.job_script("merge"), merge_script(request, schedule))?;
+    write(&folder.0.join("settings.sh"), settings)?;
+    write(&folder.0.join("steps.sh"), include_str!("steps.sh"))?;
+    write(&folder.submit_script(), include_str!("submit.sh"))?;
+    make_executable(&folder.submit_script())
+}
+
+fn write(path: &Path, text: impl Display) -> Result<()> {
+    replace_file(path, |out| write!(out, "{text}").map_err(Error::output))
+}
+
+fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::io("remove", path)(error)),
+        _ => Ok(()),
+    }
+}
+
+#[cfg(unix)]
+fn make_executable(path: &Path) -> Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let readable = fs::metadata(path).map_err(Error::io("read", path))?.permissions().mode();
+    let mode = fs::Permissions::from_mode(readable | (readable & 0o444) >> 2);
+    fs::set_permissions(path, mode).map_err(Error::io("change the permissions of", path))
+}
+
+#[cfg(not(unix))]
+fn make_executable(_path: &Path) -> Result<()> {
+    Ok(())
+}
+
+/// Jobs run in the plan's folder, not in the user's.
+fn absolute(path: &Path) -> Result<String> {
+    let absolute = std::path::absolute(path).map_err(Error::io("find", path))?.into_os_string().into_string();
+    absolute.map_err(|_| Error::Input(format!("{} is not UTF-8, as the scripts are; rename it", path.display())))
+}
+
+fn quoted(text: &str) -> String {
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c));
+    if is_plain { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+fn array<T: AsRef<str>>(words: impl IntoIterator<Item = T>) -> String {
+    format!("({})", words.into_iter().map(|word| quoted(word.as_ref())).collect::<Vec<_>>().join(" "))
+}
+
+fn settings(request: &Request, schedule: &Schedule) -> Result<String> {
+    let scratch = request.scratch.as_deref().unwrap_or_default();
+    let (scratch, scratch_variable) = scratch.strip_prefix('$').map_or((scratch, ""), |name| ("", name));
+    Ok(format!(
+        "# The settings of this plan. `chomp cluster` wrote them, and will overwrite them.
+chomp={chomp}
+region={region}
+database={database}
+out={out}
+merge_options={merge_options}
+
+# A folder on each node, or the variable that names one; and the seconds between copies back from it.
+scratch={scratch}
+scratch_variable={scratch_variable}
+copy_every=600
+
+# The strips, longest first, and the lane of each. The jobs of a lane run one after another.
+strips={strips}
+lanes={lanes}
+sbatch_options={sbatch_options}
+",
+        chomp = quoted(&absolute(&request.program)?),
+        region = array(request.region.to_string().split(' ')),
+        database = quoted(&absolute(&request.database)?),
+        out = quoted(&absolute(&request.out)?),
+        merge_options = array(request.summary_only.then_some("--summary-only")),
+        scratch = quoted(scratch),
+        scratch_variable = quoted(scratch_variable),
+        strips = array(schedule.jobs.iter().map(|job| job.strip.to_string())),
+        lanes = array(schedule.jobs.iter().map(|job| job.lane.to_string())),
+        sbatch_options = array(&request.sbatch_options),
+    ))
+}
+
+/// `#SBATCH` lines cannot be quoted, so they hold no path and only names that need no quotes.
+fn script(request: &Request, name: &str, seconds: f64, memory: u64, own: Vec<String>, body: &str) -> String {
+    let minutes = request.minutes_for(seconds);
+    let mut options = vec!["nodes=1".into(), "ntasks=1".into()];
+    options.extend(own);
+    options.extend([
+        format!("mem={}M", memory.div_ceil(MIB)),
+        format!("time={}-{:02}:{:02}:00", minutes / 1440, minutes / 60 % 24, minutes % 60),
+        format!("signal=B:USR1@{}", WARNING_SECONDS.min(minutes * 60 / 4)),
+        "requeue".into(),
+        format!("output=logs/{name}.log"),
+        "open-mode=append".into(),
+    ]);
+    options.extend(request.partition.iter().map(|partition| format!("partition={partition}")));
+    options.extend(request.account.iter().map(|account| format!("account={account}")));
+    let options: String = options.iter().map(|option| format!("#SBATCH --{option}\n")).collect();
+    format!(
+        "#!/usr/bin/env bash\n{options}\n# submit.sh submits this from the plan's folder.\n\
+         source ./settings.sh && source ./steps.sh || exit 1\n{body}\n"
+    )
+}
+
+fn strip_script(request: &Request, job: &Job) -> String {
+    let mut own = vec![request.cpus.map_or("exclusive".into(), |cpus| format!("cpus-per-task={cpus}"))];
+    own.extend(request.scratch.as_ref().map(|_| format!("tmp={}M", job.bytes / MIB / 4 * 5 + 500)));
+    let threads = array(request.cpus.into_iter().flat_map(|cpus| ["--threads".into(), cpus.to_string()]));
+    let body = format!("threads={threads}\nmemory={}M\nstrip_job {}", job.budget / 1_000_000, job.strip);
+    script(request, &job.strip.to_string(), job.seconds, job.memory, own, &body)
+}
+
+fn merge_script(request: &Request, schedule: &Schedule) -> String {
+    script(request, "merge", schedule.merge_seconds, schedule.merge_memory, vec!["cpus-per-task=1".into()], "merge_job")
+}

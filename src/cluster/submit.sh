@@ -1,0 +1,61 @@
+#!/usr/bin/env bash
+# Submits the jobs of this plan that are neither finished nor queued. It is safe to run at any time.
+# `chomp cluster` wrote this file, and will overwrite it.
+# shellcheck disable=SC1091,SC2154  # settings.sh sets the variables.
+set -e
+CDPATH='' cd -P -- "$(dirname -- "$0")"
+source ./settings.sh
+
+# Job names start so, to tell this plan's jobs from any others.
+prefix=chomp-$(pwd | cksum | cut -c 1-6 | tr -dc 0-9)
+
+# The queue comes first: a job that leaves it meanwhile shows in the states.
+queue=$(squeue --noheader --user "$(id -un)" --format '%i %t %j')
+states=$("$chomp" cluster --dir . --list)
+
+# Prints ":ID" for each job of this name, leaving out those in the state named second.
+ids() { awk -v name="$prefix-$1" -v but="$2" '$3 == name && $2 != but { printf ":%s", $1 }' <<< "$queue"; }
+state_of() { awk -v strip="$1" '$1 == strip { print $2 }' <<< "$states"; }
+
+# Submits the named job to run after the jobs ":ID:ID...", however they end, and sets id.
+submit() {
+    id=$(sbatch --parsable --job-name "$prefix-$1" ${2:+"--dependency=afterany$2"} "${sbatch_options[@]}" "jobs/$1.sbatch")
+    id=${id%%;*}
+    echo "$1: submitted as job $id"
+}
+
+if [ -e ./done ] && [ -d "$out" ] && ! awk 'NF && $2 != "merged"' <<< "$states" | grep -q .; then
+    echo "Nothing is missing. The tables are in $out."
+    exit 0
+fi
+rm -f ./done
+
+# Byte 18 of an SQLite file is 2 if it has a write-ahead log, which nodes cannot share.
+if [ -s "$database" ] && (($(od -An -j 18 -N 1 -t u1 "$database") == 2)); then
+    "$chomp" merge "$database" --db "$database" --journal rollback > /dev/null 2>&1 || {
+        echo "cannot give $database a rollback journal; stop the programs that have it open" >&2
+        exit 1
+    }
+    echo "$database now has a rollback journal, which is safe on a shared file system"
+fi
+
+ahead=() # the jobs in each lane
+for at in "${!strips[@]}"; do
+    ahead[lanes[at]]+=$(ids "${strips[at]}")
+done
+for at in "${!strips[@]}"; do
+    strip=${strips[at]}
+    state=$(state_of "$strip")
+    if [ "$state" = verified ] || [ "$state" = merged ]; then
+        echo "$strip: $state"
+    elif [ -n "$(ids "$strip" CG)" ]; then # A job that is completing will do no more.
+        echo "$strip: already in the queue"
+    else
+        submit "$strip" "${ahead[lanes[at]]}"
+        ahead[lanes[at]]+=:$id
+    fi
+done
+
+# A merge job that is still waiting does not know of the new jobs, so a new one takes its place.
+[ -z "$(ids merge)" ] || scancel --user "$(id -un)" --name "$prefix-merge" --state PENDING
+submit merge "$(printf %s "${ahead[@]}")$(ids merge)"
