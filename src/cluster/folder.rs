@@ -82,7 +82,8 @@ impl Manifest {
         let (limits, squares) = words.split_once("--max-squares ").map_or((words, None), |(a, b)| (a, Some(b)));
         let limits: Vec<Board> = limits.split_whitespace().map(str::parse).collect::<Result<_>>().ok()?;
         let region = Region::new(&limits, squares.map(str::parse).transpose().ok()?).ok()?;
-        let strip = |name: &Value| name.as_str()?.parse().ok().filter(|&s: &Board| s == s.landscape() && region.contains(s));
+        let strip =
+            |name: &Value| name.as_str()?.parse().ok().filter(|&s: &Board| s == s.landscape() && region.contains(s));
         let strips = json["strips"].as_array()?.iter().map(strip).collect::<Option<_>>()?;
         (json["format"] == FORMAT).then_some(Self { region, database: json["database"].as_str()?.into(), strips })
     }

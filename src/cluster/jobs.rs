@@ -23,6 +23,7 @@ pub(crate) struct Job {
     /// What is left to do, and the disk that it adds.
     pub(crate) positions: u64,
     pub(crate) seconds: f64,
+    pub(crate) cpu_seconds: f64,
     pub(crate) bytes_to_add: u64,
     /// The size of the finished strip.
     pub(super) bytes: u64,
@@ -59,7 +60,8 @@ impl Schedule {
             Some(store) => store.at_one_moment(|| Plan::new(&census, Some(&store)))?,
             None => Plan::new(&census, None)?,
         };
-        let mut jobs = plan.strips.iter().map(|strip| Job::new(request, folder, strip.board)).collect::<Result<Vec<_>>>()?;
+        let mut jobs =
+            plan.strips.iter().map(|strip| Job::new(request, folder, strip.board)).collect::<Result<Vec<_>>>()?;
         jobs.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
         let mut lanes = vec![0.0_f64; request.max_jobs.unwrap_or(usize::MAX).min(jobs.len())];
         for job in &mut jobs {
@@ -98,12 +100,13 @@ impl Job {
         let shared = census.prepare(&request.database).map_err(too_little)?;
         let ahead = if own.plan.positions() <= shared.plan.positions() { &own } else { &shared };
         let (bytes, bytes_to_add) = (estimate::disk_bytes(strip), own.plan.left(estimate::disk_bytes));
-        let sweeping = estimate::seconds_here(ahead.plan.left(estimate::work), cpus, ahead.kernel);
+        let cpu_seconds = estimate::seconds_here(ahead.plan.left(estimate::work), 1, ahead.kernel);
         let budget = shared.peak_memory()?.saturating_mul(2).saturating_add(SPARE_MEMORY.0).min(most);
         Ok(Self {
             strip,
             positions: ahead.plan.positions(),
-            seconds: sweeping.max(bytes_to_add / BYTES_PER_SECOND) + bytes / BYTES_PER_SECOND,
+            seconds: (cpu_seconds / cpus as f64).max(bytes_to_add / BYTES_PER_SECOND) + bytes / BYTES_PER_SECOND,
+            cpu_seconds,
             bytes_to_add: bytes_to_add as u64,
             bytes: bytes as u64,
             budget,

@@ -166,10 +166,11 @@ fn describe(request: &Request, schedule: &Schedule) -> String {
     };
     text + &format!(
         "\njobs   {}, {} at once, each on {cpus}\ntime   about {}, without the wait for nodes\n\
-         disk   about {}\nmerge  {merge}\n",
+         sweep  about {} of one CPU\ndisk   about {}\nmerge  {merge}\n",
         schedule.jobs.len(),
         schedule.lanes,
         words::time(schedule.seconds),
+        words::time(schedule.jobs.iter().map(|job| job.cpu_seconds).sum()),
         words::size(strip_bytes(schedule)),
     )
 }

@@ -6,7 +6,8 @@ use crate::support::Folder;
 
 fn assert_same_tables(folder: &Folder, region: &str, out: &str) {
     folder.ok(&format!("enumerate {region} --db alone.db --out alone"));
-    let names: Vec<_> = std::fs::read_dir(folder.path("alone")).unwrap().map(|file| file.unwrap().file_name()).collect();
+    let names: Vec<_> =
+        std::fs::read_dir(folder.path("alone")).unwrap().map(|file| file.unwrap().file_name()).collect();
     assert!(names.len() >= 6);
     for name in names.iter().map(|name| name.to_str().unwrap()) {
         assert!(folder.read(&format!("alone/{name}")) == folder.read(&format!("{out}/{name}")), "{name}");
@@ -40,7 +41,12 @@ fn with_interruptions(options: &str) -> Folder {
 fn a_plan_gives_the_tables_of_one_machine_whatever_its_paths() {
     let (folder, odd) = (Folder::new(), "-it's \"é\" $(touch pwned) `touch pwned` *\n%j");
     let quoted = |suffix: &str| shlex::try_quote(&format!("./{odd}{suffix}")).unwrap().into_owned();
-    folder.ok(&format!("cluster --max-squares 40 --dir {} --db {} --out {}", quoted(""), quoted(".db"), quoted("-out")));
+    folder.ok(&format!(
+        "cluster --max-squares 40 --dir {} --db {} --out {}",
+        quoted(""),
+        quoted(".db"),
+        quoted("-out")
+    ));
     let slurm = Slurm::new(&folder, odd);
     assert_eq!(slurm.run_all(), "1x40 2x20 3x13 4x10 5x8 merge");
     assert_same_tables(&folder, "--max-squares 40", &format!("{odd}-out"));
@@ -71,6 +77,10 @@ fn a_warned_job_requeues_itself_and_a_cancelled_one_is_submitted_again() {
         assert_eq!([slurm.take("calls"), state(&folder, "5x20")], ["", "5x20 partial 46942"]);
         slurm.run("2x30", 0, "passed");
         slurm.run("merge", 1, "not verified: 5x20");
+        let status = folder.ok("status --dir plan").split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(status.contains("2x30 merged 30 100.0% 5x20 partial 12 11.6% 1 of 2 strips merged"), "{status}");
+        let record = r#"{"height":5,"width":20,"state":"partial","finished_width":12,"positions":53129,"#;
+        assert!(folder.ok("status --dir plan --format json").contains(record));
         assert_eq!(slurm.run_all(), "5x20 merge");
         assert_same_tables(&folder, "5x20 2x30", "tables");
         let work = "SELECT sum(positions_done), (SELECT count(*) > 0 FROM chunks) FROM runs";
@@ -114,7 +124,8 @@ fn jobs_wait_in_lanes_and_none_is_queued_twice() {
     let folder = Folder::new();
     folder.ok("cluster 10x60 12x30 3x99 --dir plan --max-jobs 2 --sbatch '--comment=a b' --sbatch=--qos=long");
     let slurm = Slurm::new(&folder, "plan");
-    let order = |jobs: &[super::slurm::Job]| jobs.iter().map(|job| format!("{}<{}", job.script, job.after)).collect::<Vec<_>>();
+    let order =
+        |jobs: &[super::slurm::Job]| jobs.iter().map(|job| format!("{}<{}", job.script, job.after)).collect::<Vec<_>>();
     let jobs = slurm.submit();
     assert_eq!(order(&jobs), ["10x60<", "12x30<", "3x99<2", "merge<1:2:3"]);
     assert!(jobs[0].line.contains("--comment=a b --qos=long"));
@@ -135,7 +146,8 @@ fn requests_follow_the_estimates_and_the_options() {
     for option in ["partition=long", "account=maths", "cpus-per-task=4", "time=1-06:00:00", "signal=B:USR1@300"] {
         assert!(large.contains(&format!("#SBATCH --{option}\n")), "{option}: {large}");
     }
-    let size = |script: &str, name| script.split(name).nth(1).unwrap().split('M').next().unwrap().parse::<u64>().unwrap();
+    let size =
+        |script: &str, name| script.split(name).nth(1).unwrap().split('M').next().unwrap().parse::<u64>().unwrap();
     assert!(size(&small, "--mem=") < 1024 && size(&large, "--mem=") <= 8192 && small.contains("time=0-00:11:00"));
     assert!(size(&large, "--tmp=") > 1_000_000 && size(&small, "--tmp=") < 1000);
     folder.ok("cluster --dir plan");

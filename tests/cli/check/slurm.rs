@@ -32,7 +32,11 @@ pub fn executable(folder: &Folder, name: &str, body: &str) {
     let path = folder.path(name);
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     // Another test's child could inherit a file that this process has open, which cannot then be run.
-    let written = Command::new("sh").args(["-c", r#"printf '#!/usr/bin/env bash\n%s\n' "$1" > "$0""#]).arg(&path).arg(body).status();
+    let written = Command::new("sh")
+        .args(["-c", r#"printf '#!/usr/bin/env bash\n%s\n' "$1" > "$0""#])
+        .arg(&path)
+        .arg(body)
+        .status();
     assert!(written.unwrap().success());
     std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755)).unwrap();
 }
@@ -59,7 +63,8 @@ impl<'a> Slurm<'a> {
 
     fn bash(&self, script: &str) -> Command {
         let (record, mut bash) = (self.folder.path("slurm"), Command::new("bash"));
-        bash.arg(self.plan.join(script)).env("PATH", format!("{}:{}", record.display(), std::env::var("PATH").unwrap()));
+        bash.arg(self.plan.join(script))
+            .env("PATH", format!("{}:{}", record.display(), std::env::var("PATH").unwrap()));
         bash.env("RECORD", record).env("SLURM_JOB_ID", "77").env("NODE_DISK", self.folder.path("node's disk"));
         bash
     }
@@ -68,7 +73,8 @@ impl<'a> Slurm<'a> {
         let ran: Ran = self.bash("submit.sh").current_dir("/").output().unwrap().into();
         assert_eq!(ran.code, Some(0), "{ran:#?}");
         let job = |line: &str| {
-            let after = |prefix| line.split(' ').find_map(|word| word.strip_prefix(prefix)).unwrap_or_default().to_owned();
+            let after =
+                |prefix| line.split(' ').find_map(|word| word.strip_prefix(prefix)).unwrap_or_default().to_owned();
             let (script, name) = (after("jobs/").replace(".sbatch", ""), format!("chomp-{}", after("chomp-")));
             Job { script, name, after: after("--dependency=afterany:"), line: line.into() }
         };

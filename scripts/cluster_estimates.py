@@ -1,0 +1,30 @@
+#!/usr/bin/env python3
+"""Prints the table of docs/cluster.md, from `chomp cluster --dry-run` on this machine."""
+
+import argparse
+import re
+import tempfile
+from pathlib import Path
+
+from harness import add_binary_option, measure
+
+# The region, how many nodes, and the CPUs of each.
+CASES = [("--max-squares 600", nodes, 64) for nodes in (1, 8, 64)] + [(limit, 1, 128) for limit in ("26x26", "28x28")]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_binary_option(parser)
+    chomp = str(parser.parse_args().chomp)
+    print("| region | nodes | CPUs of each | strips | sweep, on one CPU | time | disk |\n|---" + "|--:" * 6 + "|")
+    with tempfile.TemporaryDirectory() as folder:
+        for region, nodes, cpus in CASES:
+            options = f"--dir plan --dry-run --summary-only --max-jobs {nodes} --cpus {cpus}"
+            output = measure([chomp, "cluster", *f"{region} {options}".split()], Path(folder)).output
+            said = dict(re.findall(r"(?m)^(jobs|sweep|time|disk) +(?:about )?(.+?)(?:,| of |$)", output))
+            cells = [f"`{region}`", str(nodes), str(cpus), *(said[line] for line in ("jobs", "sweep", "time", "disk"))]
+            print(f"| {' | '.join(cells)} |")
+
+
+if __name__ == "__main__":
+    main()
