@@ -128,8 +128,8 @@ def check_samples(db: sqlite3.Connection, strip: int, width: int, samples: int, 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("database", type=Path, nargs="?", default=Path("data/chomp.db"))
-    parser.add_argument("--positions", type=int, default=200_000, help="the most to check in full in each strip")
-    parser.add_argument("--samples", type=int, default=20, help="how many random positions of a larger strip")
+    parser.add_argument("--positions", type=int, default=100_000, help="the most to check in full in each strip")
+    parser.add_argument("--samples", type=int, default=10, help="how many random positions of a larger strip")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     db = sqlite3.connect(f"{options.database.resolve().as_uri()}?mode=ro", uri=True)

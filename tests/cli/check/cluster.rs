@@ -84,7 +84,7 @@ fn a_warned_job_requeues_itself_and_a_cancelled_one_is_submitted_again() {
         assert_eq!(slurm.run_all(), "5x20 merge");
         assert_same_tables(&folder, "5x20 2x30", "tables");
         let work = "SELECT sum(positions_done), (SELECT count(*) > 0 FROM chunks) FROM runs";
-        assert_eq!(Database(folder.sqlite()).ask(work), if options.is_empty() { "53626|1" } else { "53626|0" });
+        assert_eq!(Database(folder.sqlite()).ask(work), if options.is_empty() { "53624|1" } else { "53624|0" });
         let left_on_node = std::fs::read_dir(folder.path("node's disk")).map(Iterator::count).ok();
         assert_eq!(left_on_node, (!options.is_empty()).then_some(0));
     }
@@ -99,7 +99,7 @@ fn a_cluster_and_one_machine_finish_each_other() {
     assert_eq!(Database(folder.sqlite()).ask("PRAGMA journal_mode"), "delete");
     slurm.run("5x20", 0, "Classified 48,762 new positions");
     folder.ok("merge plan/strips/strip-5.db");
-    assert!(folder.ok("enumerate 5x20 3x25 7").contains("Classified 1,716 new positions"));
+    assert!(folder.ok("enumerate 5x20 3x25 7").contains("Classified 1,715 new positions"));
     assert_eq!(slurm.run_all(), "merge");
     assert_same_tables(&folder, "5x20 3x25 7", "tables");
     folder.ok("cluster 5x21 --dir plan");

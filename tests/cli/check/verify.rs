@@ -225,7 +225,7 @@ fn the_second_checker_passes_what_is_sound_and_no_more() {
         assert!(ran.code == Some(code) && (ran.stdout.clone() + &ran.stderr).contains(message), "{ran:#?}");
     };
     check(&["sound.db"], 0, "all 2001 positions of 5x9");
-    check(&["tall.db", "--positions", "500"], 0, "only 20 random positions of 30x3");
+    check(&["tall.db", "--positions", "500"], 0, "only 10 random positions of 30x3");
     exchange(&copy(&folder));
     check(&["bad.db"], 1, "breaks the definition");
     check(&["bad.db", "--positions", "9", "--samples", "2000"], 1, "breaks the definition");
