@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
 # Fuzzes the chunk decoder and the parsers with libFuzzer, on stable Rust. It needs a C++ compiler.
 #
-#     scripts/fuzz.sh [SECONDS [TARGET...]]     default: 600 seconds for each of chunk, limit and position
+#     scripts/fuzz.sh [SECONDS [TARGET...]]     default: 600 seconds for each of chunk, chunk-portable, limit, position
 #
 # The corpus grows in target/fuzz from run to run. An input that fails is saved there, and its path is printed.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 seconds=${1:-600}
 targets=("${@:2}")
-((${#targets[@]})) || targets=(chunk limit position)
+((${#targets[@]})) || targets=(chunk chunk-portable limit position)
 work=$PWD/target/fuzz
 host=$(rustc --print host-tuple)
 
@@ -27,7 +27,9 @@ printf '(42^4, 35 ^ 6; 2 1,0)' > "$work/corpus/position/seed"
 
 for target in "${targets[@]}"; do
     log=$work/$target.log
-    "$work/$host/release/$target" "$work/corpus/$target" -max_total_time="$seconds" -max_len=4200 -timeout=10 \
+    program=${target%-portable}
+    if [ "$program" = "$target" ]; then unset CHOMP_KERNEL; else export CHOMP_KERNEL=portable; fi
+    "$work/$host/release/$program" "$work/corpus/$program" -max_total_time="$seconds" -max_len=4200 -timeout=10 \
         -malloc_limit_mb=64 -artifact_prefix="$work/$target-" > "$log" 2>&1 || { tail -n 40 "$log"; exit 1; }
     echo "$target: no failure; $(tail -n 1 "$log"); $(grep -o 'cov: [0-9]*' "$log" | tail -n 1)"
 done

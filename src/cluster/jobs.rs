@@ -98,9 +98,11 @@ impl Job {
         // A job starts from its own database together with the shared one.
         let own = census.prepare(&own_database).map_err(too_little)?;
         let shared = census.prepare(&request.database).map_err(too_little)?;
-        let ahead = if own.plan.positions() <= shared.plan.positions() { &own } else { &shared };
+        let ahead = if own.plan.positions() <= shared.plan.positions() { &own_database } else { &request.database };
+        let one_thread = census.clone().threads(1);
+        let ahead = one_thread.prepare(ahead)?;
         let (bytes, bytes_to_add) = (estimate::disk_bytes(strip), own.plan.left(estimate::disk_bytes));
-        let cpu_seconds = estimate::seconds_here(ahead.plan.left(estimate::work), 1, ahead.kernel);
+        let cpu_seconds = ahead.seconds();
         let budget = shared.peak_memory()?.saturating_mul(2).saturating_add(SPARE_MEMORY.0).min(most);
         Ok(Self {
             strip,

@@ -40,6 +40,39 @@ fn two_row_shape(offset: u64) -> Shape {
     Shape { height, blocks: height - u8::from(lower > 0 && lower == upper) }
 }
 
+/// Neighbouring P-positions under one prefix. Each has the tail at `origin + offset`, with wrapping.
+#[derive(Clone, Copy)]
+struct Run {
+    prefix: Prefix,
+    depth: u8,
+    /// From this tail on, its first row continues the prefix's last block.
+    joined_from: u64,
+    origin: u64,
+}
+
+impl Run {
+    /// The loop that meets every P-position. Returns how many it took before a tail had no shape.
+    #[inline(always)]
+    fn tally(
+        self,
+        offsets: &[u32],
+        shape_of: impl Fn(u64) -> Option<Shape>,
+        by_height: &mut [u32; 256],
+        simple: &mut impl FnMut(u64),
+    ) -> usize {
+        for (taken, &offset) in offsets.iter().enumerate() {
+            let tail = self.origin.wrapping_add(offset.into());
+            let Some(shape) = shape_of(tail) else { return taken };
+            by_height[usize::from(self.depth + shape.height)] += 1;
+            if self.prefix.blocks + u32::from(shape.blocks) - u32::from(tail >= self.joined_from) <= FEW_BLOCKS {
+                std::hint::cold_path();
+                simple(self.prefix.start + tail);
+            }
+        }
+        offsets.len()
+    }
+}
+
 impl<'a> Shapes<'a> {
     pub(super) fn new(strip: &'a Strip) -> Self {
         let empty = Shape { height: 0, blocks: 0 };
@@ -64,21 +97,18 @@ impl<'a> Shapes<'a> {
         while let Some(&offset) = offsets.first() {
             let prefix = self.descend(&mut stack, first + u64::from(offset));
             let (depth, rows) = (stack.len(), self.strip.height() - stack.len());
-            // From here on, the tail's first row continues the prefix's last block.
-            let joined_from = self.strip.slice_start(rows, prefix.last_row);
-            let mut take = |tail: u64, shape: Shape| {
-                by_height[usize::from(depth as u8 + shape.height)] += 1;
-                if prefix.blocks + u32::from(shape.blocks) - u32::from(tail >= joined_from) <= FEW_BLOCKS {
-                    simple(prefix.start + tail);
-                }
+            let run = Run {
+                prefix,
+                depth: depth as u8,
+                joined_from: self.strip.slice_start(rows, prefix.last_row),
+                origin: first.wrapping_sub(prefix.start),
             };
             let (table, size) = (&self.tables[rows], prefix.end - prefix.start);
-            let tails = offsets.iter().map(|&offset| first + u64::from(offset) - prefix.start);
             let taken = if rows == 2 {
-                tails.take_while(|&tail| tail < size).map(|tail| take(tail, two_row_shape(tail))).count()
+                run.tally(offsets, |tail| (tail < size).then(|| two_row_shape(tail)), &mut by_height, &mut simple)
             } else {
                 let table = &table[..table.len().min(size as usize)];
-                tails.map_while(|tail| table.get(tail as usize).map(|&shape| take(tail, shape))).count()
+                run.tally(offsets, |tail| table.get(tail as usize).copied(), &mut by_height, &mut simple)
             };
             offsets = &offsets[taken..];
             if offsets.first().is_none_or(|&offset| first + u64::from(offset) >= stack[0].end) {

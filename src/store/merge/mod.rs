@@ -5,6 +5,8 @@ mod extent;
 mod packed;
 mod runs;
 mod source;
+#[cfg(test)]
+mod tests;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
