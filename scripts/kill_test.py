@@ -17,7 +17,7 @@ from pathlib import Path
 
 from harness import add_binary_option, measure
 
-REGIONS = [["17"], ["9x40"], ["4x600"], ["3x3000"], ["--max-squares", "230"]]
+REGIONS = [["17"], ["9x40"], ["4x500"], ["3x3000"], ["--max-squares", "230"]]
 
 
 def tables(folder: Path) -> dict[str, bytes]:
@@ -26,9 +26,9 @@ def tables(folder: Path) -> dict[str, bytes]:
 
 def run_until_killed(command: list[str], folder: Path, moment: str, seconds: float, rng: random.Random) -> bool:
     """Says whether the kill came before the run's own end."""
-    options = ["--threads", str(rng.choice([1, 2, 3, 8])), "--memory", rng.choice(["45M", "80M", "2G"])]
+    options = ["--threads", str(rng.choice([1, 2, 3, 8])), "--memory", rng.choice(["55M", "80M", "2G"])]
     options += rng.choice([[], [], ["--journal", "wal"], ["--journal", "rollback"]])
-    tiles = rng.choice([{}, {"CHOMP_TILE_POSITIONS": str(1 << rng.randint(16, 24))}, {"CHOMP_SHADOW_BITS": "3000000"}])
+    tiles = rng.choice([{}, {"CHOMP_TILE_POSITIONS": str(1 << rng.randint(16, 24))}])
     child = subprocess.Popen(
         command + options, cwd=folder, env=os.environ | tiles, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
     )

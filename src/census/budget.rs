@@ -1,11 +1,9 @@
 //! Shares out the memory.
 
-use bytesize::ByteSize;
-
 use super::estimate;
 use super::shadow::PAGE_BYTES;
+use crate::Board;
 use crate::rank::TileSizes;
-use crate::{Board, Error, Result};
 
 /// The program, the writer's page cache, and the rounding of the shadows to huge pages.
 const BASE: u64 = 16_000_000;
@@ -19,6 +17,8 @@ const PER_BOARD: u64 = 400;
 const PER_WAITING_TILE: u64 = 600;
 /// Enough to hide the waits of the sieve.
 const LANES: u64 = 3;
+/// A budget is too small if it slows a strip down more than this many times.
+const SLOWEST: f64 = 20.0;
 
 // The least and the most of each.
 const TILE_POSITIONS: (u64, u64) = (1 << 17, 1 << 22);
@@ -28,7 +28,7 @@ const LEAST_SHADOW_BYTES: u64 = 1_000_000;
 
 /// How one strip uses the memory.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Budget {
+pub(super) struct Budget {
     pub(super) tiles: TileSizes,
     /// How many tiles a thread sweeps at once.
     pub(super) lanes: usize,
@@ -38,8 +38,10 @@ pub(crate) struct Budget {
     pub(super) lookahead: usize,
     /// Chunks are committed when this many bytes wait. Twice as many may be in memory.
     pub(super) batch_bytes: u64,
+    /// What pulling adds to `estimate::work`.
+    pub(super) pulling: f64,
     /// What the run is expected to use at its peak.
-    pub(crate) expected_bytes: u64,
+    pub(super) expected_bytes: u64,
 }
 
 fn setting(name: &str) -> Option<u64> {
@@ -52,23 +54,35 @@ fn working_bytes(tile_positions: u64) -> u64 {
 }
 
 impl Budget {
-    /// The least memory in which a strip can be solved, with this many boards to tabulate.
-    pub(crate) fn least(strip: Board, threads: usize, boards: u64) -> u64 {
+    /// Below this nothing fits, with this many boards to tabulate.
+    fn floor(strip: Board, threads: usize, boards: u64) -> u64 {
         let per_thread = PER_THREAD + working_bytes(TILE_POSITIONS.0) + LOOKAHEAD_PER_THREAD.0 * PER_WAITING_TILE;
         let rows = u64::from(strip.height() + 1) * (PER_ROW + 16 * u64::from(strip.width()));
         BASE + threads as u64 * per_thread + boards * PER_BOARD + rows + 2 * BATCH_BYTES.0 + LEAST_SHADOW_BYTES
     }
 
-    pub(crate) fn new(strip: Board, threads: usize, memory: u64, boards: u64) -> Result<Self> {
-        let least = Self::least(strip, threads, boards);
-        let Some(spare) = memory.checked_sub(least) else {
-            return Err(Error::Input(format!(
-                "{} of memory is too little for {strip} on {threads} thread{}; the least that will do is --memory {}M",
-                ByteSize(memory).display().si(),
-                if threads == 1 { "" } else { "s" },
-                least.div_ceil(1_000_000)
-            )));
-        };
+    /// The fewest megabytes whose budget passes the test, which ample memory must.
+    pub(super) fn least(strip: Board, threads: usize, boards: u64, will_do: impl Fn(&Self) -> bool) -> u64 {
+        let (mut too_little, mut enough) = (0, 1 << 40);
+        while enough - too_little > 1 {
+            let megabytes = u64::midpoint(too_little, enough);
+            match Self::new(strip, threads, megabytes * 1_000_000, boards).filter(&will_do) {
+                Some(_) => enough = megabytes,
+                None => too_little = megabytes,
+            }
+        }
+        enough
+    }
+
+    /// A thin strip whose top shadow does not fit pulls from hundreds of sources, and crawls.
+    pub(super) fn crawls(&self, strip: Board) -> bool {
+        self.pulling > SLOWEST * estimate::work(strip).max(0.25)
+    }
+
+    /// `None` if the memory is too little.
+    pub(super) fn new(strip: Board, threads: usize, memory: u64, boards: u64) -> Option<Self> {
+        let least = Self::floor(strip, threads, boards);
+        let spare = memory.checked_sub(least)?;
         let (threads, all_positions) = (threads as u64, strip.position_count().unwrap_or(u64::MAX));
         // Small and thin strips get small tiles, so that every thread has some under each top row.
         let top_slice = all_positions / u64::from(strip.height() + strip.width()) * u64::from(strip.height());
@@ -84,13 +98,13 @@ impl Budget {
         // The rest is for the tiles that run ahead, under other rows.
         let ahead = (threads * LANES).saturating_mul(2 * positions);
         let most_bits = (for_shadows - ahead.min(for_shadows / 3)).saturating_mul(8);
-        let tiles = TileSizes {
-            positions: setting("CHOMP_TILE_POSITIONS").map_or(positions, |forced| forced.min(1 << 28)),
-            shadow_bits: setting("CHOMP_SHADOW_BITS").unwrap_or_else(|| estimate::best_shadow_bits(strip, most_bits)),
-        };
+        let positions = setting("CHOMP_TILE_POSITIONS").map_or(positions, |forced| forced.min(1 << 28));
+        let (shadow_bits, pulling) = estimate::best_shadow_bits(strip, positions, most_bits);
+        let tiles = TileSizes { positions, shadow_bits: setting("CHOMP_SHADOW_BITS").unwrap_or(shadow_bits) };
         let rolling = tiles.shadow_bits.min(estimate::all_shadow_bits(strip)) / 8;
-        Ok(Self {
+        Some(Self {
             tiles,
+            pulling,
             lanes: LANES as usize,
             shadow_bytes: for_shadows.min(rolling + 4 * ahead),
             lookahead: lookahead as usize,

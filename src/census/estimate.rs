@@ -12,8 +12,10 @@ const SECONDS_PER_POSITION: f64 = 2.5e-11;
 const SECONDS_PER_P_POSITION: f64 = 3.6e-8;
 const SECONDS_PER_BOARD: f64 = 1.5e-5;
 /// For each P-position: to pull it once, and to pass it through one rolling shadow.
-const SECONDS_PER_PULL: f64 = 2.5e-9;
+const SECONDS_PER_PULL: f64 = 1.8e-9;
 const SECONDS_PER_ROLL: f64 = 3.0e-9;
+/// To find one source of one tile, and unpack the ends of its chunks.
+const SECONDS_PER_SEEK: f64 = 1.2e-5;
 const SECONDS_PER_FRESH_BYTE: f64 = 3.0e-9;
 const SAMPLES: u32 = 128;
 /// A trial strip, and its seconds on the reference machine.
@@ -58,45 +60,29 @@ pub(super) fn all_shadow_bits(strip: Board) -> u64 {
     Board::of(rows_below, strip.width() + 1).position_count().map_or(u64::MAX, |count| count + 1)
 }
 
-/// What pulling adds to `work` when the rolling shadows have at most so many bits.
-struct Pulling {
-    strip: Strip,
-    p_positions: f64,
-    /// Evenly spaced positions.
-    samples: Vec<Vec<u32>>,
-}
-
-impl Pulling {
-    fn new(board: Board) -> Self {
-        let strip = Strip::new(board.height(), board.width());
-        let sample = |index| {
-            let mut rows = vec![0; strip.height()];
-            strip.unrank((strip.end() as f64 * (f64::from(index) + 0.5) / f64::from(SAMPLES)) as u64, &mut rows);
-            rows
-        };
-        Self { samples: (0..SAMPLES).map(sample).collect(), strip, p_positions: p_positions(board) }
-    }
-
-    fn work(&self, shadow_bits: u64) -> f64 {
-        let each = self.samples.iter().map(|position| pulls(&self.strip, position, shadow_bits));
-        let seconds =
-            each.map(|(rows, sources)| f64::from(sources) * SECONDS_PER_PULL - rows as f64 * SECONDS_PER_ROLL);
-        self.p_positions * seconds.sum::<f64>() / f64::from(SAMPLES)
-    }
-}
-
-/// What pulling adds to `work`.
-pub(super) fn pulling(strip: Board, shadow_bits: u64) -> f64 {
-    Pulling::new(strip).work(shadow_bits).max(0.0)
-}
-
-/// The size of the rolling shadows that is fastest, up to a limit. A larger one spares pulling,
-/// but fresh memory has its own cost.
-pub(super) fn best_shadow_bits(strip: Board, most: u64) -> u64 {
-    let (pulling, most) = (Pulling::new(strip), most.min(all_shadow_bits(strip)));
-    let sizes = std::iter::successors(Some(most), |&bits| (bits > 1 << 26).then_some(bits / 4 * 3));
-    let costs = sizes.map(|bits| (bits, pulling.work(bits) + bits as f64 / 8.0 * SECONDS_PER_FRESH_BYTE));
-    costs.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(most, |(bits, _)| bits)
+/// The fastest size of the rolling shadows up to a limit, and what pulling then adds to `work`.
+/// A larger shadow spares pulling, but fresh memory has its own cost.
+pub(super) fn best_shadow_bits(board: Board, tile_positions: u64, most: u64) -> (u64, f64) {
+    let strip = Strip::new(board.height(), board.width());
+    let evenly_spaced = |index| {
+        let mut rows = vec![0; strip.height()];
+        strip.unrank((strip.end() as f64 * (f64::from(index) + 0.5) / f64::from(SAMPLES)) as u64, &mut rows);
+        rows
+    };
+    let samples: Vec<Vec<u32>> = (0..SAMPLES).map(evenly_spaced).collect();
+    let per_source =
+        p_positions(board) * SECONDS_PER_PULL + positions(board) / tile_positions as f64 * SECONDS_PER_SEEK;
+    let pulling = |bits| {
+        let each = samples.iter().map(|position| pulls(&strip, position, bits));
+        let per_row = p_positions(board) * SECONDS_PER_ROLL;
+        each.map(|(rows, sources)| f64::from(sources) * per_source - rows as f64 * per_row).sum::<f64>()
+            / f64::from(SAMPLES)
+    };
+    let sizes =
+        std::iter::successors(Some(most.min(all_shadow_bits(board))), |&bits| (bits > 1 << 26).then_some(bits / 4 * 3));
+    let cost = |&(bits, pulling): &(u64, f64)| pulling + bits as f64 / 8.0 * SECONDS_PER_FRESH_BYTE;
+    let best = sizes.map(|bits| (bits, pulling(bits))).min_by(|a, b| cost(a).total_cmp(&cost(b)));
+    best.map_or((most, 0.0), |(bits, pulling)| (bits, pulling.max(0.0)))
 }
 
 /// The part of a cost that lies in the first `ranks` ranks of a strip.

@@ -10,6 +10,7 @@ mod outbox;
 #[cfg(test)]
 mod parallelism;
 mod plan;
+mod prepare;
 mod pull;
 mod repair;
 mod run;
@@ -29,7 +30,8 @@ use std::time::Duration;
 pub use control::Ending;
 pub(crate) use control::{Event, Progress};
 pub(crate) use plan::Plan;
-pub(crate) use run::{Outturn, Prepared};
+pub(crate) use prepare::Prepared;
+pub(crate) use run::Outturn;
 
 use crate::rank::TileSizes;
 use crate::store::Journal;

@@ -4,27 +4,12 @@ use std::fmt::Display;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use bytesize::ByteSize;
-
-use super::budget::Budget;
 use super::committer::Disk;
 use super::control::{Control, Ending, Event, Progress};
-use super::{Census, Plan, estimate, machine, repair, strip_run};
+use super::{Plan, Prepared, estimate, machine, repair, strip_run};
 use crate::store::{self, RunSettings, Store, Writer};
 use crate::sweep::Kernel;
-use crate::{Board, Error, Result};
-
-const MAX_THREADS: usize = 1024;
-
-/// A run that has been planned, and has written nothing yet.
-pub(crate) struct Prepared<'a> {
-    census: &'a Census,
-    database: &'a Path,
-    pub(crate) plan: Plan,
-    pub(crate) threads: usize,
-    pub(crate) memory: u64,
-    pub(crate) kernel: Kernel,
-}
+use crate::{Error, Result};
 
 /// What a run did.
 pub(crate) struct Outturn {
@@ -47,83 +32,9 @@ pub(super) fn no_threads(error: impl Display) -> Error {
     Error::Input(format!("cannot start the threads ({error}); ask for fewer with --threads"))
 }
 
-impl Census {
-    /// Plans the run, and refuses it if the settings or the memory cannot work.
-    pub(crate) fn prepare<'a>(&'a self, database: &'a Path) -> Result<Prepared<'a>> {
-        if self.threads.is_some_and(|threads| !(1..=MAX_THREADS).contains(&threads)) {
-            return Err(Error::Input(format!("--threads must be from 1 to {MAX_THREADS}")));
-        }
-        let kernel = self.kernel.map_or_else(Kernel::chosen, Ok)?;
-        let store =
-            if self.region.is_some() { Store::open_if_present(database)? } else { Some(Store::open(database)?) };
-        let plan = match &store {
-            Some(store) => store.at_one_moment(|| Plan::new(self, Some(store)))?,
-            None => Plan::new(self, None)?,
-        };
-        let memory = self.memory.unwrap_or_else(|| machine::usable_memory() / 2);
-        let threads = self.threads.unwrap_or_else(|| machine::cores().min(MAX_THREADS));
-        let mut prepared = Prepared { census: self, database, plan, threads, memory, kernel };
-        while self.threads.is_none() && prepared.threads > 1 && prepared.peak_memory().is_err() {
-            prepared.threads -= 1;
-        }
-        prepared.peak_memory()?;
-        Ok(prepared)
-    }
-}
-
 impl Prepared<'_> {
-    fn boards(&self) -> u64 {
-        self.census.region.as_ref().map_or(0, |region| region.boards().count() as u64)
-    }
-
-    fn budget(&self, strip: Board) -> Result<Budget> {
-        let budget = Budget::new(strip, self.threads, self.memory, self.boards())?;
-        Ok(Budget { tiles: self.census.tile_sizes.unwrap_or(budget.tiles), ..budget })
-    }
-
-    /// The bytes that the run is expected to use.
-    pub(crate) fn peak_memory(&self) -> Result<u64> {
-        let mut strips: Vec<Board> = self.plan.strips.iter().map(|strip| strip.board).collect();
-        // The hungriest first, so that a refusal names a budget that does for all.
-        strips.sort_by_key(|&strip| std::cmp::Reverse(Budget::least(strip, self.threads, 0)));
-        strips.into_iter().try_fold(0, |peak, strip| Ok(self.budget(strip)?.expected_bytes.max(peak)))
-    }
-
-    pub(crate) fn free_disk(&self) -> u64 {
-        Disk::new(self.database, None).free()
-    }
-
-    /// The seconds that the run is expected to take.
-    pub(crate) fn seconds(&self) -> f64 {
-        let pulling = self.plan.strips.iter().filter_map(|plan| {
-            let shadow_bits = self.budget(plan.board).ok()?.tiles.shadow_bits;
-            Some(estimate::pulling(plan.board, shadow_bits) * plan.missing() as f64 / plan.strip.end() as f64)
-        });
-        let work = self.plan.left(estimate::work) + pulling.sum::<f64>();
-        estimate::seconds_here(work, self.threads.min(machine::cores()), self.kernel)
-    }
-
-    /// A run with a limit of its own goes as far as it can; any other must fit.
-    fn is_open_ended(&self) -> bool {
-        self.census.time_limit.is_some() || self.census.max_disk.is_some()
-    }
-
-    pub(crate) fn check_disk(&self) -> Result<()> {
-        let (needed, free) = (self.plan.left(estimate::disk_bytes) as u64, self.free_disk());
-        if needed <= free || self.is_open_ended() {
-            return Ok(());
-        }
-        Err(Error::Input(format!(
-            "this needs about {} of disk, and {} is free for {}; choose a smaller limit or another disk with --db, \
-             or add --max-disk or --time-limit to go as far as it can",
-            ByteSize(needed).display().si(),
-            ByteSize(free).display().si(),
-            self.database.display()
-        )))
-    }
-
     pub(crate) fn execute(mut self, report: &(dyn Fn(Event) + Sync)) -> Result<Outturn> {
-        self.check_disk()?;
+        self.check_room()?;
         let census = self.census;
         let control = Control::new(&census.interrupted, census.time_limit, report);
         let outturn = |is_done: bool, positions| {

@@ -84,7 +84,7 @@ impl Enumerate {
         if let Some(region) = region.as_ref().filter(|_| self.dry_run) {
             return dry_run(region, &prepared, &context.db);
         }
-        prepared.check_disk()?;
+        prepared.check_room()?;
         let outturn = execute(prepared, &context.db)?;
         let mut summary = format!(
             "Classified {} in {}. {} takes {}.\n",
@@ -146,7 +146,7 @@ fn dry_run(region: &Region, prepared: &Prepared, database: &Path) -> Result<Exit
         words::time(prepared.seconds()),
         words::counted(prepared.threads as u64, "thread"),
     ))?;
-    if let Err(refusal) = prepared.check_disk() {
+    if let Err(refusal) = prepared.check_room() {
         console::say(format_args!("The run would be refused: {refusal}."));
     }
     Ok(Exit::Done)

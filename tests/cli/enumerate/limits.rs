@@ -33,6 +33,7 @@ fn bad_input_is_refused_with_nothing_written() {
         ("8 --threads 0", "--threads must be from 1"),
         ("8 --memory lots", "such as 512M"),
         ("8 --time-limit 5", "with its unit"),
+        ("4x2000 --memory 50M", "the least that will do"),
         ("8 --memory 1M", "the least that will do"),
     ] {
         folder.fails(&format!("enumerate {arguments}"), 2, cause);

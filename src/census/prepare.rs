@@ -1,0 +1,123 @@
+//! Plans a run, and refuses one that cannot work, before anything is written.
+
+use std::path::Path;
+
+use bytesize::ByteSize;
+
+use super::budget::Budget;
+use super::committer::Disk;
+use super::{Census, Plan, estimate, machine};
+use crate::store::Store;
+use crate::sweep::Kernel;
+use crate::{Board, Error, Result};
+
+const MAX_THREADS: usize = 1024;
+
+/// A run that has been planned, and has written nothing yet.
+pub(crate) struct Prepared<'a> {
+    pub(super) census: &'a Census,
+    pub(super) database: &'a Path,
+    pub(crate) plan: Plan,
+    pub(crate) threads: usize,
+    pub(crate) memory: u64,
+    pub(crate) kernel: Kernel,
+}
+
+impl Census {
+    /// Plans the run, and refuses it if the settings or the memory cannot work.
+    pub(crate) fn prepare<'a>(&'a self, database: &'a Path) -> Result<Prepared<'a>> {
+        if self.threads.is_some_and(|threads| !(1..=MAX_THREADS).contains(&threads)) {
+            return Err(Error::Input(format!("--threads must be from 1 to {MAX_THREADS}")));
+        }
+        let kernel = self.kernel.map_or_else(Kernel::chosen, Ok)?;
+        let store =
+            if self.region.is_some() { Store::open_if_present(database)? } else { Some(Store::open(database)?) };
+        let plan = match &store {
+            Some(store) => store.at_one_moment(|| Plan::new(self, Some(store)))?,
+            None => Plan::new(self, None)?,
+        };
+        let memory = self.memory.unwrap_or_else(|| machine::usable_memory() / 2);
+        let threads = self.threads.unwrap_or_else(|| machine::cores().min(MAX_THREADS));
+        let mut prepared = Prepared { census: self, database, plan, threads, memory, kernel };
+        let boards = prepared.boards();
+        while self.threads.is_none()
+            && prepared.threads > 1
+            && prepared.strips().any(|strip| Budget::new(strip, prepared.threads, memory, boards).is_none())
+        {
+            prepared.threads -= 1;
+        }
+        prepared.peak_memory()?;
+        Ok(prepared)
+    }
+}
+
+impl Prepared<'_> {
+    fn boards(&self) -> u64 {
+        self.census.region.as_ref().map_or(0, |region| region.boards().count() as u64)
+    }
+
+    fn strips(&self) -> impl Iterator<Item = Board> {
+        self.plan.strips.iter().map(|strip| strip.board)
+    }
+
+    pub(super) fn budget(&self, strip: Board) -> Result<Budget> {
+        let budget = Budget::new(strip, self.threads, self.memory, self.boards());
+        let budget = budget.ok_or_else(|| self.too_little_memory())?;
+        Ok(Budget { tiles: self.census.tile_sizes.unwrap_or(budget.tiles), ..budget })
+    }
+
+    /// Names a budget that does for every strip.
+    fn too_little_memory(&self) -> Error {
+        let boards = self.boards();
+        let least =
+            |strip| Budget::least(strip, self.threads, boards, |budget| self.is_open_ended() || !budget.crawls(strip));
+        let (megabytes, strip) = self.strips().map(|strip| (least(strip), strip.to_string())).max().unwrap_or_default();
+        Error::Input(format!(
+            "{} of memory is too little for {strip} on {} thread{}; the least that will do is --memory {megabytes}M",
+            ByteSize(self.memory).display().si(),
+            self.threads,
+            if self.threads == 1 { "" } else { "s" },
+        ))
+    }
+
+    /// The bytes that the run is expected to use.
+    pub(crate) fn peak_memory(&self) -> Result<u64> {
+        self.strips().try_fold(0, |peak, strip| Ok(self.budget(strip)?.expected_bytes.max(peak)))
+    }
+
+    pub(crate) fn free_disk(&self) -> u64 {
+        Disk::new(self.database, None).free()
+    }
+
+    /// The seconds that the run is expected to take.
+    pub(crate) fn seconds(&self) -> f64 {
+        let pulling = self.plan.strips.iter().filter_map(|plan| {
+            Some(self.budget(plan.board).ok()?.pulling * plan.missing() as f64 / plan.strip.end() as f64)
+        });
+        let work = self.plan.left(estimate::work) + pulling.sum::<f64>();
+        estimate::seconds_here(work, self.threads.min(machine::cores()), self.kernel)
+    }
+
+    /// A run with a limit of its own goes as far as it can; any other must fit.
+    pub(super) fn is_open_ended(&self) -> bool {
+        self.census.time_limit.is_some() || self.census.max_disk.is_some()
+    }
+
+    /// Refuses a run that would fill the disk, or crawl for want of memory.
+    pub(crate) fn check_room(&self) -> Result<()> {
+        let (needed, free) = (self.plan.left(estimate::disk_bytes) as u64, self.free_disk());
+        if self.is_open_ended() {
+            return Ok(());
+        } else if needed <= free {
+            let crawls = self.strips().any(|strip| self.budget(strip).is_ok_and(|budget| budget.crawls(strip)));
+            return if crawls { Err(self.too_little_memory()) } else { Ok(()) };
+        }
+        Err(Error::Input(format!(
+            "this needs about {} of disk, and {} is free for {}; choose a smaller limit or another disk with --db, \
+             or add --max-disk or --time-limit to go as far as it can",
+            ByteSize(needed).display().si(),
+            ByteSize(free).display().si(),
+            self.database.display()
+        )))
+    }
+}
