@@ -4,7 +4,7 @@
 Each strip is solved into a database of its own, verified, merged in as a summary, and deleted, so the
 disk needs room for only the largest. A strip that has a row in costs.csv is done. Each board with three
 or more winning moves is then computed again in a strip of another height. To start afresh, delete
-results/frontier/.
+everything in results/frontier/ but its README.md.
 """
 
 import argparse
@@ -12,11 +12,10 @@ import csv
 import os
 import shutil
 import sqlite3
-import subprocess
 from contextlib import closing
 from pathlib import Path
 
-from frontier_pages import COSTS, FRONTIER, SUMMARY, read_costs, write_pages
+from frontier_pages import COSTS, FRONTIER, REPORTS, SUMMARY, read_costs, write_pages
 from harness import REPOSITORY, add_binary_option, measure
 
 SQUARE = 23
@@ -47,6 +46,10 @@ def solve(chomp: str, limit: str, work: Path) -> None:
         seconds, positions = db.execute("SELECT sum(seconds), sum(positions_done) FROM runs").fetchone()
         (p_positions,) = db.execute("SELECT sum(n_p_positions) FROM strip_counts").fetchone()
     measure([chomp, "merge", "strip.db", "--summary-only", "--journal", "rollback", "--db", str(SUMMARY)], folder)
+    with open(REPORTS, "a") as file:
+        # Progress lines start with their time.
+        report = [line for line in verified.output.splitlines() if not line[:4].isdigit()]
+        print(f"== chomp enumerate {limit}; chomp verify", *report, "", sep="\n", file=file)
     row = {
         "limit": limit,
         "positions": positions,
@@ -96,7 +99,7 @@ def main() -> None:
                 solve(chomp, limit, work)
         while limit := second_opinion():
             solve(chomp, limit, work)
-    subprocess.run([chomp, "verify", "--db", SUMMARY], check=True)
+    measure([chomp, "verify", "--db", SUMMARY.name], FRONTIER)
     write_pages(chomp)
 
 

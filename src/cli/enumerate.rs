@@ -1,7 +1,6 @@
 //! `chomp enumerate`: the main job.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::args::{JournalArg, RegionArgs, parse_duration, parse_size};
@@ -10,7 +9,7 @@ use super::{Context, Exit, console, words};
 use crate::census::{Census, Ending, Event, Outturn, Prepared, Progress, estimate};
 use crate::game::Summaries;
 use crate::store::{self, Store};
-use crate::{Board, Error, Region, Result, report};
+use crate::{Board, Region, Result, report};
 
 const DEFAULT_LIMIT: Board = Board::of(16, 16);
 
@@ -77,9 +76,9 @@ impl Enumerate {
             with_positions: self.with_positions,
             repair: self.repair,
             command: super::command_line(),
+            interrupted: super::interrupted()?,
             ..Census::over(region.clone())
         };
-        stop_on_signals(&census)?;
         let prepared = census.prepare(&context.db)?;
         if let Some(region) = region.as_ref().filter(|_| self.dry_run) {
             return dry_run(region, &prepared, &context.db);
@@ -109,15 +108,6 @@ impl Enumerate {
         console::say(format_args!("Stopped {cause} run the same command:\n  {}", census.command));
         Ok(Exit::Stopped)
     }
-}
-
-/// SIGHUP is left alone, so that `nohup` works.
-fn stop_on_signals(census: &Census) -> Result<()> {
-    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
-        signal_hook::flag::register(signal, Arc::clone(&census.interrupted))
-            .map_err(|error| Error::Internal(format!("cannot handle signals: {error}")))?;
-    }
-    Ok(())
 }
 
 fn strips(prepared: &Prepared) -> String {

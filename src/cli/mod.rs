@@ -12,6 +12,8 @@ mod words;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use clap::Parser;
 
@@ -79,8 +81,7 @@ pub fn run_command_line() -> ExitCode {
 fn run(cli: Cli) -> Result<Exit> {
     // Without a handler, a file size limit kills the process before it can say why.
     #[cfg(unix)]
-    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())
-        .map_err(|error| Error::Internal(format!("cannot handle signals: {error}")))?;
+    flag_for(&[signal_hook::consts::SIGXFSZ])?;
     let context = Context { db: cli.db };
     match cli.command {
         Command::Enumerate(command) => command.run(&context),
@@ -88,6 +89,20 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Publish(command) => command.run(&context),
         Command::Check(command) => command.run(&context),
     }
+}
+
+fn flag_for(signals: &[std::ffi::c_int]) -> Result<Arc<AtomicBool>> {
+    let flag = Arc::<AtomicBool>::default();
+    for &signal in signals {
+        signal_hook::flag::register(signal, Arc::clone(&flag))
+            .map_err(|error| Error::Internal(format!("cannot handle signals: {error}")))?;
+    }
+    Ok(flag)
+}
+
+/// A flag that a request to stop sets. SIGHUP is left alone, so that `nohup` works.
+fn interrupted() -> Result<Arc<AtomicBool>> {
+    flag_for(&[signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM])
 }
 
 /// This command, as it could be typed again.

@@ -1,15 +1,14 @@
 //! `chomp merge`: folds other databases into one.
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
 use crate::cli::args::JournalArg;
 use crate::cli::progress::Meter;
 use crate::cli::{Context, Exit, console, words};
 use crate::rank::Strip;
 use crate::store::merge::{Event, Merge as Job, Merged, Take};
-use crate::{Error, Result, store};
+use crate::{Result, store};
 
 /// Fold other census databases into this one
 ///
@@ -74,11 +73,7 @@ impl Merge {
 }
 
 fn watched(job: &Job) -> Result<Option<Merged>> {
-    let (meter, interrupted) = (Meter::new(), Arc::<AtomicBool>::default());
-    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
-        let registered = signal_hook::flag::register(signal, Arc::clone(&interrupted));
-        registered.map_err(|error| Error::Internal(format!("cannot handle signals: {error}")))?;
-    }
+    let (meter, interrupted) = (Meter::new(), crate::cli::interrupted()?);
     job.run(&|event| {
         match event {
             Event::Progress(source, share) => meter.show(share, || format!("merging {}", source.display())),
