@@ -23,7 +23,9 @@ const SLOWEST: f64 = 20.0;
 // The least and the most of each.
 const TILE_POSITIONS: (u64, u64) = (1 << 17, 1 << 22);
 const LOOKAHEAD_PER_THREAD: (u64, u64) = (64, 4096);
-const BATCH_BYTES: (u64, u64) = (500_000, 8_000_000);
+const BATCH_BYTES: (u64, u64) = (500_000, 32_000_000);
+/// A small batch keeps the log in the cache, and the last commit short. More threads need fewer syncs.
+const BATCH_BYTES_PER_THREAD: u64 = 1_500_000;
 const LEAST_SHADOW_BYTES: u64 = 1_000_000;
 
 /// How one strip uses the memory.
@@ -89,7 +91,7 @@ impl Budget {
         let shared_out = (all_positions / 128).min(top_slice / 8) / threads;
         let positions = (spare / 4 / threads / working_bytes(4) * 4).min(shared_out);
         let positions = positions.clamp(TILE_POSITIONS.0, TILE_POSITIONS.1);
-        let batch_bytes = (spare / 16).clamp(BATCH_BYTES.0, BATCH_BYTES.1);
+        let batch_bytes = (spare / 16).min(threads * BATCH_BYTES_PER_THREAD).clamp(BATCH_BYTES.0, BATCH_BYTES.1);
         let lookahead =
             threads * (spare / 32 / PER_WAITING_TILE / threads).clamp(LOOKAHEAD_PER_THREAD.0, LOOKAHEAD_PER_THREAD.1);
         let working = threads * working_bytes(positions) + 2 * batch_bytes;

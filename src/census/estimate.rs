@@ -11,6 +11,7 @@ use crate::sweep::{Kernel, solve_strip};
 const SECONDS_PER_POSITION: f64 = 2.5e-11;
 const SECONDS_PER_P_POSITION: f64 = 3.6e-8;
 const SECONDS_PER_BOARD: f64 = 1.5e-5;
+const SECONDS_TO_START: f64 = 0.02;
 /// For each P-position: to pull it once, and to pass it through one rolling shadow.
 const SECONDS_PER_PULL: f64 = 1.8e-9;
 const SECONDS_PER_ROLL: f64 = 3.0e-9;
@@ -20,6 +21,7 @@ const SECONDS_PER_FRESH_BYTE: f64 = 3.0e-9;
 const SAMPLES: u32 = 128;
 /// A trial strip, and its seconds on the reference machine.
 const TRIAL: (Board, f64) = (Board::of(10, 15), 1.0e-3);
+pub(super) const EMPTY_DATABASE_BYTES: f64 = 260e3;
 /// The rows of one board in the plain tables, with their indexes.
 pub(super) const BYTES_PER_BOARD: u64 = 180;
 
@@ -108,5 +110,5 @@ pub(crate) fn seconds_here(work: f64, threads: usize, kernel: Kernel) -> f64 {
         };
         (0..5).map(time).fold(f64::INFINITY, f64::min) / TRIAL.1
     });
-    work * slowness / threads as f64
+    SECONDS_TO_START + work * slowness / threads as f64
 }

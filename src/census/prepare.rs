@@ -85,6 +85,12 @@ impl Prepared<'_> {
         self.strips().try_fold(0, |peak, strip| Ok(self.budget(strip)?.expected_bytes.max(peak)))
     }
 
+    /// The bytes that the run is expected to add to the disk.
+    pub(crate) fn disk_bytes(&self) -> u64 {
+        let schema = if self.database.exists() { 0.0 } else { estimate::EMPTY_DATABASE_BYTES };
+        (schema + self.plan.left(estimate::disk_bytes)) as u64
+    }
+
     pub(crate) fn free_disk(&self) -> u64 {
         Disk::new(self.database, None).free()
     }
@@ -105,7 +111,7 @@ impl Prepared<'_> {
 
     /// Refuses a run that would fill the disk, or crawl for want of memory.
     pub(crate) fn check_room(&self) -> Result<()> {
-        let (needed, free) = (self.plan.left(estimate::disk_bytes) as u64, self.free_disk());
+        let (needed, free) = (self.disk_bytes(), self.free_disk());
         if self.is_open_ended() {
             return Ok(());
         } else if needed <= free {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::args::{JournalArg, RegionArgs, parse_duration, parse_size};
 use super::progress::Meter;
 use super::{Context, Exit, console, words};
-use crate::census::{Census, Ending, Event, Outturn, Prepared, Progress, estimate};
+use crate::census::{Census, Ending, Event, Outturn, Prepared, Progress};
 use crate::game::Summaries;
 use crate::store::{self, Store};
 use crate::{Board, Region, Result, report};
@@ -131,7 +131,7 @@ fn dry_run(region: &Region, prepared: &Prepared, database: &Path) -> Result<Exit
         words::count(prepared.plan.positions()),
         words::size(prepared.peak_memory()?),
         words::size(prepared.memory),
-        words::size(prepared.plan.left(estimate::disk_bytes) as u64),
+        words::size(prepared.disk_bytes()),
         words::size(prepared.free_disk()),
         words::time(prepared.seconds()),
         words::counted(prepared.threads as u64, "thread"),

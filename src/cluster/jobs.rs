@@ -9,7 +9,7 @@ use crate::{Board, Error, Region, Result};
 
 /// For estimates, when a job takes a whole node of unknown size.
 pub(crate) const ASSUMED_CPUS: usize = 32;
-/// How fast one process is taken to write, verify or merge a database on a shared file system.
+/// How fast one process writes, verifies or merges a database: the writer's rate in docs/performance.md.
 const BYTES_PER_SECOND: f64 = 200e6;
 /// A job asks for this many times its estimate, and these seconds more. One that runs out is requeued.
 const TIME_MARGIN: (f64, f64) = (3.0, 600.0);

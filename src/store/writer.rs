@@ -57,7 +57,10 @@ impl Writer {
             file::create_schema(&db)?;
         }
         let log_cap = std::env::var("CHOMP_LOG_CAP").ok().and_then(|bytes| bytes.parse().ok()).unwrap_or(LOG_CAP);
-        db.execute_batch(&format!("PRAGMA cache_size = -2000; PRAGMA journal_size_limit = {}", log_cap / 4))?;
+        db.execute_batch(&format!(
+            "PRAGMA cache_size = -2000; PRAGMA wal_autocheckpoint = 128; PRAGMA journal_size_limit = {}",
+            log_cap / 4
+        ))?;
         db.busy_timeout(Duration::from_millis(200))?;
         Ok(Self { store: Store { db, path: path.to_owned() }, log_cap, _lock: lock })
     }

@@ -1,16 +1,20 @@
-//! The examples and figures of docs/publishing.md are output, not typed. `UPDATE_DOCS=1 cargo test docs` renews them.
+//! The examples and figures of the README and docs/publishing.md are output, not typed. `UPDATE_DOCS=1 cargo test docs` renews them.
 
 use std::fs;
 
 use crate::support::{Folder, repository};
 
-const PAGE: &str = "docs/publishing.md";
-
-/// Runs each `$ chomp` line of a console block. Its output follows it, or with `> FILE` goes to docs/figures.
 #[test]
 fn the_examples_and_figures_are_current() {
+    let figures = check_page("README.md") + check_page("docs/publishing.md");
+    assert_eq!(fs::read_dir(repository("docs/figures")).unwrap().count(), figures, "a figure has no command");
+}
+
+/// Runs each `$ chomp` line of a console block. Its output follows it, or with `> FILE` goes to docs/figures.
+/// Returns the number of figures.
+fn check_page(path: &str) -> usize {
     let folder = Folder::new();
-    let page = fs::read_to_string(repository(PAGE)).unwrap();
+    let page = fs::read_to_string(repository(path)).unwrap();
     let (mut files, mut fresh, mut is_output) = (Vec::new(), String::new(), false);
     for line in page.lines() {
         let command = line.strip_prefix("$ chomp ");
@@ -25,7 +29,7 @@ fn the_examples_and_figures_are_current() {
             None => {}
         }
     }
-    files.push((PAGE.into(), fresh));
+    files.push((path.into(), fresh));
     for (name, content) in &files {
         if std::env::var_os("UPDATE_DOCS").is_some() {
             fs::write(repository(name), content).unwrap();
@@ -33,5 +37,5 @@ fn the_examples_and_figures_are_current() {
         let committed = fs::read_to_string(repository(name)).unwrap_or_default();
         assert!(committed == *content, "{name} is stale; run UPDATE_DOCS=1 cargo test docs");
     }
-    assert_eq!(fs::read_dir(repository("docs/figures")).unwrap().count(), files.len() - 1, "a figure has no command");
+    files.len() - 1
 }
