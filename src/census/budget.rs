@@ -108,7 +108,7 @@ impl Budget {
             tiles,
             pulling,
             lanes: LANES as usize,
-            shadow_bytes: for_shadows.min(rolling + 4 * ahead),
+            shadow_bytes: for_shadows.min(rolling + ahead),
             lookahead: lookahead as usize,
             batch_bytes,
             expected_bytes: memory.min(least / 2 + working.min(all_positions / 16) + rolling + ahead.min(rolling)),
