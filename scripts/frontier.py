@@ -37,10 +37,7 @@ def solve(chomp: str, limit: str, work: Path) -> None:
     print(f"solving {limit}", flush=True)
     folder = work / limit.replace(" ", "_")
     folder.mkdir(parents=True, exist_ok=True)
-    command = [chomp, "enumerate", *limit.split()]
-    dry_run = measure([*command, "--dry-run", "--db", "none.db"], folder).output
-    forecast = {line.split()[0]: line.split("about ")[1] for line in dry_run.splitlines() if " about " in line}
-    solved = measure([*command, "--db", "strip.db", "--out", "tables"], folder)
+    solved = measure([chomp, "enumerate", *limit.split(), "--db", "strip.db", "--out", "tables"], folder)
     verified = measure([chomp, "verify", "--db", "strip.db"], folder)
     with closing(sqlite3.connect(folder / "strip.db")) as db:
         seconds, positions = db.execute("SELECT sum(seconds), sum(positions_done) FROM runs").fetchone()
@@ -58,9 +55,6 @@ def solve(chomp: str, limit: str, work: Path) -> None:
         "peak_memory_bytes": solved.peak_bytes,
         "disk_bytes": (folder / "strip.db").stat().st_size,
         "verify_seconds": round(verified.seconds, 1),
-        "forecast_time": forecast["time"].split(" on ")[0],
-        "forecast_memory": forecast["memory"].split(" (")[0],
-        "forecast_disk": forecast["disk"].split(" more")[0],
     }
     with open(folder / COSTS.name, "w", newline="") as file:
         writer = csv.DictWriter(file, list(row), lineterminator="\n")

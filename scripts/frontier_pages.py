@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 
-from harness import REPOSITORY
+from harness import REPOSITORY, measure
 
 FRONTIER = REPOSITORY / "results/frontier"
 SUMMARY = FRONTIER / "frontier.db"
@@ -94,14 +94,16 @@ class Findings:
         )
 
 
-def costs_table() -> str:
+def costs_table(chomp: str) -> str:
     def row(cost: dict[str, str]) -> list[str]:
+        dry_run = measure([chomp, "enumerate", *cost["limit"].split(), "--dry-run", "--db", "none.db"], FRONTIER)
+        forecast = dict(re.findall(r"(?m)^(\w+) +about (.+?)(?: \(| more| on )", dry_run.output))
         return [
             f"`{cost['limit']}`",
             f"{int(cost['positions']):.1e}",
-            f"{duration(float(cost['seconds']))} ({cost['forecast_time']})",
-            f"{size(int(cost['peak_memory_bytes']))} ({cost['forecast_memory']})",
-            f"{size(int(cost['disk_bytes']))} ({cost['forecast_disk']})",
+            f"{duration(float(cost['seconds']))} ({forecast['time']})",
+            f"{size(int(cost['peak_memory_bytes']))} ({forecast['memory']})",
+            f"{size(int(cost['disk_bytes']))} ({forecast['disk']})",
             duration(float(cost["verify_seconds"])),
         ]
 
@@ -113,7 +115,7 @@ def fill(page: Path, **blocks: str) -> None:
     """Replaces what stands between `<!-- NAME -->` and `<!-- end -->`."""
     text = page.read_text()
     for name, block in blocks.items():
-        before, _, after = re.split(rf"(?s)(?<=<!-- {name} -->\n)(.*?)(?=<!-- end -->)", text)
+        before, _, after = re.split(rf"(?s)(?<=<!-- {name} -->\n)(.*?)(?=<!-- end -->)", text, maxsplit=1)
         text = f"{before}{block}\n{after}"
     page.write_text(text)
 
@@ -132,4 +134,4 @@ def write_pages(chomp: str) -> None:
         found = f"{findings.bullets()}\n\n{findings.triples_table()}"
         fill(FRONTIER / "README.md", findings=found, checks=findings.checks())
         fill(REPOSITORY / "README.md", findings=found)
-    fill(REPOSITORY / "docs/performance.md", costs=costs_table())
+    fill(REPOSITORY / "docs/performance.md", costs=costs_table(chomp))

@@ -8,8 +8,8 @@ use crate::rank::{Strip, pulls};
 use crate::sweep::{Kernel, solve_strip};
 
 /// Seconds of one thread on the reference machine, database included.
-const SECONDS_PER_POSITION: f64 = 2.5e-11;
-const SECONDS_PER_P_POSITION: f64 = 3.6e-8;
+const SECONDS_PER_POSITION: f64 = 0.9e-11;
+const SECONDS_PER_P_POSITION: f64 = 3.7e-8;
 const SECONDS_PER_BOARD: f64 = 1.5e-5;
 const SECONDS_TO_START: f64 = 0.02;
 /// For each P-position: to pull it once, and to pass it through one rolling shadow.

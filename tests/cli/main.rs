@@ -3,5 +3,6 @@
 mod ask;
 mod check;
 mod enumerate;
+mod frontier;
 mod publish;
 mod support;
