@@ -51,8 +51,10 @@ pub(crate) fn disk_bytes(strip: Board) -> f64 {
 
 /// The seconds that the strip takes one thread of the reference machine.
 pub(crate) fn work(strip: Board) -> f64 {
+    // A strip that is taller than wide has smaller leaves, and more levels above them.
+    let tallness = (f64::from(strip.height()) / f64::from(strip.width())).max(1.0).sqrt();
     positions(strip) * SECONDS_PER_POSITION
-        + p_positions(strip) * SECONDS_PER_P_POSITION
+        + p_positions(strip) * SECONDS_PER_P_POSITION * tallness
         + boards(strip) * SECONDS_PER_BOARD
 }
 
