@@ -8,7 +8,6 @@ use super::control::Control;
 use super::machine;
 use super::outbox::{Outbox, Parcel};
 use crate::Result;
-use crate::codec::MAX_BYTES;
 use crate::rank::{Intervals, Tally, positions_in};
 use crate::store::{self, Ledger, RunProgress, Store, Writer};
 
@@ -82,10 +81,9 @@ impl Committer<'_> {
 
 /// Returns how many positions the batch holds.
 fn write(store: &Store, batch: &[Arc<Parcel>], ledger: &mut Ledger, run_id: i64) -> Result<u64> {
-    // Full chunks fill their pages exactly, so the short ones are kept from between them.
     for full in [true, false] {
         let chunks = batch.iter().flat_map(|parcel| &parcel.chunks);
-        for chunk in chunks.filter(|chunk| (chunk.data.len() > MAX_BYTES * 9 / 10) == full) {
+        for chunk in chunks.filter(|chunk| chunk.is_full() == full) {
             store::insert_chunk(store, chunk)?;
         }
     }

@@ -42,15 +42,6 @@ pub(crate) struct Plan {
     pub(crate) square: Option<u32>,
 }
 
-/// A square is derived, so it needs only the board one row lower.
-fn computed_for(board: Board) -> Board {
-    if board.height() == board.width() && board.height() > 1 {
-        Board::of(board.height() - 1, board.width())
-    } else {
-        board
-    }
-}
-
 impl Plan {
     pub(crate) fn new(census: &Census, store: Option<&Store>) -> Result<Self> {
         let Some(region) = &census.region else { return Ok(Self { strips: Vec::new(), square: None }) };
@@ -60,7 +51,7 @@ impl Plan {
             (Some(height), _) => vec![strip_of_height(region, height)?],
             (None, store) => {
                 let packed = store.filter(|_| census.with_positions).map(Store::packed_boards).transpose()?;
-                let needed = region.corners().iter().map(|&corner| computed_for(corner));
+                let needed = region.corners().iter().map(|&corner| corner.rests_on());
                 maximal(needed.filter(|&board| !is_in(packed.as_ref().unwrap_or(&known), board)))
             }
         };
@@ -74,16 +65,17 @@ impl Plan {
         }
         strips.retain(|strip| strip.missing() > 0);
         strips.sort_by(|a, b| a.left(estimate::work, 0).total_cmp(&b.left(estimate::work, 0)));
-        let square = region.corners().iter().find(|&&corner| computed_for(corner) != corner);
+        let square = region.corners().iter().find(|&&corner| corner.rests_on() != corner);
         let square = square.filter(|&&square| census.with_positions && !strips.is_empty() || !is_in(&known, square));
         Ok(Self { strips, square: square.map(|square| square.height()) })
     }
 
     /// Adds finished ranks of a strip that have lost their chunks.
     pub(super) fn add_holes(&mut self, store: &Store, height: u32, holes: &Intervals) -> Result<()> {
-        let Some(last) = holes.iter().last() else { return Ok(()) };
-        let widest = Strip::new(height, Region::MAX_WIDTH);
-        let width = widest.slice_at(height as usize, last.end - 1).clamp(1, Region::MAX_WIDTH);
+        if holes.iter().next().is_none() {
+            return Ok(());
+        }
+        let width = store.strip_around(height, holes)?.width();
         let planned = self.strips.iter().position(|plan| plan.board.height() == height);
         let width = planned.map_or(width, |at| self.strips.remove(at).board.width().max(width));
         let mut plan = StripPlan::read(Board::of(height, width), Some(store))?;

@@ -3,15 +3,9 @@
 use std::ops::Range;
 
 use super::worker::Shared;
-use crate::codec::{Chunk, Flaw};
+use crate::codec::{Chunk, Flaw, within};
 use crate::store::Store;
 use crate::{Error, Result};
-
-/// The offsets for which `origin + offset` is one of these ranks.
-pub(super) fn within<'a>(origin: u64, offsets: &'a [u32], ranks: &Range<u64>) -> &'a [u32] {
-    let below = |rank| offsets.partition_point(|&offset| origin + u64::from(offset) < rank);
-    &offsets[below(ranks.start)..below(ranks.end)]
-}
 
 pub(super) struct Reader<'a> {
     shared: &'a Shared<'a>,

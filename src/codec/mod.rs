@@ -36,6 +36,11 @@ pub(crate) enum Flaw {
 }
 
 impl Chunk<'_> {
+    /// Full chunks fill their pages exactly, so writers keep the short ones from between them.
+    pub(crate) fn is_full(&self) -> bool {
+        self.data.len() > MAX_BYTES * 9 / 10
+    }
+
     /// It covers the key too, so that a chunk filed under other ranks shows.
     pub(crate) fn true_checksum(&self) -> u32 {
         let mut key = [0; 24];
@@ -47,6 +52,12 @@ impl Chunk<'_> {
         crc.update(&self.data);
         crc.finalize()
     }
+}
+
+/// The offsets for which `origin + offset` is one of these ranks.
+pub(crate) fn within<'a>(origin: u64, offsets: &'a [u32], ranks: &Range<u64>) -> &'a [u32] {
+    let below = |rank| offsets.partition_point(|&offset| origin + u64::from(offset) < rank);
+    &offsets[below(ranks.start)..below(ranks.end)]
 }
 
 #[cfg(test)]

@@ -58,6 +58,12 @@ impl Board {
         inner.height <= outer.height && inner.width <= outer.width
     }
 
+    /// The board whose positions settle this one's: n x n follows from (n - 1) x n and its mirror.
+    pub(crate) fn rests_on(self) -> Self {
+        let is_derived = self.height == self.width && self.height > 1;
+        Self::of(self.height - u32::from(is_derived), self.width)
+    }
+
     /// The position at the start of a game on this board.
     pub fn position(self) -> Position {
         Position::rectangle(self.height, self.width)

@@ -31,6 +31,14 @@ pub(crate) fn winning_moves(position: &Position) -> Option<Vec<Bite>> {
     Some(winner.into_iter().collect())
 }
 
+/// How many P-positions fit in n x n, from the counts of (n - 1) x n and (n - 1) x (n - 1).
+///
+/// A position whose top row and left column both have n squares is P only if it is the bare hook,
+/// since otherwise (2,2) wins. Every other position fits in (n - 1) x n or in its mirror.
+pub(crate) fn p_positions_of_square(oblong: u64, smaller_square: u64) -> u64 {
+    (2 * oblong + 1).saturating_sub(smaller_square)
+}
+
 /// A hook is two heaps of Nim: make the arms equal.
 fn hook(height: u32, width: u32) -> Option<Bite> {
     match height.cmp(&width) {

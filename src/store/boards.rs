@@ -3,7 +3,7 @@
 use rusqlite::{OptionalExtension, params};
 
 use super::{Store, unsigned};
-use crate::game::{Summaries, maximal};
+use crate::game::{Summaries, maximal, strategy};
 use crate::{Bite, Board, BoardSummary, Error, Region, Result};
 
 /// Where a board's result comes from.
@@ -143,16 +143,13 @@ fn confirm_board(store: &Store, board: Board, summary: &BoardSummary, origin: Or
 }
 
 /// Adds n x n, for n of 2 or more, if (n - 1) x n is finished, and says whether it is.
-///
-/// A position whose top row and left column both have n squares is P only if it is the bare hook,
-/// since otherwise (2,2) wins. Every other position fits in (n - 1) x n or in its mirror.
 pub(crate) fn derive_square(store: &Store, side: u32, run_id: i64) -> Result<bool> {
     let (Some(oblong), Some(smaller)) =
         (store.summary(Board::of(side - 1, side))?, store.summary(Board::of(side - 1, side - 1))?)
     else {
         return Ok(false);
     };
-    let p_positions = (2 * oblong.p_positions + 1).saturating_sub(smaller.p_positions);
+    let p_positions = strategy::p_positions_of_square(oblong.p_positions, smaller.p_positions);
     let summary = BoardSummary { p_positions, winning_moves: vec![Bite::new(2, 2)] };
     record_board(store, Board::of(side, side), &summary, Origin { run_id, strip: None })?;
     // The square has its positions exactly when the board that it rests on has.

@@ -72,7 +72,7 @@ impl Tablebase {
         }
         let board = Board::around(position);
         let moves = |lookup: &mut Lookup| lookup.winning_moves(position);
-        let read = |store: &Store| store.at_one_moment(|| self.in_census(rests_on(board), moves));
+        let read = |store: &Store| store.at_one_moment(|| self.in_census(board.rests_on(), moves));
         if let Some(moves) = self.store.as_ref().map(read).transpose()?.flatten() {
             return Ok(moves);
         }
@@ -110,9 +110,9 @@ impl Tablebase {
             return Ok(count);
         }
         // A square has no row until a run asks for it, though the board that it rests on may have one.
-        let oblong = rests_on(board);
+        let oblong = board.rests_on();
         match count(oblong)?.zip(count(Board::of(oblong.height(), oblong.height()))?) {
-            Some((oblong, smaller)) => Ok((2 * oblong + 1).saturating_sub(smaller)),
+            Some((oblong, smaller)) => Ok(strategy::p_positions_of_square(oblong, smaller)),
             None => Err(self.board_not_solved(board)),
         }
     }
@@ -140,7 +140,7 @@ impl Tablebase {
     }
 
     fn on_the_spot<T>(&self, board: Board, about: &Position, ask: impl FnOnce(&mut Lookup) -> Result<T>) -> Result<T> {
-        match self.solutions.borrow_mut().lookup(rests_on(board))? {
+        match self.solutions.borrow_mut().lookup(board.rests_on())? {
             Some(mut lookup) => ask(&mut lookup),
             None => Err(self.position_not_solved(about)),
         }
@@ -151,10 +151,4 @@ impl fmt::Debug for Tablebase {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Tablebase").field("path", &self.path).finish_non_exhaustive()
     }
-}
-
-/// The board whose positions settle this one's: n x n follows from (n - 1) x n and its mirror.
-fn rests_on(board: Board) -> Board {
-    let is_derived = board.height() == board.width() && board.height() > 1;
-    Board::of(board.height() - u32::from(is_derived), board.width())
 }

@@ -1,7 +1,7 @@
 //! Streams the stored P-positions of a window, reading only the chunks that it touches.
 
 use super::lookup::{OpenChunk, stands_in};
-use super::{Tablebase, Window, rests_on};
+use super::{Tablebase, Window};
 use crate::rank::Strip;
 use crate::store::Store;
 use crate::{Board, Position, Result};
@@ -54,7 +54,7 @@ impl Tablebase {
         if let Some(store) = self.store.as_ref().filter(|_| !packed.holds(board)) {
             packed.refresh(store)?;
         }
-        if !packed.holds(rests_on(board)) {
+        if !packed.holds(board.rests_on()) {
             return Err(self.board_not_solved(board));
         }
         let mut scan = Scan { walks: Vec::new(), hook: None, is_at_hook: false, chunk: OpenChunk::new()? };
@@ -63,7 +63,7 @@ impl Tablebase {
             return Ok(scan);
         }
         // The positions of n x n have fewer rows, or all the rows and fewer columns, or equal arms.
-        let (side, oblong) = (board.height(), rests_on(board));
+        let (side, oblong) = (board.height(), board.rests_on());
         let (mut low, mut narrow) = (window.clone(), window.clone());
         low.narrow(side, 0..=0);
         narrow.narrow(side, 1..=side - 1);

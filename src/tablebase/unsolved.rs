@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Tablebase, rests_on};
+use super::Tablebase;
 use crate::census::estimate;
 use crate::{Board, Error, Position, Region};
 
@@ -31,7 +31,7 @@ impl Tablebase {
             Ok(Some(_)) => (format!(": the census has only the summary of {limit}"), " --with-positions"),
             Err(error) => return error,
         };
-        let strip = rests_on(limit);
+        let strip = limit.rests_on();
         Error::NotSolved(format!(
             "{name} is not solved{state}; run `chomp enumerate {limit}{option}{}`, which from scratch takes about {} \
              on one core and {} of disk",

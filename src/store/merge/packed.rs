@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Merged;
-use crate::codec::{Chunk, MAX_BYTES, pack};
+use crate::codec::{Chunk, pack, within};
 use crate::rank::{Intervals, Strip, Tallier, Tally};
 use crate::store::{Ledger, Store, insert_chunk};
 use crate::{Error, Position, Result};
@@ -37,7 +37,7 @@ impl StripMerge<'_> {
                 let mut taken = Vec::new();
                 let chunks = self.each_chunk(batch?, |chunk, ranks, offsets| {
                     for part in held.gaps(ranks.clone()) {
-                        let inside = within(chunk, offsets, &part);
+                        let inside = within(chunk.ranks.start, offsets, &part);
                         tally.absorb(&tallier.tally(chunk.ranks.start, inside));
                         merged.positions_added += part.end - part.start;
                         if part == chunk.ranks {
@@ -52,8 +52,7 @@ impl StripMerge<'_> {
                     }
                     Ok(())
                 })?;
-                // Full chunks fill their pages exactly, so the short ones are kept from between them.
-                taken.sort_by_key(|chunk| chunk.data.len() <= MAX_BYTES * 9 / 10);
+                taken.sort_by_key(|chunk| !chunk.is_full());
                 taken.iter().try_for_each(|chunk| insert_chunk(self.target, chunk))?;
                 advance(chunks)?;
             }
@@ -85,11 +84,13 @@ impl StripMerge<'_> {
 
     /// Fails unless the target lists the same P-positions in this part of the source's chunk.
     fn compare(&self, strip: &Strip, chunk: &Chunk, offsets: &[u32], part: &Range<u64>) -> Result<()> {
-        let mut offered = within(chunk, offsets, part).iter().map(|&offset| chunk.ranks.start + u64::from(offset));
+        let mut offered =
+            within(chunk.ranks.start, offsets, part).iter().map(|&offset| chunk.ranks.start + u64::from(offset));
         let (mut held_offsets, mut difference) = (Vec::new(), None);
         self.target.chunks(self.height, part.clone(), |held| {
             held.unpack(&mut held_offsets)?;
-            let mut ranks = within(held, &held_offsets, part).iter().map(|&at| held.ranks.start + u64::from(at));
+            let mut ranks =
+                within(held.ranks.start, &held_offsets, part).iter().map(|&at| held.ranks.start + u64::from(at));
             difference = difference.or_else(|| {
                 ranks.find_map(|rank| match offered.next() {
                     Some(other) => (other != rank).then_some(other.min(rank)),
@@ -108,10 +109,4 @@ impl StripMerge<'_> {
             self.height
         )))
     }
-}
-
-/// The offsets of an unpacked chunk whose ranks are in the range.
-fn within<'a>(chunk: &Chunk, offsets: &'a [u32], ranks: &Range<u64>) -> &'a [u32] {
-    let before = |rank: u64| offsets.partition_point(|&offset| chunk.ranks.start + u64::from(offset) < rank);
-    &offsets[before(ranks.start)..before(ranks.end)]
 }
