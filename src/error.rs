@@ -43,6 +43,11 @@ impl Error {
         move |source| Self::Io { action, path: path.to_owned(), source }
     }
 
+    /// For `map_err` on starting threads.
+    pub(crate) fn no_threads(cause: impl std::fmt::Display) -> Self {
+        Self::Input(format!("cannot start the threads ({cause}); ask for fewer with --threads"))
+    }
+
     /// For `map_err` on a stream of results.
     pub(crate) fn output(source: io::Error) -> Self {
         Self::io("write", Path::new("the output"))(source)

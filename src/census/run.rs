@@ -1,6 +1,5 @@
 //! One run, from the checks before anything is written to its last commit.
 
-use std::fmt::Display;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -28,10 +27,6 @@ pub(super) struct Run<'a> {
     pub(super) control: &'a Control<'a>,
 }
 
-pub(super) fn no_threads(error: impl Display) -> Error {
-    Error::Input(format!("cannot start the threads ({error}); ask for fewer with --threads"))
-}
-
 impl Prepared<'_> {
     pub(crate) fn execute(mut self, report: &(dyn Fn(Event) + Sync)) -> Result<Outturn> {
         self.check_room()?;
@@ -54,7 +49,7 @@ impl Prepared<'_> {
         if self.plan.is_empty() || control.is_stopping() {
             return Ok(outturn(!control.is_stopping(), 0));
         }
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().map_err(no_threads)?;
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().map_err(Error::no_threads)?;
         let Some(id) = writer.commit(&patience, |store| store::begin_run(store, &self.settings()))? else {
             return Ok(outturn(false, 0));
         };

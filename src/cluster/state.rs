@@ -62,7 +62,7 @@ impl StripState {
         let progress = Store::open_if_present(&database).and_then(|store| {
             let Some(store) = store else { return Ok((0, positions)) };
             store.at_one_moment(|| {
-                let width = store.strips()?.iter().find(|stored| stored.0 == strip.height()).map_or(0, |it| it.1);
+                let width = store.strip_width(strip.height())?;
                 Ok((width.min(strip.width()), store.finished(strip.height())?.missing(1..positions + 1)))
             })
         });

@@ -22,7 +22,7 @@ pub(crate) struct Ledger<'a> {
 impl<'a> Ledger<'a> {
     pub(crate) fn read(store: &Store, strip: &'a Strip) -> Result<Self> {
         let height = strip.height() as u32;
-        let width = store.strips()?.iter().find(|stored| stored.0 == height).map_or(0, |stored| stored.1);
+        let width = store.strip_width(height)?;
         let counts = vec![0; strip.height()];
         let mut ledger = Self { strip, height, finished: store.finished(height)?, width, counts };
         ledger.add_counts(store, 1..width + 1)?;

@@ -83,6 +83,11 @@ impl Store {
         Ok(strips)
     }
 
+    /// The finished width of one strip, or 0 if it has not been started.
+    pub(crate) fn strip_width(&self, height: u32) -> Result<u32> {
+        Ok(self.strips()?.iter().find(|stored| stored.0 == height).map_or(0, |stored| stored.1))
+    }
+
     /// The ranks of a strip that are classified.
     pub(crate) fn finished(&self, strip: u32) -> Result<Intervals> {
         let mut query = self.db.prepare_cached("SELECT first_rank, end_rank FROM finished WHERE strip = ?")?;

@@ -28,6 +28,13 @@ fn signed(count: u64) -> i64 {
     i64::try_from(count).unwrap_or(i64::MAX)
 }
 
+impl Store {
+    /// Whether no run has been recorded in it or merged into it.
+    pub(super) fn is_unused(&self) -> rusqlite::Result<bool> {
+        self.db.query_row("SELECT count(*) = 0 FROM runs", [], |row| row.get(0))
+    }
+}
+
 /// Returns the new `run_id`.
 pub(crate) fn begin_run(store: &Store, run: &RunSettings) -> Result<i64> {
     // Whoever holds the lock knows that no other run is alive.

@@ -73,13 +73,10 @@ impl Writer {
     /// its own and a new one gets WAL. Returns `false` if patience ran out.
     pub(crate) fn set_journal(&mut self, choice: Option<Journal>, patience: Patience) -> Result<bool> {
         let db = &self.store.db;
-        let set = || {
-            let is_new = || db.query_row("SELECT count(*) = 0 FROM runs", [], |row| row.get(0));
-            match choice {
-                Some(Journal::Rollback) => db.execute_batch("PRAGMA journal_mode = DELETE"),
-                None if !is_new()? => Ok(()),
-                _ => db.execute_batch("PRAGMA journal_mode = WAL"),
-            }
+        let set = || match choice {
+            Some(Journal::Rollback) => db.execute_batch("PRAGMA journal_mode = DELETE"),
+            None if !self.store.is_unused()? => Ok(()),
+            _ => db.execute_batch("PRAGMA journal_mode = WAL"),
         };
         Ok(when_free(patience, set)?.is_some())
     }

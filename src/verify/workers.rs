@@ -21,9 +21,7 @@ pub(super) struct Workers<'a> {
 
 impl<'a> Workers<'a> {
     pub(super) fn new(database: &Path, threads: usize, watch: Watch<'a>) -> Result<Self> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|error| {
-            Error::Input(format!("cannot start the threads ({error}); ask for fewer with --threads"))
-        })?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Error::no_threads)?;
         let stores = (0..pool.current_num_threads()).map(|_| Store::open(database).map(Mutex::new));
         Ok(Self { stores: stores.collect::<Result<_>>()?, pool, watch })
     }

@@ -78,7 +78,7 @@ impl Merge<'_> {
         let is_new = self.target.symlink_metadata().is_err();
         let mut writer = Writer::open(self.target)?;
         let merged = self.run_locked(&mut writer, &sources, watch);
-        if is_new && !matches!(merged, Ok(Some(_))) && is_unused(writer.store()).unwrap_or(false) {
+        if is_new && !matches!(merged, Ok(Some(_))) && writer.store().is_unused().unwrap_or(false) {
             let _ = std::fs::remove_file(self.target);
         }
         merged
@@ -96,7 +96,7 @@ impl Merge<'_> {
             !stopped.get()
         };
         let patience = |obstacle| watch(Event::Waiting(obstacle));
-        let (before, is_unused) = (writer.store().journal()?, is_unused(writer.store())?);
+        let (before, is_unused) = (writer.store().journal()?, writer.store().is_unused()?);
         let after = self.journal.unwrap_or(if is_unused { Journal::Wal } else { before });
         // A write-ahead log would hold a second copy of all that is added. It is worth that only to
         // the readers of a file that already has one.
@@ -192,10 +192,6 @@ impl Store {
         let mode: String = self.db.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
         Ok(if mode == "wal" { Journal::Wal } else { Journal::Rollback })
     }
-}
-
-fn is_unused(store: &Store) -> Result<bool> {
-    Ok(store.db.query_row("SELECT count(*) = 0 FROM runs", [], |row| row.get(0))?)
 }
 
 fn refusal(source: &Path, error: Error) -> Error {
