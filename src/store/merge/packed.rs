@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Merged;
 use crate::codec::{Chunk, pack, within};
-use crate::rank::{Intervals, Strip, Tallier, Tally};
+use crate::rank::{Intervals, Strip, Tallier, Tally, positions_in};
 use crate::store::{Ledger, Store, insert_chunk};
 use crate::{Error, Position, Result};
 
@@ -39,7 +39,7 @@ impl StripMerge<'_> {
                     for part in held.gaps(ranks.clone()) {
                         let inside = within(chunk.ranks.start, offsets, &part);
                         tally.absorb(&tallier.tally(chunk.ranks.start, inside));
-                        merged.positions_added += part.end - part.start;
+                        merged.positions_added += positions_in(&part);
                         if part == chunk.ranks {
                             taken.push(chunk.clone());
                         } else {
@@ -48,7 +48,7 @@ impl StripMerge<'_> {
                     }
                     for part in lacking.gaps(ranks) {
                         self.compare(&strip, chunk, offsets, &part)?;
-                        merged.positions_compared += part.end - part.start;
+                        merged.positions_compared += positions_in(&part);
                     }
                     Ok(())
                 })?;

@@ -23,12 +23,20 @@ fn a_merge_equals_one_run_and_a_second_changes_nothing() {
     assert!(folder.ok("merge a.db b.db --db all.db").contains("Boards: 97 added, 18 compared and equal."));
     assert_eq!(Database::at(&folder, "all.db").results(), Database::at(&folder, "both.db").results());
     let merged = bytes(&folder, "all.db");
-    assert!(folder.ok("merge b.db a.db --db all.db").contains("Positions: 0 added, 7,172 compared"));
+    assert!(folder.ok("merge b.db a.db --db all.db").contains("Positions: 0 added, 7,170 compared"));
     assert!(bytes(&folder, "all.db") == merged);
     assert!([bytes(&folder, "a.db"), bytes(&folder, "b.db")] == sources);
     let provenance = "SELECT region, b.strip, second_strip FROM boards b JOIN runs USING (run_id)
                       WHERE width = 7 AND height IN (3, 4, 7) ORDER BY height";
     assert_eq!(Database::at(&folder, "all.db").ask(provenance), "3x30|3|6 7x7|6| 7x7||");
+}
+
+#[test]
+fn it_counts_positions_as_enumerate_does() {
+    let folder = Folder::new();
+    assert!(folder.ok("enumerate 2x3 --db a.db").contains("Classified 9 new positions"));
+    assert!(folder.ok("merge a.db").contains("Positions: 9 added, 0 compared"));
+    assert!(folder.ok("merge a.db").contains("Positions: 0 added, 9 compared"));
 }
 
 #[test]
