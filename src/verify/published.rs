@@ -46,6 +46,14 @@ pub(super) fn check_boards(snapshot: &Snapshot, findings: &mut Findings) -> Resu
             format!("{board} lists the winning moves {}, but Padhi finds {published}", listed(&row.moves))
         });
     }
+    for moves in figures!("kitatai_winning_moves.csv")?.chunk_by(|a: &[u32; 4], b| a[..2] == b[..2]) {
+        let board = Board::of(moves[0][0], moves[0][1]);
+        let Some(row) = snapshot.boards.get(&board) else { continue };
+        let published: Vec<Bite> = moves.iter().map(|&[.., row, col]| Bite::new(row, col)).collect();
+        findings.expect(Check::Published, row.moves == published, || {
+            format!("{board} lists the winning moves {}, but Kitatai finds {}", listed(&row.moves), listed(&published))
+        });
+    }
     Ok(())
 }
 

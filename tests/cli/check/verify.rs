@@ -168,6 +168,7 @@ fn summaries_are_checked_as_far_as_they_can_be() {
         ("UPDATE boards SET n_p_positions = 896 WHERE height = 6 AND width = 13", "but 895 is published"),
         ("UPDATE boards SET n_p_positions = n_p_positions + 2 WHERE height = 8", "8x8 counts"),
         ("DELETE FROM winning_moves WHERE height = 6 AND bite_col = 12", "but Padhi finds (4,12) (5,9)"),
+        ("UPDATE winning_moves SET bite_col = 2 WHERE height = 4 AND width = 5", "but Kitatai finds (3,3)"),
         ("UPDATE winning_moves SET bite_col = 3 WHERE height = 2 AND width = 9", "a theorem gives (2,9)"),
         ("UPDATE winning_moves SET bite_col = 3 WHERE height = 8", "a theorem gives (2,2)"),
         (
