@@ -25,6 +25,7 @@
 //! | `game` | positions, bites, boards and regions; their notation; the proved strategies |
 //! | `reference` | the solver that is plainly the definition, as the oracle of the tests |
 //! | `rank` | strips, ranks and tiles |
+//! | `cpu` | which instruction set to use |
 //! | `sweep` | classifies tiles, with one kernel for each instruction set |
 //! | `codec` | the packed chunk |
 //! | `store` | the SQLite file: schema, transactions, merging |
@@ -40,6 +41,7 @@ mod census;
 mod cli;
 mod cluster;
 mod codec;
+mod cpu;
 mod error;
 mod game;
 mod query;

@@ -3,28 +3,18 @@
 
 use std::arch::x86_64::*;
 use std::mem::MaybeUninit;
-use std::sync::LazyLock;
 
 use super::MAX_BYTES;
 use super::pack::Streams;
+use crate::cpu::InstructionSet;
 
 /// Proof that the CPU has the instructions.
 #[derive(Clone, Copy)]
 pub(super) struct Avx512(());
 
 impl Avx512 {
-    /// If the CPU has it, and `CHOMP_KERNEL` names no other.
     pub(super) fn chosen() -> Option<Self> {
-        static CHOSEN: LazyLock<bool> = LazyLock::new(|| {
-            let name = std::env::var_os("CHOMP_KERNEL").unwrap_or_default();
-            (name.is_empty() || name.eq_ignore_ascii_case("avx512"))
-                && is_x86_feature_detected!("avx512cd")
-                && is_x86_feature_detected!("avx512vbmi2")
-                && is_x86_feature_detected!("avx512vl")
-                && is_x86_feature_detected!("bmi2")
-                && is_x86_feature_detected!("popcnt")
-        });
-        CHOSEN.then_some(Self(()))
+        (InstructionSet::chosen() == Ok(InstructionSet::Avx512)).then_some(Self(()))
     }
 
     /// Codes the offsets after the first, in sixteens, while they are short and fit. Returns how many.

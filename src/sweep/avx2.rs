@@ -11,14 +11,6 @@ use super::line::Line;
 #[derive(Clone, Copy)]
 pub(super) struct Avx2(__m256i, __m256i);
 
-pub(super) fn is_available() -> bool {
-    is_x86_feature_detected!("avx2")
-        && is_x86_feature_detected!("bmi1")
-        && is_x86_feature_detected!("bmi2")
-        && is_x86_feature_detected!("lzcnt")
-        && is_x86_feature_detected!("popcnt")
-}
-
 /// Runs the work with these instructions, as far as it is inlined.
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
 pub(super) fn enabled<T>(work: impl FnOnce() -> T) -> T {

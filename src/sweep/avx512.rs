@@ -11,16 +11,6 @@ use super::line::Line;
 #[derive(Clone, Copy)]
 pub(super) struct Avx512(__m512i);
 
-pub(super) fn is_available() -> bool {
-    super::avx2::is_available()
-        && is_x86_feature_detected!("avx512f")
-        && is_x86_feature_detected!("avx512bw")
-        && is_x86_feature_detected!("avx512cd")
-        && is_x86_feature_detected!("avx512dq")
-        && is_x86_feature_detected!("avx512vbmi2")
-        && is_x86_feature_detected!("avx512vl")
-}
-
 /// Runs the work with these instructions, as far as it is inlined.
 #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vbmi2,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
 pub(super) fn enabled<T>(work: impl FnOnce() -> T) -> T {

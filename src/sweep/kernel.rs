@@ -1,4 +1,4 @@
-//! Chooses the instruction set at run time, so that one binary runs on every node of a cluster.
+//! Dispatches on the instruction set at run time, so that one binary runs on every node of a cluster.
 
 use std::fmt;
 
@@ -6,53 +6,31 @@ use super::line::Line;
 use super::portable::Portable;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512};
+use crate::cpu::InstructionSet as Set;
 use crate::{Error, Result};
 
 /// An instruction set that this CPU has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Kernel(Set);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Set {
-    #[cfg(target_arch = "x86_64")]
-    Avx512,
-    #[cfg(target_arch = "x86_64")]
-    Avx2,
-    Portable,
-}
-
 impl Kernel {
+    #[cfg(test)]
     pub(crate) const PORTABLE: Self = Self(Set::Portable);
 
-    /// The fastest first.
+    #[cfg(test)]
     pub(crate) fn available() -> impl Iterator<Item = Self> {
-        let sets = [
-            #[cfg(target_arch = "x86_64")]
-            avx512::is_available().then_some(Set::Avx512),
-            #[cfg(target_arch = "x86_64")]
-            avx2::is_available().then_some(Set::Avx2),
-            Some(Set::Portable),
-        ];
-        sets.into_iter().flatten().map(Self)
+        Set::available().map(Self)
     }
 
-    /// The one that `CHOMP_KERNEL` names, or else the fastest.
     pub(crate) fn chosen() -> Result<Self> {
-        let name = std::env::var_os("CHOMP_KERNEL").unwrap_or_default();
-        if name.is_empty() {
-            return Ok(Self::available().next().unwrap_or(Self::PORTABLE));
-        }
-        Self::available().find(|kernel| name.eq_ignore_ascii_case(kernel.to_string())).ok_or_else(|| {
-            let names: Vec<String> = Self::available().map(|kernel| kernel.to_string()).collect();
-            Error::Input(format!("CHOMP_KERNEL is {name:?}; unset it, or name one this CPU has: {}", names.join(", ")))
-        })
+        Set::chosen().map(Self).map_err(|why| Error::Input(why.into()))
     }
 
     /// Runs ordinary code with this instruction set, as far as that code is inlined.
     #[inline]
     pub(crate) fn accelerate<T>(self, work: impl FnOnce() -> T) -> T {
         match self.0 {
-            // SAFETY: only `available` makes this value, after asking the CPU.
+            // SAFETY: a `Kernel` holds only a set that the CPU has.
             #[cfg(target_arch = "x86_64")]
             Set::Avx512 => unsafe { avx512::enabled(work) },
             // SAFETY: as above.
@@ -65,7 +43,7 @@ impl Kernel {
     /// # Safety
     /// As the task requires.
     pub(super) unsafe fn run<T: Task>(self, task: T) -> T::Output {
-        // SAFETY: only `available` makes a vector kernel; the rest is passed on to the caller.
+        // SAFETY: a `Kernel` holds only a set that the CPU has; the rest is passed on to the caller.
         unsafe {
             match self.0 {
                 #[cfg(target_arch = "x86_64")]
@@ -95,12 +73,6 @@ pub(super) trait Task {
 
 impl fmt::Display for Kernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self.0 {
-            #[cfg(target_arch = "x86_64")]
-            Set::Avx512 => "avx512",
-            #[cfg(target_arch = "x86_64")]
-            Set::Avx2 => "avx2",
-            Set::Portable => "portable",
-        })
+        f.write_str(self.0.name())
     }
 }

@@ -24,14 +24,14 @@ mod portable;
 mod sieve;
 mod sweeper;
 mod tables;
+mod whole;
 mod widen;
 
 pub(crate) use bits::{or_bits, set_bit};
 pub(crate) use kernel::Kernel;
 pub(crate) use sweeper::Sweeper;
 pub(crate) use tables::Tables;
-
-use crate::rank::Strip;
+pub(crate) use whole::{Bands, solve_strip};
 
 /// Slices `first..=last` of a block of `rows` rows.
 #[derive(Clone, Copy, Debug)]
@@ -43,40 +43,10 @@ pub(crate) struct Band {
     pub(crate) keeps_shadow: bool,
 }
 
-/// The ranks of all P-positions of a strip of fewer than 2^32 positions, on one thread.
-/// It takes about half a byte of memory for each position.
-pub(crate) fn solve_strip(strip: &Strip, kernel: Kernel) -> Vec<u32> {
-    let band = Band { rows: strip.height(), first: 0, last: strip.width(), keeps_shadow: false };
-    let tables = Tables::new(strip);
-    let mut sweeper = Sweeper::new(&tables, kernel, 1);
-    let Ok(_) = sweeper.begin(0, band, |wins, _| {
-        // The empty position counts as N: the other player has just eaten the poison.
-        set_bit(wins, 0);
-        Ok::<(), std::convert::Infallible>(())
-    });
-    sweeper.finish_one();
-    sweeper.swept(0).found.to_vec()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Board;
-    use crate::reference::p_ranks;
-
-    #[test]
-    fn every_kernel_equals_the_definition() {
-        for (height, width) in [(1, 1), (1, 700), (2, 100), (3, 70), (4, 30), (9, 9), (14, 4), (40, 2), (5, 1)] {
-            let expected = p_ranks(Board::of(height, width));
-            for kernel in Kernel::available() {
-                let found = solve_strip(&Strip::new(height, width), kernel);
-                assert!(
-                    found.iter().map(|&rank| u64::from(rank)).eq(expected.iter().copied()),
-                    "{kernel} {height}x{width}"
-                );
-            }
-        }
-    }
+    use crate::rank::Strip;
 
     #[test]
     fn every_kernel_in_many_lanes_equals_the_portable_one_alone() {

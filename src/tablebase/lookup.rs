@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::spot::Bands;
 use crate::rank::Strip;
 use crate::store::Store;
-use crate::sweep::Kernel;
+use crate::sweep::{Bands, Kernel};
 use crate::{Bite, Board, Position, Result};
 
 /// Whether the board fits in the strip without turning.

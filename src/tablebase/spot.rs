@@ -1,18 +1,14 @@
 //! Solves small boards in memory, and keeps them for the next question.
 
-use std::convert::Infallible;
-
 use super::lookup::{Lookup, Source, fits_in};
 use crate::rank::Strip;
-use crate::sweep::{Band, Kernel, Sweeper, Tables, or_bits, set_bit};
+use crate::sweep::{Bands, Kernel, solve_strip};
 use crate::{Board, Result};
 
 /// About a second's work. A size and not a clock decides, so that every machine gives the same answers.
 const MOST_POSITIONS: u64 = 1 << 33;
 /// The most positions with one top row. The sweep takes about a byte of memory for each.
 const LARGEST_SLICE: u64 = 1 << 28;
-/// Slices are swept together up to this many positions.
-const BAND: u64 = if cfg!(test) { 300 } else { 1 << 24 };
 /// The oldest solutions are dropped past this many P-positions in all.
 const MOST_KEPT: usize = 1 << 24;
 
@@ -21,9 +17,6 @@ fn is_small(board: Board) -> bool {
     let has_fewer = |board: Board, limit| board.position_count().is_some_and(|positions| positions < limit);
     has_fewer(board, MOST_POSITIONS) && has_fewer(Board::of(board.height().max(2) - 1, board.width()), LARGEST_SLICE)
 }
-
-/// The P-positions of a strip: for each band its first rank, and their offsets from that.
-pub(super) type Bands = Vec<(u64, Vec<u32>)>;
 
 /// Oldest first.
 #[derive(Default)]
@@ -54,45 +47,9 @@ impl Solutions {
         while self.0.iter().flat_map(|(_, bands)| bands).map(|(_, offsets)| offsets.len()).sum::<usize>() > MOST_KEPT {
             self.0.remove(0);
         }
-        let bands = sweep(&strip, Kernel::chosen()?);
+        let bands = solve_strip(&strip, Kernel::chosen()?);
         self.0.push((strip, bands));
         Ok(())
-    }
-}
-
-/// A few top rows at a time, handing their shadow on, so that a long thin strip takes little memory.
-fn sweep(strip: &Strip, kernel: Kernel) -> Bands {
-    let (rows, tables) = (strip.height(), Tables::new(strip));
-    let mut sweeper = Sweeper::new(&tables, kernel, 1);
-    let (mut bands, mut carried, mut first) = (Bands::new(), Vec::new(), 0);
-    while first <= strip.width() {
-        let start = strip.slice_start(rows, first);
-        let last = if rows == 1 { strip.width() } else { strip.width_below(start + BAND).max(first) };
-        let band = Band { rows, first, last, keeps_shadow: last < strip.width() };
-        let Ok(_) = sweeper.begin(0, band, |wins, shadow| {
-            match first.checked_sub(1) {
-                // The empty position counts as N.
-                None => set_bit(wins, 0),
-                Some(cap) => widen(strip, cap, &carried, shadow),
-            }
-            Ok::<(), Infallible>(())
-        });
-        sweeper.finish_one();
-        let swept = sweeper.swept(0);
-        bands.push((start, swept.found.to_vec()));
-        if band.keeps_shadow {
-            swept.shadow.clone_into(&mut carried);
-        }
-        first = last + 1;
-    }
-    bands
-}
-
-/// Turns the shadow over the top row `cap` into that over the next.
-fn widen(strip: &Strip, cap: u32, narrow: &[u64], wide: &mut [u64]) {
-    let tail = strip.height() - 1;
-    for (from, to) in std::iter::once((0..strip.block(tail, cap), 0)).chain(strip.widening(tail, cap)) {
-        or_bits(wide, to as usize, narrow, from.start as usize, (from.end - from.start) as usize);
     }
 }
 

@@ -4,6 +4,8 @@
 
 #[path = "../../../src/codec/mod.rs"]
 mod codec;
+#[path = "../../../src/cpu.rs"]
+mod cpu;
 
 use codec::{Chunk, Flaw, MAX_BYTES, pack};
 

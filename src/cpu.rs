@@ -1,0 +1,74 @@
+//! The instruction sets that this CPU has, and the one to use. The sweep and the codec both follow it.
+
+use std::sync::LazyLock;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum InstructionSet {
+    /// With VBMI2: Ice Lake, Zen 4 or later.
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    Portable,
+}
+
+impl InstructionSet {
+    /// The fastest first.
+    pub(crate) fn available() -> impl Iterator<Item = Self> {
+        let sets = [
+            #[cfg(target_arch = "x86_64")]
+            has_avx512().then_some(Self::Avx512),
+            #[cfg(target_arch = "x86_64")]
+            has_avx2().then_some(Self::Avx2),
+            Some(Self::Portable),
+        ];
+        sets.into_iter().flatten()
+    }
+
+    /// The one that `CHOMP_KERNEL` names, or else the fastest. It is always an available one.
+    #[inline]
+    pub(crate) fn chosen() -> Result<Self, &'static str> {
+        static CHOSEN: LazyLock<Result<InstructionSet, String>> = LazyLock::new(|| {
+            let name = std::env::var_os("CHOMP_KERNEL").unwrap_or_default();
+            let is_wanted = |set: &InstructionSet| name.is_empty() || name.eq_ignore_ascii_case(set.name());
+            InstructionSet::available().find(is_wanted).ok_or_else(|| {
+                let names: Vec<&str> = InstructionSet::available().map(InstructionSet::name).collect();
+                format!("CHOMP_KERNEL is {name:?}; unset it, or name one this CPU has: {}", names.join(", "))
+            })
+        });
+        CHOSEN.as_ref().copied().map_err(String::as_str)
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => "avx512",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => "avx2",
+            Self::Portable => "portable",
+        }
+    }
+}
+
+/// Every feature that an AVX2 kernel enables.
+#[cfg(target_arch = "x86_64")]
+fn has_avx2() -> bool {
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("lzcnt")
+        && is_x86_feature_detected!("popcnt")
+}
+
+/// Every feature that an AVX-512 kernel enables. Skylake, which lacks VBMI2, sweeps no faster with
+/// AVX-512 than with AVX2.
+#[cfg(target_arch = "x86_64")]
+fn has_avx512() -> bool {
+    has_avx2()
+        && is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512cd")
+        && is_x86_feature_detected!("avx512dq")
+        && is_x86_feature_detected!("avx512vbmi2")
+        && is_x86_feature_detected!("avx512vl")
+}
