@@ -11,16 +11,16 @@ The positions are drawn, seeded and uniformly, from all that fit in the largest 
 import argparse
 import json
 import math
-import os
 import random
 import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from harness import measure
 
 LOOKUPS = 200_000
 FILE_POSITIONS = 10_000
@@ -47,19 +47,9 @@ class Chomp:
     def output(self, *arguments: str) -> str:
         return subprocess.run(self.command(arguments), check=True, stdout=subprocess.PIPE, text=True).stdout
 
-    def once(self, *arguments: str) -> Cost:
-        started = time.perf_counter()
-        child = subprocess.Popen(self.command(arguments), stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - started
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode != 0:
-            sys.exit(f"chomp {arguments[0]} ended with code {child.returncode}")
-        return Cost(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
-
     def cost(self, *arguments: str) -> Cost:
-        costs = [self.once(*arguments) for _ in range(self.repeats)]
-        return Cost(statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+        runs = [measure(self.command(arguments), Path.cwd(), keep_results=False) for _ in range(self.repeats)]
+        return Cost(statistics.median(run.seconds for run in runs), max(run.peak_bytes for run in runs) / 1e6)
 
 
 def random_position(rng: random.Random, height: int, width: int) -> Rows:

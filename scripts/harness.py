@@ -30,12 +30,13 @@ def add_binary_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--chomp", type=existing, default=default, help="the binary [default: the release build]")
 
 
-def measure(command: list[str], folder: Path) -> Measured:
-    """Runs a command to its end, and exits if it fails."""
+def measure(command: list[str], folder: Path, *, show_log: bool = False, keep_results: bool = True) -> Measured:
+    """Runs a command to its end, and exits if it fails. The output is its results, then any log that is not shown."""
     environment = {name: value for name, value in os.environ.items() if name != "CHOMP_DB"}
     with tempfile.TemporaryFile("w+", errors="replace") as out, tempfile.TemporaryFile("w+", errors="replace") as log:
+        stdout, stderr = out if keep_results else subprocess.DEVNULL, None if show_log else log
         started = time.perf_counter()
-        child = subprocess.Popen(command, cwd=folder, env=environment, stdout=out, stderr=log)
+        child = subprocess.Popen(command, cwd=folder, env=environment, stdout=stdout, stderr=stderr)
         _, status, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - started
         child.returncode = os.waitstatus_to_exitcode(status)

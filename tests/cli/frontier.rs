@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 use std::fs;
+use std::process::Command;
 
-use crate::support::{Folder, repository};
+use crate::support::{Folder, Ran, repository};
 
 fn committed(name: &str) -> String {
     fs::read_to_string(repository("results/frontier").join(name)).unwrap()
@@ -52,4 +53,75 @@ fn its_small_boards_equal_a_fresh_run() {
         let published: HashSet<&str> = published.lines().collect();
         assert_eq!(folder.read(name).lines().find(|line| !published.contains(line)), None);
     }
+}
+
+#[test]
+fn every_run_passed_verify_and_each_triple_had_its_first_moves_checked_in_two_strips() {
+    let (reports, costs) = (committed("verified.txt"), committed("costs.csv"));
+    let limits: Vec<&str> = costs.lines().skip(1).map(|row| row.split(',').next().unwrap()).collect();
+    let passed = reports.split("== chomp enumerate ").filter(|report| report.contains("strip.db passed"));
+    assert_eq!(passed.map(|report| report.split(';').next().unwrap()).collect::<Vec<_>>(), limits);
+    let query = "SELECT height, width, n_winning_moves, strip, second_strip FROM boards WHERE n_winning_moves > 2";
+    for row in with_the_summary().ok(&format!("sql '{query}' --format csv")).lines().skip(1) {
+        let [height, width, moves, strip, second] = row.split(',').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let opening = format!("{height}x{width} has {moves} winning first moves: each of its");
+        for ending in [strip, second].map(|strip| format!("was checked, in strip {strip}.")) {
+            assert!(reports.lines().any(|line| line.starts_with(&opening) && line.ends_with(&ending)), "{row}");
+        }
+    }
+}
+
+const PAGES: [&str; 3] = ["README.md", "docs/performance.md", "results/frontier/README.md"];
+
+/// The script writes beside itself, so it runs in a copy of what it needs.
+fn with_the_script(more: &[&str]) -> Folder {
+    let folder = Folder::new();
+    let listed = |dir: &'static str| {
+        let entries = fs::read_dir(repository(dir)).unwrap().map(Result::unwrap).filter(|entry| entry.path().is_file());
+        entries.map(move |entry| format!("{dir}/{}", entry.file_name().display()))
+    };
+    let named = PAGES.iter().chain(more).map(ToString::to_string);
+    for file in listed("scripts").chain(listed("data/published")).chain(named) {
+        fs::create_dir_all(folder.path(&file).parent().unwrap()).unwrap();
+        fs::copy(repository(&file), folder.path(&file)).unwrap();
+    }
+    folder
+}
+
+#[track_caller]
+fn script(folder: &Folder, arguments: &str, code: i32) -> Ran {
+    let mut python = Command::new("python3");
+    python.arg(folder.path("scripts/frontier.py")).args(["--chomp", env!("CARGO_BIN_EXE_chomp")]);
+    let ran: Ran = python.args(arguments.split(' ')).output().unwrap().into();
+    assert!(ran.code == Some(code) && !ran.stderr.contains("Traceback"), "{ran:#?}");
+    ran
+}
+
+#[test]
+fn the_figures_in_the_pages_are_what_the_script_writes() {
+    let folder = with_the_script(&["results/frontier/frontier.db", "results/frontier/costs.csv"]);
+    script(&folder, "--pages-only", 0);
+    for page in PAGES {
+        let is_current = folder.read(page) == fs::read_to_string(repository(page)).unwrap();
+        assert!(is_current, "{page} is stale; run scripts/frontier.py --pages-only");
+    }
+}
+
+#[test]
+fn the_script_starts_afresh_resumes_and_passes_over_what_does_not_fit() {
+    let folder = with_the_script(&[]);
+    let ran = script(&folder, "3x20 33x33 6x13", 1);
+    assert!(ran.stderr.contains("too little room for 33x33;"), "{ran:#?}");
+    let page = folder.read("results/frontier/README.md");
+    // 1x21 is the smallest board left, and 6x13 is in the earlier tables.
+    for fact in ["at most 20 squares is solved.", "**84 boards**", "82 with 1, 1 with 2,", "| 6 | 13 | 13 |"] {
+        assert!(page.contains(fact), "{fact}: {page}");
+    }
+    // As if it had been stopped after the merge of 6x13.
+    let (costs, reports) = (folder.read("results/frontier/costs.csv"), folder.read("results/frontier/verified.txt"));
+    fs::write(folder.path("results/frontier/costs.csv"), &costs[..costs.find("6x13,").unwrap()]).unwrap();
+    assert_eq!(script(&folder, "3x20 6x13", 0).stdout, "published 6x13\n");
+    assert_eq!(folder.read("results/frontier/verified.txt"), reports);
+    assert_eq!(folder.read("results/frontier/README.md"), page);
+    assert_eq!(script(&folder, "3x20 6x13", 0).stdout, "");
 }
