@@ -73,6 +73,9 @@ def write_pages(chomp: str) -> None:
         tracks = ["--height", str(min(TRACKS_HEIGHT, len(findings.widths)))]
         for kind, options in [("map", []), ("bites", []), ("tracks", tracks)]:
             (FRONTIER / f"{kind}.svg").write_bytes(run("plot", kind, *options))
+        # The whole grid runs to hundreds of pages; a paper wants its square corner.
+        for form in ("md", "tex"):
+            (FRONTIER / f"square.{form}").write_bytes(run("table", "grid", str(len(findings.widths)), "--format", form))
         run("report", "--out", "census.html")
         headline = findings.headline()
         fill(FRONTIER / "README.md", findings=headline, heights=findings.heights_table(), checks=checks(findings))

@@ -24,11 +24,19 @@ fn the_committed_files_are_what_the_summary_database_gives() {
     let limits: Vec<&str> = limits.lines().skip(1).collect();
     assert!(folder.ok(&format!("enumerate {} --out .", limits.join(" "))).contains("Classified 0 new"));
     folder.ok("report --out census.html");
-    for (name, plot) in [("map.svg", "map"), ("bites.svg", "bites"), ("tracks.svg", "tracks --height 4")] {
-        fs::write(folder.path(name), folder.ok(&format!("plot {plot}"))).unwrap();
+    let side = limits.len();
+    let printed = [
+        ("map.svg", "plot map"),
+        ("bites.svg", "plot bites"),
+        ("tracks.svg", "plot tracks --height 4"),
+        ("square.md", &format!("table grid {side} --format md")),
+        ("square.tex", &format!("table grid {side} --format tex")),
+    ];
+    for (name, command) in printed {
+        fs::write(folder.path(name), folder.ok(command)).unwrap();
     }
     let tables = ["winning_moves.csv", "counts.csv", "grid.md", "grid.tex", "multiple.md", "multiple.tex"];
-    for name in tables.into_iter().chain(["census.html", "map.svg", "bites.svg", "tracks.svg"]) {
+    for name in tables.into_iter().chain(["census.html"]).chain(printed.map(|(name, _)| name)) {
         assert!(folder.read(name) == committed(name), "{name} is stale; run scripts/frontier.py --pages-only");
     }
     let files = fs::read_dir(repository("results/frontier")).unwrap();
