@@ -108,3 +108,7 @@ class Findings:
 
     def computed_twice(self) -> int:
         return int(self.db.execute("SELECT count(second_strip) FROM boards").fetchone()[0])
+
+    def squares_computed_twice(self) -> int:
+        query = "SELECT height * width - 1 FROM boards WHERE second_strip IS NULL"
+        return min([self.squares_covered(), *(below for (below,) in self.db.execute(query))])

@@ -31,7 +31,8 @@ def checks(findings: Findings) -> str:
     positions, found = sum(cost.positions for cost in costs), sum(cost.p_positions for cost in costs)
     return paragraph(
         f"The {len(costs)} runs classified {positions:,} positions, of which {found:,} are P. Strips overlap, so "
-        f"{findings.computed_twice():,} boards were computed twice under different ranks, with equal counts and moves."
+        f"{findings.computed_twice():,} boards were computed twice under different ranks, with equal counts and moves. "
+        f"They include every board of at most {findings.squares_computed_twice()} squares."
     )
 
 

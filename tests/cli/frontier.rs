@@ -125,6 +125,8 @@ fn the_script_starts_afresh_resumes_and_passes_over_what_does_not_fit() {
     for fact in ["at most 20 squares is solved.", "**84 boards**", "82 with 1, 1 with 2,", "| 6 | 13 | 13 |"] {
         assert!(page.contains(fact), "{fact}: {page}");
     }
+    // Only the strip of three rows holds 1x14.
+    assert!(page.replace('\n', " ").contains("They include every board of at most 13 squares."), "{page}");
     // As if it had been stopped after the merge of 6x13.
     let (costs, reports) = (folder.read("results/frontier/costs.csv"), folder.read("results/frontier/verified.txt"));
     fs::write(folder.path("results/frontier/costs.csv"), &costs[..costs.find("6x13,").unwrap()]).unwrap();
