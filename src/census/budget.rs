@@ -1,6 +1,6 @@
 //! Shares out the memory.
 
-use super::estimate;
+use super::estimate::{self, Pulling};
 use super::shadow::PAGE_BYTES;
 use crate::Board;
 use crate::rank::TileSizes;
@@ -40,8 +40,7 @@ pub(super) struct Budget {
     pub(super) lookahead: usize,
     /// Chunks are committed when this many bytes wait. Twice as many may be in memory.
     pub(super) batch_bytes: u64,
-    /// What pulling adds to `estimate::work`.
-    pub(super) pulling: f64,
+    pub(super) pulling: Pulling,
     /// What the run is expected to use at its peak.
     pub(super) expected_bytes: u64,
 }
@@ -78,7 +77,7 @@ impl Budget {
 
     /// A thin strip whose top shadow does not fit pulls from hundreds of sources, and crawls.
     pub(super) fn crawls(&self, strip: Board) -> bool {
-        self.pulling > SLOWEST * estimate::work(strip).max(0.25)
+        self.pulling.left(0.0) > SLOWEST * estimate::work(strip).max(0.25)
     }
 
     /// `None` if the memory is too little.

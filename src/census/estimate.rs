@@ -18,7 +18,7 @@ const SECONDS_PER_ROLL: f64 = 3.0e-9;
 /// To find one source of one tile, and unpack the ends of its chunks.
 const SECONDS_PER_SEEK: f64 = 1.2e-5;
 const SECONDS_PER_FRESH_BYTE: f64 = 3.0e-9;
-const SAMPLES: u32 = 128;
+const SAMPLES: usize = 128;
 /// A trial strip, and its seconds on the reference machine.
 const TRIAL: (Board, f64) = (Board::of(10, 15), 1.0e-3);
 pub(super) const EMPTY_DATABASE_BYTES: f64 = 260e3;
@@ -64,29 +64,48 @@ pub(super) fn all_shadow_bits(strip: Board) -> u64 {
     Board::of(rows_below, strip.width() + 1).position_count().map_or(u64::MAX, |count| count + 1)
 }
 
-/// The fastest size of the rolling shadows up to a limit, and what pulling then adds to `work`.
+/// What pulling adds to `work`, in equal parts of a strip's ranks. Most of it comes late: the shadows
+/// of the narrow boards fit in memory.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pulling([f64; SAMPLES]);
+
+impl Pulling {
+    /// A part in which pulling is cheaper than rolling lightens the others, so that progress never runs backwards.
+    fn new(parts: [f64; SAMPLES]) -> Self {
+        let (total, costs) = (parts.iter().sum::<f64>(), parts.map(|part| part.max(0.0)));
+        let scale = if total > 0.0 { total / costs.iter().sum::<f64>() } else { 0.0 };
+        Self(costs.map(|cost| cost * scale))
+    }
+
+    /// What is left once this share of the ranks, from 0 to 1, is done.
+    pub(super) fn left(&self, done: f64) -> f64 {
+        let share_left = |index: usize| ((index + 1) as f64 - done * SAMPLES as f64).clamp(0.0, 1.0);
+        self.0.iter().enumerate().map(|(index, part)| part * share_left(index)).sum()
+    }
+}
+
+/// The fastest size of the rolling shadows up to a limit, and the pulling that it leaves.
 /// A larger shadow spares pulling, but fresh memory has its own cost.
-pub(super) fn best_shadow_bits(board: Board, tile_positions: u64, most: u64) -> (u64, f64) {
+pub(super) fn best_shadow_bits(board: Board, tile_positions: u64, most: u64) -> (u64, Pulling) {
     let strip = Strip::new(board.height(), board.width());
     let evenly_spaced = |index| {
         let mut rows = vec![0; strip.height()];
-        strip.unrank((strip.end() as f64 * (f64::from(index) + 0.5) / f64::from(SAMPLES)) as u64, &mut rows);
+        strip.unrank((strip.end() as f64 * (index as f64 + 0.5) / SAMPLES as f64) as u64, &mut rows);
         rows
     };
-    let samples: Vec<Vec<u32>> = (0..SAMPLES).map(evenly_spaced).collect();
+    let samples: [Vec<u32>; SAMPLES] = std::array::from_fn(evenly_spaced);
     let per_source =
         p_positions(board) * SECONDS_PER_PULL + positions(board) / tile_positions as f64 * SECONDS_PER_SEEK;
-    let pulling = |bits| {
-        let each = samples.iter().map(|position| pulls(&strip, position, bits));
-        let per_row = p_positions(board) * SECONDS_PER_ROLL;
-        each.map(|(rows, sources)| f64::from(sources) * per_source - rows as f64 * per_row).sum::<f64>()
-            / f64::from(SAMPLES)
+    let per_row = p_positions(board) * SECONDS_PER_ROLL;
+    let parts = |bits| {
+        let each = samples.each_ref().map(|position| pulls(&strip, position, bits));
+        each.map(|(rows, sources)| (f64::from(sources) * per_source - rows as f64 * per_row) / SAMPLES as f64)
     };
     let sizes =
         std::iter::successors(Some(most.min(all_shadow_bits(board))), |&bits| (bits > 1 << 26).then_some(bits / 4 * 3));
-    let cost = |&(bits, pulling): &(u64, f64)| pulling + bits as f64 / 8.0 * SECONDS_PER_FRESH_BYTE;
-    let best = sizes.map(|bits| (bits, pulling(bits))).min_by(|a, b| cost(a).total_cmp(&cost(b)));
-    best.map_or((most, 0.0), |(bits, pulling)| (bits, pulling.max(0.0)))
+    let cost = |bits: u64| parts(bits).iter().sum::<f64>() + bits as f64 / 8.0 * SECONDS_PER_FRESH_BYTE;
+    let best = sizes.map(|bits| (bits, cost(bits))).min_by(|a, b| a.1.total_cmp(&b.1)).map_or(most, |(bits, _)| bits);
+    (best, Pulling::new(parts(best)))
 }
 
 /// The part of a cost that lies in the first `ranks` ranks of a strip.

@@ -1,6 +1,7 @@
 //! Which strips a region needs, given what is stored.
 
-use super::{Census, estimate};
+use super::Census;
+use super::estimate::{self, Pulling};
 use crate::game::maximal;
 use crate::rank::{Intervals, Strip};
 use crate::store::Store;
@@ -30,7 +31,16 @@ impl StripPlan {
 
     /// What is left of a cost once `more` of the missing positions are done.
     pub(crate) fn left(&self, cost: fn(Board) -> f64, more: u64) -> f64 {
-        cost(self.board) - estimate::share(cost, &self.strip, self.strip.end() - self.missing() + more)
+        cost(self.board) - estimate::share(cost, &self.strip, self.done_after(more))
+    }
+
+    /// The same for `estimate::work` and the pulling together.
+    pub(super) fn work_left(&self, pulling: &Pulling, more: u64) -> f64 {
+        self.left(estimate::work, more) + pulling.left(self.done_after(more) as f64 / self.strip.end() as f64)
+    }
+
+    fn done_after(&self, more: u64) -> u64 {
+        self.strip.end() - self.missing() + more
     }
 }
 
@@ -93,7 +103,7 @@ impl Plan {
         self.strips.iter().fold(0, |sum, strip| sum.saturating_add(strip.missing()))
     }
 
-    /// What is left of a cost, such as `estimate::work`.
+    /// What is left of a cost, such as `estimate::disk_bytes`.
     pub(crate) fn left(&self, cost: fn(Board) -> f64) -> f64 {
         self.strips.iter().fold(0.0, |sum, strip| sum + strip.left(cost, 0))
     }

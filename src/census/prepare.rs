@@ -97,10 +97,8 @@ impl Prepared<'_> {
 
     /// The seconds that the run is expected to take.
     pub(crate) fn seconds(&self) -> f64 {
-        let pulling = self.plan.strips.iter().filter_map(|plan| {
-            Some(self.budget(plan.board).ok()?.pulling * plan.missing() as f64 / plan.strip.end() as f64)
-        });
-        let work = self.plan.left(estimate::work) + pulling.sum::<f64>();
+        let strips = self.plan.strips.iter();
+        let work = strips.filter_map(|plan| Some(plan.work_left(&self.budget(plan.board).ok()?.pulling, 0))).sum();
         estimate::seconds_here(work, self.threads.min(machine::cores()), self.kernel)
     }
 

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::committer::Disk;
 use super::control::{Control, Ending, Event, Progress};
-use super::{Plan, Prepared, estimate, machine, repair, strip_run};
+use super::{Plan, Prepared, machine, repair, strip_run};
 use crate::store::{self, RunSettings, Store, Writer};
 use crate::sweep::Kernel;
 use crate::{Error, Result};
@@ -85,15 +85,18 @@ impl Prepared<'_> {
 
     /// Says whether all is done, and how many positions it added.
     fn solve(&self, run: &Run, writer: &mut Writer) -> Result<(bool, u64)> {
-        let (control, all_work) = (run.control, self.plan.left(estimate::work));
+        let control = run.control;
+        let strips = self.plan.strips.iter().map(|plan| Ok((plan, self.budget(plan.board)?)));
+        let strips = strips.collect::<Result<Vec<_>>>()?;
+        let all_work: f64 = strips.iter().map(|(plan, budget)| plan.work_left(&budget.pulling, 0)).sum();
         let (mut positions, mut work_done) = (0, 0.0);
         // The first sight of new work, as (seconds, positions, work): rates leave out the resuming.
         let start = OnceLock::new();
-        for plan in &self.plan.strips {
-            let strip_work = plan.left(estimate::work, 0);
+        for (plan, budget) in strips {
+            let work_left = |added| plan.work_left(&budget.pulling, added);
+            let strip_work = work_left(0);
             let progress = |added: u64| {
-                let now =
-                    (control.tick(), positions + added, work_done + strip_work - plan.left(estimate::work, added));
+                let now = (control.tick(), positions + added, work_done + strip_work - work_left(added));
                 let start = if now.1 == 0 { now } else { *start.get_or_init(|| now) };
                 let (seconds, work) = (now.0 - start.0, now.2 - start.2);
                 Progress {
@@ -105,7 +108,7 @@ impl Prepared<'_> {
                     resuming: None,
                 }
             };
-            let added = strip_run::solve(run, writer, plan, self.budget(plan.board)?, &progress)?;
+            let added = strip_run::solve(run, writer, plan, budget, &progress)?;
             (positions, work_done) = (positions + added, work_done + strip_work);
             if added < plan.missing() {
                 break;

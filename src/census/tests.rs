@@ -83,3 +83,20 @@ fn any_tiling_resumes_and_repairs_any_other() {
         assert_eq!(Store::open(&database).unwrap().summaries().unwrap(), summaries);
     }
 }
+
+#[test]
+fn the_work_left_counts_pulling_where_it_falls() {
+    let folder = tempfile::tempdir().unwrap();
+    let (census, database) = (
+        Census::new(Region::new(&[Board::of(23, 24)], None).unwrap()).threads(2).memory(12_000_000_000),
+        folder.path().join("none.db"),
+    );
+    let prepared = census.prepare(&database).unwrap();
+    let plan = &prepared.plan.strips[0];
+    let pulling = prepared.budget(plan.board).unwrap().pulling;
+    let left: Vec<f64> = (0..=1000).map(|step| plan.work_left(&pulling, plan.missing() * step / 1000)).collect();
+    assert!(left.is_sorted_by(|a, b| a > b) && left[1000] == 0.0);
+    assert!(left[0] > 1.25 * plan.left(estimate::work, 0));
+    // The first tenth of the ranks holds far less than a tenth of it.
+    assert!(pulling.left(0.1) > 0.97 * pulling.left(0.0));
+}
