@@ -55,12 +55,13 @@ def solve(chomp: str, limit: str, work: Path) -> bool:
         replace_text(peak, str(solved.peak_bytes))
     verified = measure([chomp, "verify", "--db", "strip.db"], folder, show_log=True)
     with closing(sqlite3.connect(folder / "strip.db")) as db:
-        seconds, positions, cpu = db.execute("SELECT sum(seconds), sum(positions_done), max(cpu) FROM runs").fetchone()
+        seconds, positions = db.execute("SELECT sum(seconds), sum(positions_done) FROM runs").fetchone()
+        cpu, kernel = db.execute("SELECT cpu, kernel FROM runs ORDER BY seconds DESC").fetchone()
         (p_positions,) = db.execute("SELECT sum(n_p_positions) FROM strip_counts").fetchone()
     measure([chomp, "merge", "strip.db", "--summary-only", "--journal", "rollback", "--db", str(SUMMARY)], folder)
     record_report(limit, verified.output)
     used = round(seconds, 1), int(peak.read_text()), (folder / "strip.db").stat().st_size, round(verified.seconds, 1)
-    add_cost(COSTS, Cost(limit, positions, p_positions, *used, cpu, *astuple(foreseen)))
+    add_cost(COSTS, Cost(limit, positions, p_positions, *used, cpu, kernel, *astuple(foreseen)))
     shutil.rmtree(folder)
     return True
 

@@ -27,6 +27,7 @@ class Cost:
     disk_bytes: int
     verify_seconds: float
     cpu: str
+    kernel: str
     forecast_time: str
     forecast_memory: str
     forecast_disk: str

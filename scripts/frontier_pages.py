@@ -48,10 +48,11 @@ def costs_tables() -> str:
         ]
 
     header = ["limit", "positions", "time (forecast)", "memory (forecast)", "disk (forecast)", "`verify`"]
-    by_cpu: dict[str, list[list[str]]] = {}
+    by_machine: dict[str, list[list[str]]] = {}
     for cost in read_costs(COSTS):
-        by_cpu.setdefault(cost.cpu, []).append(row(cost))
-    return "\n\n".join(f"On the {cpu}:\n\n{table(header, rows)}" for cpu, rows in by_cpu.items())
+        # Virtual machines give several generations of a CPU one name.
+        by_machine.setdefault(f"{cost.cpu}, with the `{cost.kernel}` kernel", []).append(row(cost))
+    return "\n\n".join(f"On the {machine}:\n\n{table(header, rows)}" for machine, rows in by_machine.items())
 
 
 def fill(page: Path, **blocks: str) -> None:
