@@ -25,7 +25,7 @@ THIN = "4x3000 3x15000 5x600 6x300 7x170 8x115 9x85 10x65 11x55 12x46 13x40 14x3
 SMALL = "15x30 16x28 17x26 18x25"
 SQUARES = "21x21 23x23 24x24"
 # The heights where several winning moves are most common, taken further.
-WIDER = "13x45"
+WIDER = "13x45 11x62"
 LIMITS = f"{THIN} {SMALL} {SQUARES} {WIDER}".split()
 TALLEST_STRIP = 250
 
