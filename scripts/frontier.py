@@ -24,8 +24,8 @@ THIN = "4x3000 3x15000 5x600 6x300 7x170 8x115 9x85 10x65 11x55 12x46 13x40 14x3
 # With the others, these hold every board of at most 450 squares.
 SMALL = "15x30 16x28 17x26 18x25"
 SQUARES = "21x21 23x23 24x24"
-# The heights where several winning moves are most common, taken further.
-WIDER = "13x45 11x62"
+# Heights with many boards that have several winning moves, taken further.
+WIDER = "13x45 11x62 8x135"
 LIMITS = f"{THIN} {SMALL} {SQUARES} {WIDER}".split()
 TALLEST_STRIP = 250
 
