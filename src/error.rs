@@ -1,7 +1,7 @@
-//! What can go wrong. Every message names the cause and what to do next.
+//! The error of the public interface. Inside the crate, a failure is a `Fault`.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// The result of anything in this crate that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -37,58 +37,14 @@ pub enum Error {
     Internal(String),
 }
 
-impl Error {
-    /// For `map_err`: says what was being done to which file.
-    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |source| Self::Io { action, path: path.to_owned(), source }
-    }
-
-    /// For `map_err` on starting threads.
-    pub(crate) fn no_threads(cause: impl std::fmt::Display) -> Self {
-        Self::Input(format!("cannot start the threads ({cause}); ask for fewer with --threads"))
-    }
-
-    /// For `map_err` on a stream of results.
-    pub(crate) fn output(source: io::Error) -> Self {
-        Self::io("write", Path::new("the output"))(source)
-    }
-}
-
-fn io_advice(source: &io::Error) -> &'static str {
+pub(crate) fn io_advice(source: &io::Error) -> &'static str {
     use io::ErrorKind::*;
     match source.kind() {
-        StorageFull | QuotaExceeded => "; free some space and run the command again",
-        FileTooLarge => "; raise the file size limit (ulimit -f) and run the command again",
+        StorageFull | QuotaExceeded => "; free some space and try again",
+        FileTooLarge => "; raise the file size limit (ulimit -f) and try again",
         PermissionDenied | ReadOnlyFilesystem => "; change its permissions or choose another path",
         NotADirectory | IsADirectory | AlreadyExists => "; move what is in the way or choose another path",
         NotFound => "; check the path",
         _ => "",
-    }
-}
-
-impl From<rusqlite::Error> for Error {
-    fn from(error: rusqlite::Error) -> Self {
-        use rusqlite::Error::{FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnType};
-        use rusqlite::ErrorCode::*;
-        let bad_value =
-            matches!(error, FromSqlConversionFailure(..) | IntegralValueOutOfRange(..) | InvalidColumnType(..));
-        let advice = match error.sqlite_error_code() {
-            code if bad_value || matches!(code, Some(DatabaseCorrupt | NotADatabase)) => {
-                return Self::Damaged(format!(
-                    "the database file is damaged ({error}); restore a backup, or enumerate into a new file"
-                ));
-            }
-            Some(DiskFull) => "; free some space and run the same command again: earlier work is kept",
-            Some(SystemIoFailure) => {
-                "; check the free space, your quota and the file size limit (ulimit -f), and use \
-                 --journal rollback on a network file system; earlier work is kept"
-            }
-            Some(ReadOnly | CannotOpen | PermissionDenied) => {
-                "; check that the file and its folder are writable, or choose another with --db"
-            }
-            Some(DatabaseBusy | DatabaseLocked) => "; another program is holding it, so try again when that is done",
-            _ => "",
-        };
-        Self::Database(format!("database error: {error}{advice}"))
     }
 }

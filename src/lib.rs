@@ -43,7 +43,9 @@ mod cluster;
 mod codec;
 mod cpu;
 mod error;
+mod fault;
 mod game;
+mod machine;
 mod query;
 mod rank;
 mod reference;
@@ -52,6 +54,7 @@ mod store;
 mod sweep;
 mod tablebase;
 mod verify;
+mod words;
 
 pub use census::{Census, Ending};
 pub use cli::run_command_line;

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::control::Control;
-use super::machine;
+
 use super::outbox::{Outbox, Parcel};
-use crate::Result;
+use crate::fault::Result;
+use crate::machine;
 use crate::rank::{Intervals, Tally, positions_in};
 use crate::store::{self, Ledger, RunProgress, Store, Writer};
 

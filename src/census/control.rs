@@ -4,8 +4,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
+use crate::Board;
+use crate::fault::{Fault, Result};
 use crate::store::Obstacle;
-use crate::{Board, Error, Result};
 
 /// A longer gap between two looks at the clock means that the machine or the process slept.
 const LONGEST_TICK: Duration = Duration::from_secs(1);
@@ -73,7 +74,7 @@ pub(super) struct Control<'a> {
     clock: Mutex<(Instant, Duration)>,
     stopping: AtomicBool,
     stopped: OnceLock<(Ending, Instant)>,
-    failure: Mutex<Option<Error>>,
+    failure: Mutex<Option<Fault>>,
 }
 
 impl<'a> Control<'a> {
@@ -123,7 +124,7 @@ impl<'a> Control<'a> {
     /// Runs part of the job. Its error or panic stops the run, and the first is kept.
     pub(super) fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Option<T> {
         let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
-        let result = result.unwrap_or_else(|_| Err(Error::Internal("a thread of the run failed".into())));
+        let result = result.unwrap_or_else(|_| Err(Fault::Internal("a thread of the run failed".into())));
         let fail = |error| {
             locked(&self.failure).get_or_insert(error);
             self.stopping.store(true, Ordering::Relaxed);

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::control::locked;
 use super::schedule::{Job, Schedule};
 use super::worker::{Shared, Worker};
-use crate::Result;
+use crate::fault::Result;
 
 struct Queue<'a> {
     schedule: Schedule<'a>,

@@ -5,7 +5,6 @@ mod committer;
 mod control;
 mod crew;
 pub(crate) mod estimate;
-mod machine;
 mod outbox;
 #[cfg(test)]
 mod parallelism;
@@ -33,10 +32,10 @@ pub(crate) use plan::Plan;
 pub(crate) use prepare::Prepared;
 pub(crate) use run::Outturn;
 
+use crate::Region;
 use crate::rank::TileSizes;
 use crate::store::Journal;
 use crate::sweep::Kernel;
-use crate::{Region, Result};
 
 /// A run over a region. It resumes whatever the database holds, and creates it if need be.
 #[derive(Clone, Debug)]
@@ -110,7 +109,7 @@ impl Census {
     }
 
     /// Solves what the database lacks of the region.
-    pub fn run(&self, database: impl AsRef<Path>) -> Result<Ending> {
+    pub fn run(&self, database: impl AsRef<Path>) -> crate::Result<Ending> {
         Ok(self.prepare(database.as_ref())?.execute(&|_| {})?.ending)
     }
 }

@@ -2,10 +2,11 @@
 
 use super::Census;
 use super::estimate::{self, Pulling};
+use crate::fault::{Fault, Result, Setting};
 use crate::game::maximal;
 use crate::rank::{Intervals, Strip};
 use crate::store::Store;
-use crate::{Board, Error, Region, Result};
+use crate::{Board, Region};
 
 /// One strip to finish.
 pub(crate) struct StripPlan {
@@ -67,7 +68,7 @@ impl Plan {
         };
         let mut strips = boards.into_iter().map(|board| StripPlan::read(board, store)).collect::<Result<Vec<_>>>()?;
         if let Some(strip) = strips.iter().find(|strip| strip.missing() == 0 && !is_in(&known, strip.board)) {
-            return Err(Error::Damaged(format!(
+            return Err(Fault::Damaged(format!(
                 "the database is damaged: {} is classified, but the table boards lacks it; \
                  restore a backup, or enumerate into a new file",
                 strip.board
@@ -113,14 +114,16 @@ impl Plan {
 fn strip_of_height(region: &Region, height: u32) -> Result<Board> {
     let least = region.max_height();
     if !(least..=Strip::MAX_HEIGHT).contains(&height) {
-        return Err(Error::Input(format!("--strip-height must be from {least} to {} for {region}", Strip::MAX_HEIGHT)));
+        return Err(Fault::OutOfRange {
+            setting: Setting::StripHeight,
+            allowed: least.into()..=Strip::MAX_HEIGHT.into(),
+            context: format!(" for {region}"),
+        });
     }
     let needed = |corner: &Board| if corner.width() <= height { corner.height() } else { corner.width() };
     let strip = Board::of(height, region.corners().iter().map(needed).max().unwrap_or(1));
     if strip.position_count().is_none() {
-        return Err(Error::Input(format!(
-            "{strip} has too many positions for a 63-bit rank; choose a lower --strip-height"
-        )));
+        return Err(Fault::StripTooTall(strip));
     }
     Ok(strip)
 }

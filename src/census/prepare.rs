@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use bytesize::ByteSize;
-
 use super::budget::Budget;
 use super::committer::Disk;
-use super::{Census, Plan, estimate, machine};
+use super::{Census, Plan, estimate};
+use crate::Board;
+use crate::fault::{Fault, Job, Result, Setting};
+use crate::machine;
 use crate::store::Store;
 use crate::sweep::Kernel;
-use crate::{Board, Error, Result};
 
 const MAX_THREADS: usize = 1024;
 
@@ -27,7 +27,11 @@ impl Census {
     /// Plans the run, and refuses it if the settings or the memory cannot work.
     pub(crate) fn prepare<'a>(&'a self, database: &'a Path) -> Result<Prepared<'a>> {
         if self.threads.is_some_and(|threads| !(1..=MAX_THREADS).contains(&threads)) {
-            return Err(Error::Input(format!("--threads must be from 1 to {MAX_THREADS}")));
+            return Err(Fault::OutOfRange {
+                setting: Setting::Threads,
+                allowed: 1..=MAX_THREADS as u64,
+                context: String::new(),
+            });
         }
         let kernel = self.kernel.map_or_else(Kernel::chosen, Ok)?;
         let store =
@@ -67,17 +71,12 @@ impl Prepared<'_> {
     }
 
     /// Names a budget that does for every strip.
-    fn too_little_memory(&self) -> Error {
+    fn too_little_memory(&self) -> Fault {
         let boards = self.boards();
         let least =
             |strip| Budget::least(strip, self.threads, boards, |budget| self.is_open_ended() || !budget.crawls(strip));
         let (megabytes, strip) = self.strips().map(|strip| (least(strip), strip.to_string())).max().unwrap_or_default();
-        Error::Input(format!(
-            "{} of memory is too little for {strip} on {} thread{}; the least that will do is --memory {megabytes}M",
-            ByteSize(self.memory).display().si(),
-            self.threads,
-            if self.threads == 1 { "" } else { "s" },
-        ))
+        Fault::TooLittleMemory { budget: self.memory, work: strip, threads: self.threads, least_megabytes: megabytes }
     }
 
     /// The bytes that the run is expected to use.
@@ -116,12 +115,6 @@ impl Prepared<'_> {
             let crawls = self.strips().any(|strip| self.budget(strip).is_ok_and(|budget| budget.crawls(strip)));
             return if crawls { Err(self.too_little_memory()) } else { Ok(()) };
         }
-        Err(Error::Input(format!(
-            "this needs about {} of disk, and {} is free for {}; choose a smaller limit or another disk with --db, \
-             or add --max-disk or --time-limit to go as far as it can",
-            ByteSize(needed).display().si(),
-            ByteSize(free).display().si(),
-            self.database.display()
-        )))
+        Err(Fault::NoRoom { job: Job::Run, path: self.database.to_owned(), needed, free })
     }
 }

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::worker::Shared;
 use crate::codec::{Chunk, Flaw, within};
+use crate::fault::{Fault, Result};
 use crate::store::Store;
-use crate::{Error, Result};
 
 pub(super) struct Reader<'a> {
     shared: &'a Shared<'a>,
@@ -46,7 +46,7 @@ impl<'a> Reader<'a> {
             }
             let Some(parcel) = parcel else { break };
             for chunk in parcel.chunks.iter().filter(|chunk| chunk.ranks.start < ranks.end && chunk.ranks.end > start) {
-                unpack(chunk, &ranks).map_err(|flaw| Error::Internal(format!("a chunk in memory {flaw}")))?;
+                unpack(chunk, &ranks).map_err(|flaw| Fault::Internal(format!("a chunk in memory {flaw}")))?;
             }
             next = parcel.ranks.end;
         }

@@ -5,7 +5,7 @@
 
 use super::control::{Control, Event};
 use super::plan::Plan;
-use crate::Result;
+use crate::fault::Result;
 use crate::rank::Intervals;
 use crate::store::Writer;
 

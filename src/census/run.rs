@@ -5,10 +5,11 @@ use std::sync::OnceLock;
 
 use super::committer::Disk;
 use super::control::{Control, Ending, Event, Progress};
-use super::{Plan, Prepared, machine, repair, strip_run};
+use super::{Plan, Prepared, repair, strip_run};
+use crate::fault::{Fault, Result};
+use crate::machine;
 use crate::store::{self, RunSettings, Store, Writer};
 use crate::sweep::Kernel;
-use crate::{Error, Result};
 
 /// What a run did.
 pub(crate) struct Outturn {
@@ -49,7 +50,7 @@ impl Prepared<'_> {
         if self.plan.is_empty() || control.is_stopping() {
             return Ok(outturn(!control.is_stopping(), 0));
         }
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().map_err(Error::no_threads)?;
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().map_err(Fault::no_threads)?;
         let Some(id) = writer.commit(&patience, |store| store::begin_run(store, &self.settings()))? else {
             return Ok(outturn(false, 0));
         };
@@ -58,7 +59,7 @@ impl Prepared<'_> {
         let result = self.solve(&run, &mut writer).and_then(|(is_done, positions)| {
             let outturn = outturn(is_done, positions);
             if outturn.ending == Ending::DiskLimit && !self.is_open_ended() {
-                return Err(Error::Database(format!(
+                return Err(Fault::Database(format!(
                     "the disk that holds {} is full; free some space and run the same command again: earlier work is kept",
                     self.database.display()
                 )));
@@ -121,7 +122,7 @@ impl Prepared<'_> {
             is_done &= writer.commit(&|obstacle| control.keeps_waiting(obstacle), derive)? == Some(true);
         }
         if !is_done && control.why_stopped().is_none() {
-            return Err(Error::Internal("the run ended with boards unfinished".into()));
+            return Err(Fault::Internal("the run ended with boards unfinished".into()));
         }
         Ok((is_done, positions))
     }

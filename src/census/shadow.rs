@@ -8,12 +8,11 @@ use std::slice::IterMut;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use bytesize::ByteSize;
 use memmap2::MmapMut;
 
 use super::control::locked;
+use crate::fault::{Fault, Result};
 use crate::sweep::{or_bits, set_bit};
-use crate::{Error, Result};
 
 pub(super) const PAGE_BYTES: u64 = 1 << 16;
 const PAGE_BITS: u64 = 8 * PAGE_BYTES;
@@ -25,9 +24,8 @@ pub(super) struct Arena(MmapMut);
 
 impl Arena {
     pub(super) fn new(bytes: u64) -> Result<Self> {
-        let map = MmapMut::map_anon(usize::try_from(bytes).unwrap_or(usize::MAX)).map_err(|error| {
-            Error::Input(format!("cannot reserve {} ({error}); give a lower --memory", ByteSize(bytes).display().si()))
-        })?;
+        let map = MmapMut::map_anon(usize::try_from(bytes).unwrap_or(usize::MAX))
+            .map_err(|source| Fault::CannotReserve { bytes, source })?;
         // Faults on small pages can cost as much as the sweep. It is only advice, so it may fail.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);

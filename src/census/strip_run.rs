@@ -14,10 +14,10 @@ use super::run::Run;
 use super::schedule::Schedule;
 use super::shadow::Arena;
 use super::worker::Shared;
+use crate::fault::{Fault, Result};
 use crate::rank::Tallier;
 use crate::store::{Ledger, RunProgress, Writer};
 use crate::sweep::Tables;
-use crate::{Error, Result};
 
 const TICK: Duration = Duration::from_millis(100);
 
@@ -65,7 +65,7 @@ pub(super) fn solve(
         };
         let spawn = std::thread::Builder::new;
         let started = spawn().spawn_scoped(threads, commit).and_then(|_| spawn().spawn_scoped(threads, sweep));
-        started.inspect_err(|_| outbox.close()).map_err(Error::no_threads)?;
+        started.inspect_err(|_| outbox.close()).map_err(Fault::no_threads)?;
         while written.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
             let added = crew.added.load(Relaxed);
             let stored = plan.stored.first_gap_from(0);

@@ -11,9 +11,9 @@ use super::pull::Reader;
 use super::schedule::Job;
 use super::seat::Seat;
 use crate::codec::{self, within};
+use crate::fault::{Fault, Result};
 use crate::rank::{Tallier, Tally, positions_in};
 use crate::sweep::{Band, Kernel, Sweeper, Tables, set_bit};
-use crate::{Error, Result};
 
 /// What the workers of one strip share.
 pub(super) struct Shared<'a> {
@@ -93,7 +93,7 @@ impl<'a> Worker<'a> {
                     offsets.iter().for_each(|&offset| set_bit(wins, offset.wrapping_add(origin as u32) as usize));
                 })?;
             }
-            Ok::<(), Error>(())
+            Ok::<(), Fault>(())
         })?;
         self.lanes[lane] = Some(job);
         Ok(if is_swept { self.finish(lane) } else { None })

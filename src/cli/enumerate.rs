@@ -3,13 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::args::{JournalArg, RegionArgs, parse_duration, parse_size};
-use super::progress::Meter;
-use super::{Context, Exit, console, words};
+use super::shared::advice::worded;
+use super::shared::args::{JournalArg, RegionArgs, parse_duration, parse_size};
+use super::shared::console;
+use super::shared::progress::Meter;
+use super::{Context, Exit};
 use crate::census::{Census, Ending, Event, Outturn, Prepared, Progress};
+use crate::fault::Result;
 use crate::game::Summaries;
 use crate::store::{self, Store};
-use crate::{Board, Region, Result, report};
+use crate::words;
+use crate::{Board, Region, report};
 
 const DEFAULT_LIMIT: Board = Board::of(16, 16);
 
@@ -137,7 +141,7 @@ fn dry_run(region: &Region, prepared: &Prepared, database: &Path) -> Result<Exit
         words::counted(prepared.threads as u64, "thread"),
     ))?;
     if let Err(refusal) = prepared.check_room() {
-        console::say(format_args!("The run would be refused: {refusal}."));
+        console::say(format_args!("The run would be refused: {}.", worded(&refusal)));
     }
     Ok(Exit::Done)
 }

@@ -1,13 +1,22 @@
 //! The `chomp` command: one file for each subcommand.
 
-mod args;
-mod ask;
-mod check;
-mod console;
+mod analyze;
+mod cluster;
+mod draw;
 mod enumerate;
-mod progress;
-mod publish;
-mod words;
+mod export;
+mod manual;
+mod merge;
+mod notes;
+mod plan_status;
+mod play;
+mod plot;
+mod report;
+mod shared;
+mod sql;
+mod status;
+mod table;
+mod verify;
 
 use std::io::ErrorKind;
 use std::path::PathBuf;
@@ -17,7 +26,8 @@ use std::sync::atomic::AtomicBool;
 
 use clap::Parser;
 
-use crate::{Error, Result};
+use self::shared::{advice, console};
+use crate::fault::{Fault, Kind, Result};
 
 /// Solve the game Chomp exhaustively, and query, check and publish the results.
 ///
@@ -28,7 +38,7 @@ use crate::{Error, Result};
 #[command(name = "chomp", version, max_term_width = 100, after_help = OVERVIEW)]
 struct Cli {
     /// The census database
-    #[arg(long, global = true, value_name = "FILE", env = "CHOMP_DB", default_value = "data/chomp.db")]
+    #[arg(long, global = true, value_name = "FILE", env = "CHOMP_DB", default_value = advice::DEFAULT_DATABASE)]
     #[arg(display_order = 900)]
     db: PathBuf,
     #[command(subcommand)]
@@ -47,12 +57,24 @@ Exit codes:
 #[derive(Debug, clap::Subcommand)]
 enum Command {
     Enumerate(enumerate::Enumerate),
-    #[command(flatten)]
-    Ask(ask::Command),
-    #[command(flatten)]
-    Publish(publish::Command),
-    #[command(flatten)]
-    Check(check::Command),
+    Status(status::Status),
+    #[command(alias = "analyse")]
+    Analyze(analyze::Analyze),
+    Sql(sql::Sql),
+    Export(export::Export),
+    Table(table::Table),
+    Draw(draw::Draw),
+    Plot(plot::Plot),
+    Notes(notes::Notes),
+    Report(report::Report),
+    Play(play::Play),
+    Verify(verify::Verify),
+    Merge(merge::Merge),
+    Cluster(cluster::Cluster),
+    #[command(display_order = 800)]
+    Completions(manual::Completions),
+    #[command(display_order = 801)]
+    Man(manual::Man),
 }
 
 /// What every command is given.
@@ -72,7 +94,7 @@ enum Exit {
 /// Runs the `chomp` command on this process's arguments.
 pub fn run_command_line() -> ExitCode {
     std::panic::set_hook(Box::new(|fault| {
-        console::say(format_args!("chomp: {}", Error::Internal(fault.to_string().replace('\n', " "))));
+        console::say(format_args!("chomp: {}", Fault::Internal(fault.to_string().replace('\n', " "))));
     }));
     let exit = std::panic::catch_unwind(|| run(Cli::parse()).unwrap_or_else(|error| explain(&error)));
     ExitCode::from(exit.unwrap_or(Exit::Failed) as u8)
@@ -85,9 +107,21 @@ fn run(cli: Cli) -> Result<Exit> {
     let context = Context { db: cli.db };
     match cli.command {
         Command::Enumerate(command) => command.run(&context),
-        Command::Ask(command) => command.run(&context),
-        Command::Publish(command) => command.run(&context),
-        Command::Check(command) => command.run(&context),
+        Command::Status(command) => command.run(&context),
+        Command::Analyze(command) => command.run(&context),
+        Command::Sql(command) => command.run(&context),
+        Command::Export(command) => command.run(&context),
+        Command::Table(command) => command.run(&context).map(|()| Exit::Done),
+        Command::Draw(command) => command.run(&context).map(|()| Exit::Done),
+        Command::Plot(command) => command.run(&context).map(|()| Exit::Done),
+        Command::Notes(command) => command.run(&context).map(|()| Exit::Done),
+        Command::Report(command) => command.run(&context).map(|()| Exit::Done),
+        Command::Play(command) => command.run(&context).map(|()| Exit::Done),
+        Command::Verify(command) => command.run(&context),
+        Command::Merge(command) => command.run(&context),
+        Command::Cluster(command) => command.run(&context),
+        Command::Completions(command) => command.run(),
+        Command::Man(command) => command.run(),
     }
 }
 
@@ -95,7 +129,7 @@ fn flag_for(signals: &[std::ffi::c_int]) -> Result<Arc<AtomicBool>> {
     let flag = Arc::<AtomicBool>::default();
     for &signal in signals {
         signal_hook::flag::register(signal, Arc::clone(&flag))
-            .map_err(|error| Error::Internal(format!("cannot handle signals: {error}")))?;
+            .map_err(|error| Fault::Internal(format!("cannot handle signals: {error}")))?;
     }
     Ok(flag)
 }
@@ -112,11 +146,11 @@ fn command_line() -> String {
     shlex::try_join(words.iter().map(String::as_str)).unwrap_or_else(|_| words.join(" "))
 }
 
-fn explain(error: &Error) -> Exit {
+fn explain(error: &Fault) -> Exit {
     // Whoever reads the output, such as `head`, has seen enough.
-    if matches!(error, Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe) {
+    if matches!(error, Fault::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe) {
         return Exit::Done;
     }
-    console::say(format_args!("chomp: {error}"));
-    if matches!(error, Error::Input(_)) { Exit::BadInput } else { Exit::Failed }
+    console::say(format_args!("chomp: {}", advice::worded(error)));
+    if error.kind() == Kind::Input { Exit::BadInput } else { Exit::Failed }
 }

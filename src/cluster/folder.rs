@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::{Board, Error, Region, Result};
+use crate::fault::{Fault, Result};
+use crate::{Board, Region};
 
 const FORMAT: u64 = 1;
 
@@ -49,7 +50,7 @@ impl Folder<'_> {
 
     pub(crate) fn manifest(self) -> Result<Manifest> {
         self.manifest_if_present()?.ok_or_else(|| {
-            Error::Input(format!("there is no plan in {}; make one with `chomp cluster REGION`", self.0.display()))
+            Fault::Input(format!("there is no plan in {}; make one with `chomp cluster REGION`", self.0.display()))
         })
     }
 
@@ -57,11 +58,11 @@ impl Folder<'_> {
         let path = self.manifest_file();
         let text = match std::fs::read(&path) {
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            text => text.map_err(Error::io("read", &path))?,
+            text => text.map_err(Fault::io("read", &path))?,
         };
         let manifest = serde_json::from_slice(&text).ok().as_ref().and_then(Manifest::from_json);
         manifest.map(Some).ok_or_else(|| {
-            Error::Input(format!("{} is not a plan that this chomp wrote; choose another --dir", path.display()))
+            Fault::Input(format!("{} is not a plan that this chomp wrote; choose another --dir", path.display()))
         })
     }
 }
@@ -80,7 +81,7 @@ impl Manifest {
     fn from_json(json: &Value) -> Option<Self> {
         let words = json["region"].as_str()?;
         let (limits, squares) = words.split_once("--max-squares ").map_or((words, None), |(a, b)| (a, Some(b)));
-        let limits: Vec<Board> = limits.split_whitespace().map(str::parse).collect::<Result<_>>().ok()?;
+        let limits: Vec<Board> = limits.split_whitespace().map(str::parse).collect::<Result<_, _>>().ok()?;
         let region = Region::new(&limits, squares.map(str::parse).transpose().ok()?).ok()?;
         let strip =
             |name: &Value| name.as_str()?.parse().ok().filter(|&s: &Board| s == s.landscape() && region.contains(s));

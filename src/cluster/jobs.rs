@@ -1,11 +1,11 @@
 //! What each job needs, from the estimates behind `enumerate --dry-run`, and what it asks Slurm for.
 
-use bytesize::ByteSize;
-
 use super::{Folder, Request};
 use crate::census::{Census, Plan, estimate};
+use crate::fault::{Fault, Result};
 use crate::store::Store;
-use crate::{Board, Error, Region, Result};
+use crate::words;
+use crate::{Board, Region};
 
 /// For estimates, when a job takes a whole node of unknown size.
 pub(crate) const ASSUMED_CPUS: usize = 32;
@@ -88,10 +88,11 @@ impl Job {
         let most = request.memory.saturating_sub(spare);
         let census = Census::new(Region::new(&[strip], None)?).threads(cpus).memory(most);
         let own_database = folder.database(strip);
-        let too_little = |error| match error {
-            Error::Input(why) => Error::Input(format!(
-                "--memory is too low, since a job keeps {} of it for verify and merge: {why}, and that much more",
-                ByteSize(spare).display().si()
+        let too_little = |fault| match fault {
+            Fault::TooLittleMemory { least_megabytes, .. } => Fault::Input(format!(
+                "--memory is too low, since a job keeps {} of it for verify and merge: {fault}; the least that will do is --memory {}M",
+                words::size(spare),
+                least_megabytes + spare.div_ceil(1_000_000)
             )),
             other => other,
         };

@@ -7,8 +7,8 @@ use std::path::Path;
 
 use super::jobs::Job;
 use super::{Folder, Manifest, Request, Schedule};
+use crate::fault::{Fault, Result};
 use crate::report::replace_file;
-use crate::{Error, Result};
 
 /// Slurm's sizes are binary.
 const MIB: u64 = 1 << 20;
@@ -22,7 +22,7 @@ pub(crate) fn write_plan(request: &Request, schedule: &Schedule, folder: Folder)
     if let Some(name) = ["submit.sh", "settings.sh", "steps.sh", "jobs", "done"].into_iter().find(is_taken)
         && earlier.is_none()
     {
-        return Err(Error::Input(format!("{} has its own {name}; choose another --dir", folder.0.display())));
+        return Err(Fault::Input(format!("{} has its own {name}; choose another --dir", folder.0.display())));
     }
     let settings = settings(request, schedule)?;
     let strips = schedule.jobs.iter().map(|job| job.strip).collect();
@@ -34,7 +34,7 @@ pub(crate) fn write_plan(request: &Request, schedule: &Schedule, folder: Folder)
         remove(&folder.job_script(strip))?;
     }
     for name in ["logs", "strips"] {
-        fs::create_dir_all(folder.0.join(name)).map_err(Error::io("create", &folder.0.join(name)))?;
+        fs::create_dir_all(folder.0.join(name)).map_err(Fault::io("create", &folder.0.join(name)))?;
     }
     for job in &schedule.jobs {
         write(&folder.job_script(job.strip), strip_script(request, job))?;
@@ -47,12 +47,12 @@ pub(crate) fn write_plan(request: &Request, schedule: &Schedule, folder: Folder)
 }
 
 fn write(path: &Path, text: impl Display) -> Result<()> {
-    replace_file(path, |out| write!(out, "{text}").map_err(Error::output))
+    replace_file(path, |out| write!(out, "{text}").map_err(Fault::output))
 }
 
 fn remove(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(Error::io("remove", path)(error)),
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(Fault::io("remove", path)(error)),
         _ => Ok(()),
     }
 }
@@ -60,9 +60,9 @@ fn remove(path: &Path) -> Result<()> {
 #[cfg(unix)]
 fn make_executable(path: &Path) -> Result<()> {
     use std::os::unix::fs::PermissionsExt;
-    let readable = fs::metadata(path).map_err(Error::io("read", path))?.permissions().mode();
+    let readable = fs::metadata(path).map_err(Fault::io("read", path))?.permissions().mode();
     let mode = fs::Permissions::from_mode(readable | (readable & 0o444) >> 2);
-    fs::set_permissions(path, mode).map_err(Error::io("change the permissions of", path))
+    fs::set_permissions(path, mode).map_err(Fault::io("change the permissions of", path))
 }
 
 #[cfg(not(unix))]
@@ -72,8 +72,8 @@ fn make_executable(_path: &Path) -> Result<()> {
 
 /// Jobs run in the plan's folder, not in the user's.
 fn absolute(path: &Path) -> Result<String> {
-    let absolute = std::path::absolute(path).map_err(Error::io("find", path))?.into_os_string().into_string();
-    absolute.map_err(|_| Error::Input(format!("{} is not UTF-8, as the scripts are; rename it", path.display())))
+    let absolute = std::path::absolute(path).map_err(Fault::io("find", path))?.into_os_string().into_string();
+    absolute.map_err(|_| Fault::Input(format!("{} is not UTF-8, as the scripts are; rename it", path.display())))
 }
 
 fn quoted(text: &str) -> String {

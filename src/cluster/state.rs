@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use super::Folder;
+use crate::Board;
+use crate::fault::Result;
 use crate::store::{Store, writer_is_alive};
-use crate::{Board, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Stage {
@@ -67,7 +68,7 @@ impl StripState {
             })
         });
         match progress {
-            Err(error) => state(Stage::Unreadable(error.to_string()), 0, positions),
+            Err(error) => state(Stage::Unreadable(error.explained()), 0, positions),
             Ok((width, 0)) if folder.verified(strip).exists() => state(Stage::Verified, width, 0),
             Ok((width, 0)) => state(Stage::Solved, width, 0),
             Ok((width, left)) if writer_is_alive(&database) => state(Stage::Running, width, left),

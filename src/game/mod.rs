@@ -8,6 +8,7 @@ pub(crate) mod strategy;
 mod summary;
 
 pub use board::Board;
+pub(crate) use notation::TIMES;
 pub use position::{Bite, Outcome, Position};
 pub use region::Region;
 pub(crate) use region::maximal;

@@ -6,7 +6,8 @@ use std::str::FromStr;
 use super::{Board, Position};
 use crate::{Error, Result};
 
-const TIMES: [char; 3] = ['x', 'X', '×'];
+/// What people write between the height and the width of a board.
+pub(crate) const TIMES: [char; 3] = ['x', 'X', '×'];
 
 /// Digits only. A number too large for the type saturates, so that range checks refuse it.
 fn whole_number(text: &str) -> Option<u32> {

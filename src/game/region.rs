@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Board;
-use crate::{Error, Result};
+use crate::fault::{Fault, Result, Setting};
 
 /// Every board that fits in one of some limits, turned either way, or has few enough squares.
 ///
@@ -28,17 +28,21 @@ impl Region {
     pub const MAX_WIDTH: u32 = 100_000;
 
     /// The union of the limits and of every board with at most `max_squares` squares.
-    pub fn new(limits: &[Board], max_squares: Option<u32>) -> Result<Self> {
+    pub fn new(limits: &[Board], max_squares: Option<u32>) -> crate::Result<Self> {
+        Ok(Self::checked(limits, max_squares)?)
+    }
+
+    pub(crate) fn checked(limits: &[Board], max_squares: Option<u32>) -> Result<Self> {
         let limits = maximal(limits.iter().copied());
         for limit in &limits {
             if limit.width() > Self::MAX_WIDTH {
-                return Err(Error::Input(format!(
+                return Err(Fault::Input(format!(
                     "{limit} is too long: a limit may be at most {} squares long",
                     Self::MAX_WIDTH
                 )));
             }
             if limit.position_count().is_none() {
-                return Err(Error::Input(format!(
+                return Err(Fault::Input(format!(
                     "{limit} has too many positions for a 63-bit rank; the largest square that has not is 33x33"
                 )));
             }
@@ -47,13 +51,15 @@ impl Region {
         let rankable = |board: Board| board.width() <= Self::MAX_WIDTH && board.position_count().is_some();
         if max_squares == Some(0) || !widest_with(squares).all(rankable) {
             let most = (1..).take_while(|&squares| widest_with(squares).all(rankable)).count();
-            return Err(Error::Input(format!(
-                "--max-squares must be from 1 to {most}, past which a board has too many positions for a 63-bit rank"
-            )));
+            return Err(Fault::OutOfRange {
+                setting: Setting::MaxSquares,
+                allowed: 1..=most as u64,
+                context: ", past which a board has too many positions for a 63-bit rank".into(),
+            });
         }
         let corners = maximal(limits.iter().copied().chain(widest_with(squares)));
         if corners.is_empty() {
-            return Err(Error::Input("name a limit such as 10x42, or give --max-squares".into()));
+            return Err(Fault::EmptyRegion);
         }
         Ok(Self { limits, max_squares, corners })
     }
@@ -153,7 +159,7 @@ mod tests {
             (vec![], Some(u32::MAX)),
             (vec![], None),
         ] {
-            assert!(matches!(Region::new(&limits, squares), Err(Error::Input(_))), "{limits:?} {squares:?}");
+            assert!(matches!(Region::new(&limits, squares), Err(crate::Error::Input(_))), "{limits:?} {squares:?}");
         }
     }
 }

@@ -4,15 +4,16 @@ use std::path::Path;
 
 use rusqlite::{Connection, ErrorCode, TransactionBehavior, params_from_iter};
 
-use crate::tablebase::{Scan, Tablebase, Window};
-use crate::{Board, Error, Result};
+use crate::Board;
+use crate::fault::{Fault, Result};
+use crate::tablebase::{Oracle, Scan, Window};
 
 /// SQLite's limit on the columns of a table.
 const MOST_COLUMNS: u32 = 2000;
 
 /// An export that the census is known to cover.
 pub(crate) struct Export<'a> {
-    tablebase: &'a Tablebase,
+    tablebase: &'a Oracle,
     board: Board,
     scan: Scan,
     /// How many P-positions the table of boards promises.
@@ -20,7 +21,7 @@ pub(crate) struct Export<'a> {
 }
 
 impl<'a> Export<'a> {
-    pub(crate) fn new(tablebase: &'a Tablebase, board: Board) -> Result<Self> {
+    pub(crate) fn new(tablebase: &'a Oracle, board: Board) -> Result<Self> {
         let scan = tablebase.scan(Window::new(board))?;
         Ok(Self { tablebase, board, scan, count: tablebase.count_p_positions(board)? })
     }
@@ -44,7 +45,7 @@ impl<'a> Export<'a> {
         if visited == self.count {
             return Ok(());
         }
-        Err(Error::Damaged(format!(
+        Err(Fault::Damaged(format!(
             "the census is damaged: {} should have {} P-positions, but its chunks hold {visited}; run `chomp verify`",
             self.board, self.count
         )))
@@ -58,15 +59,15 @@ impl<'a> Export<'a> {
     /// Writes the table into an SQLite file, whole or not at all, in place of an earlier export of the board.
     pub(crate) fn into_table(self, path: &Path) -> Result<()> {
         if self.board.height() > MOST_COLUMNS {
-            return Err(Error::Input(format!(
+            return Err(Fault::Input(format!(
                 "an SQLite table holds at most {MOST_COLUMNS} columns; export {} instead, or write CSV",
                 self.board.transposed()
             )));
         }
         // An absolute path is never taken for a URI or for `:memory:`.
-        let absolute = std::path::absolute(path).map_err(Error::io("write", path))?;
+        let absolute = std::path::absolute(path).map_err(Fault::io("write", path))?;
         if let Some(folder) = absolute.parent() {
-            std::fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
+            std::fs::create_dir_all(folder).map_err(Fault::io("create the folder", folder))?;
         }
         let is_new = absolute.symlink_metadata().is_err();
         let written = self.write_table(&absolute, path);
@@ -77,10 +78,10 @@ impl<'a> Export<'a> {
     }
 
     fn write_table(self, absolute: &Path, name: &Path) -> Result<()> {
-        let refuse = |why: &str| Error::Input(format!("{} {why}; name another file with --into", name.display()));
+        let refuse = |why: &str| Fault::Input(format!("{} {why}; name another file with --into", name.display()));
         let failed = |error: rusqlite::Error| match error.sqlite_error_code() {
             Some(ErrorCode::NotADatabase) => refuse("is not an SQLite file"),
-            _ => Error::Database(format!("cannot write {}: {error}; its tables are as they were", name.display())),
+            _ => Fault::Database(format!("cannot write {}: {error}; its tables are as they were", name.display())),
         };
         let mut db = Connection::open(absolute).map_err(failed)?;
         let application: i32 = db.pragma_query_value(None, "application_id", |row| row.get(0)).map_err(failed)?;

@@ -5,11 +5,12 @@ use rusqlite::functions::Context;
 use rusqlite::types::ValueRef;
 
 use super::math::{PURE, whole};
-use super::oracle::Oracle;
-use crate::tablebase::Tablebase;
-use crate::{Error, Position, Result};
+use super::oracle::SharedOracle;
+use crate::Position;
+use crate::fault::{Fault, Result};
+use crate::tablebase::Oracle;
 
-type Answer = fn(&Tablebase, &Position) -> Result<String>;
+type Answer = fn(&Oracle, &Position) -> Result<String>;
 
 const FUNCTIONS: [(&str, Answer); 2] = [
     ("outcome", |tablebase, position| Ok(tablebase.outcome(position)?.to_string())),
@@ -19,7 +20,7 @@ const FUNCTIONS: [(&str, Answer); 2] = [
     }),
 ];
 
-pub(super) fn register(db: &Connection, oracle: &Oracle) -> rusqlite::Result<()> {
+pub(super) fn register(db: &Connection, oracle: &SharedOracle) -> rusqlite::Result<()> {
     for (name, answer) in FUNCTIONS {
         let oracle = oracle.clone();
         db.create_scalar_function(name, -1, PURE, move |call: &mut Context| {
@@ -36,7 +37,7 @@ fn position(function: &str, call: &Context) -> Result<Option<Position>> {
         return Ok(None);
     }
     let misused = || {
-        Error::Input(format!(
+        Fault::Input(format!(
             "{function} takes a position as text, as in {function}('5,5,2,2'), \
              or as whole numbers, as in {function}(5, 5, 2, 2)"
         ))
@@ -44,9 +45,9 @@ fn position(function: &str, call: &Context) -> Result<Option<Position>> {
     let length = |&argument: &ValueRef| whole(argument).filter(|&length| length >= 0).ok_or_else(misused);
     let rows = match arguments[..] {
         [] => return Err(misused()),
-        [ValueRef::Text(text)] => return String::from_utf8_lossy(text).parse().map(Some),
+        [ValueRef::Text(text)] => return Ok(Some(String::from_utf8_lossy(text).parse()?)),
         _ => arguments.iter().map(length).collect::<Result<Vec<_>>>()?,
     };
     let lengths: Vec<u32> = rows.iter().map(|&length| length.try_into().unwrap_or(u32::MAX)).collect();
-    Position::new(lengths).map(Some).map_err(|error| Error::Input(format!("{rows:?} is not a position: {error}")))
+    Position::new(lengths).map(Some).map_err(|error| Fault::Input(format!("{rows:?} is not a position: {error}")))
 }

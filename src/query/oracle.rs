@@ -2,20 +2,20 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::tablebase::Tablebase;
-use crate::{Error, Result};
+use crate::fault::{Fault, Result};
+use crate::tablebase::Oracle;
 
 #[derive(Clone)]
-pub(super) struct Oracle(Arc<Mutex<State>>);
+pub(super) struct SharedOracle(Arc<Mutex<State>>);
 
 struct State {
-    tablebase: Tablebase,
+    tablebase: Oracle,
     /// SQLite passes on only the text of an error, and the exit code depends on its kind.
-    failure: Option<Error>,
+    failure: Option<Fault>,
 }
 
-impl Oracle {
-    pub(super) fn new(tablebase: Tablebase) -> Self {
+impl SharedOracle {
+    pub(super) fn new(tablebase: Oracle) -> Self {
         Self(Arc::new(Mutex::new(State { tablebase, failure: None })))
     }
 
@@ -23,17 +23,17 @@ impl Oracle {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn ask<T>(&self, question: impl FnOnce(&Tablebase) -> Result<T>) -> rusqlite::Result<T> {
+    pub(super) fn ask<T>(&self, question: impl FnOnce(&Oracle) -> Result<T>) -> rusqlite::Result<T> {
         let mut state = self.state();
         question(&state.tablebase).map_err(|error| {
-            let message = error.to_string();
+            let message = error.explained();
             state.failure = Some(error);
             rusqlite::Error::ModuleError(message)
         })
     }
 
     /// Why `ask` last failed.
-    pub(super) fn take_failure(&self) -> Option<Error> {
+    pub(super) fn take_failure(&self) -> Option<Fault> {
         self.state().failure.take()
     }
 }

@@ -8,17 +8,17 @@ use rusqlite::fallible_streaming_iterator::FallibleStreamingIterator;
 use rusqlite::types::ValueRef;
 use rusqlite::{Batch, Connection, ErrorCode, Rows};
 
-use super::oracle::Oracle;
+use super::oracle::SharedOracle;
 use super::{functions, guard, math, tables};
+use crate::fault::{Fault, Result};
 use crate::store::Store;
-use crate::tablebase::Tablebase;
-use crate::{Error, Result};
+use crate::tablebase::Oracle;
 
 /// A read-only connection to a census, with the functions that `chomp sql` adds.
 pub(crate) struct Session {
     /// It closes first, which leaves the tablebase's connection to tidy the logs away.
     db: Connection,
-    oracle: Oracle,
+    oracle: SharedOracle,
     /// Where the census would be, if there is none.
     absent: Option<PathBuf>,
 }
@@ -26,7 +26,7 @@ pub(crate) struct Session {
 impl Session {
     /// With no census there are no tables, but the functions work as far as they can.
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let oracle = Oracle::new(Tablebase::open_if_present(path)?);
+        let oracle = SharedOracle::new(Oracle::open_if_present(path)?);
         let (mut db, absent) = match Store::open_if_present(path)? {
             Some(store) => (store.into_read_only()?, None),
             None => (Connection::open_in_memory()?, Some(path.to_owned())),
@@ -47,7 +47,7 @@ impl Session {
     /// Runs each statement in turn, and passes on the results of those that have columns.
     pub(crate) fn run(&self, script: &str, mut read: impl FnMut(Results<'_>) -> Result<()>) -> Result<()> {
         if script.contains('\0') {
-            return Err(Error::Input("the query holds a NUL character; save it as plain text".into()));
+            return Err(Fault::Input("the query holds a NUL character; save it as plain text".into()));
         }
         let explain = |error| self.explain(error, script);
         let (mut statements, mut is_empty) = (Batch::new(&self.db, script), true);
@@ -61,10 +61,10 @@ impl Session {
                 read(Results { columns, rows, explain: &explain })?;
             }
         }
-        if is_empty { Err(Error::Input("the query is empty; try \"SELECT * FROM boards\"".into())) } else { Ok(()) }
+        if is_empty { Err(Fault::Input("the query is empty; try \"SELECT * FROM boards\"".into())) } else { Ok(()) }
     }
 
-    fn explain(&self, error: rusqlite::Error, script: &str) -> Error {
+    fn explain(&self, error: rusqlite::Error, script: &str) -> Fault {
         use ErrorCode::*;
         if let Some(failure) = self.oracle.take_failure() {
             return failure;
@@ -74,7 +74,7 @@ impl Session {
                 (msg.clone(), excerpt(script, script.len().saturating_sub(sql.len()) + *offset as usize))
             }
             rusqlite::Error::InvalidParameterCount(..) => {
-                return Error::Input(
+                return Fault::Input(
                     "the query has a parameter such as ? or :name; write its value in its place".into(),
                 );
             }
@@ -82,25 +82,25 @@ impl Session {
         };
         let code = error.sqlite_error_code();
         if matches!(code, Some(AuthorizationForStatementDenied | ReadOnly)) || message == "not authorized" {
-            return Error::Input(
+            return Fault::Input(
                 "`chomp sql` is read-only, and opens no other file; keep results with CREATE TEMP TABLE or \
                  CREATE TEMP VIEW, or write them out with --format csv"
                     .into(),
             );
         }
         match (code, &self.absent) {
-            (_, Some(path)) if message.starts_with("no such table") => Error::Database(format!(
+            (_, Some(path)) if message.starts_with("no such table") => Fault::Database(format!(
                 "{message}: there is no census in {}; run `chomp enumerate` first, or name the file with --db",
                 path.display()
             )),
             _ if message.starts_with("no such table") => {
-                Error::Input(format!("SQL: {message}; \"SELECT name FROM sqlite_schema\" lists them{place}"))
+                Fault::Input(format!("SQL: {message}; \"SELECT name FROM sqlite_schema\" lists them{place}"))
             }
-            (Some(DiskFull), _) => Error::Database(
+            (Some(DiskFull), _) => Fault::Database(
                 "the query has filled the folder for temporary files; name a larger one in SQLITE_TMPDIR".into(),
             ),
             (None | Some(Unknown | TooBig | ConstraintViolation | TypeMismatch), _) => {
-                Error::Input(format!("SQL: {message}{place}"))
+                Fault::Input(format!("SQL: {message}{place}"))
             }
             _ => error.into(),
         }
@@ -111,7 +111,7 @@ impl Session {
 pub(crate) struct Results<'a> {
     pub(crate) columns: Vec<String>,
     rows: Rows<'a>,
-    explain: &'a dyn Fn(rusqlite::Error) -> Error,
+    explain: &'a dyn Fn(rusqlite::Error) -> Fault,
 }
 
 impl Results<'_> {

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use rusqlite::OptionalExtension;
 
+use crate::fault::Result;
 use crate::game::maximal;
 use crate::rank::Strip;
 use crate::store::{self, Store, unsigned};
-use crate::{Bite, Board, Result};
+use crate::{Bite, Board};
 
 pub(crate) struct Status {
     pub(crate) bytes: u64,
@@ -92,7 +93,7 @@ fn count(store: &Store, rows: &str) -> Result<u64> {
 
 fn boards(store: &Store, query: &str) -> Result<Vec<Board>> {
     let mut query = store.connection().prepare(query)?;
-    query.query_and_then([], |row| Board::new(row.get(0)?, row.get(1)?))?.collect()
+    query.query_and_then([], |row| Ok(Board::new(row.get(0)?, row.get(1)?)?))?.collect()
 }
 
 fn strip(store: &Store, (height, width): (u32, u32)) -> Result<StripStatus> {

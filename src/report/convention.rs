@@ -1,6 +1,8 @@
 //! How authors draw the bar and name a bite.
 
-use crate::{Bite, Board, Error, Position, Result};
+use crate::fault::{Fault, Result};
+use crate::game::TIMES;
+use crate::{Bite, Board, Position};
 
 /// Where the poison is drawn. Rows are counted from it either way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,9 +69,8 @@ impl Convention {
 
     /// Reads a bite from the position, such as `3,3` or `(3, 3)`, which must be legal. The poison is legal.
     pub(crate) fn read(self, text: &str, from: &Position) -> Result<Bite> {
-        const TIMES: [char; 3] = ['x', 'X', '×'];
         let by_size = self.at(from).naming == Naming::Size;
-        let refuse = |reason: &str| Err(Error::Input(reason.into()));
+        let refuse = |reason: &str| Err(Fault::Input(reason.into()));
         if !by_size && text.contains(TIMES) && text.contains(|c: char| c.is_ascii_digit()) {
             return refuse("sizes name only the first move on a full board, with --bite size; write ROW,COLUMN");
         }
@@ -161,7 +162,7 @@ mod tests {
                     assert_eq!(convention.read(&convention.name(bite, &position), &position).unwrap(), bite);
                 }
                 for text in ["", "1", "1,1,1", "5,1", "-1,2", "a,b", "4294967295,1", "0x0", "99999999999,1"] {
-                    assert!(matches!(convention.read(text, &position), Err(Error::Input(_))), "{text}");
+                    assert!(matches!(convention.read(text, &position), Err(Fault::Input(_))), "{text}");
                 }
             }
         }

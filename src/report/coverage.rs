@@ -1,8 +1,9 @@
 //! The boards that a table or plot is about, and which of them are finished.
 
 use super::prose::listed;
+use crate::fault::{Fault, Result};
 use crate::game::{Summaries, maximal};
-use crate::{Board, BoardSummary, Error, Region, Result};
+use crate::{Board, BoardSummary, Region};
 
 /// A region, with the results that there are for it.
 pub(crate) struct Coverage<'a> {
@@ -23,7 +24,7 @@ impl<'a> Coverage<'a> {
     /// All that is finished, as the region with the shortest name.
     pub(crate) fn everything(summaries: &'a Summaries) -> Result<Self> {
         if summaries.is_empty() {
-            return Err(Error::NotSolved("the database has no finished board yet; run `chomp enumerate`".into()));
+            return Err(Fault::NotSolved("the database has no finished board yet; run `chomp enumerate`".into()));
         }
         let corners = maximal(summaries.keys().copied());
         let has_all_of = |squares: &u32| {
@@ -68,7 +69,7 @@ impl<'a> Coverage<'a> {
         if self.is_complete() {
             return Ok(());
         }
-        Err(Error::NotSolved(format!("{}; run `chomp enumerate {}`", self.shortfall(), self.region)))
+        Err(Fault::NotSolved(format!("{}; run `chomp enumerate {}`", self.shortfall(), self.region)))
     }
 
     fn shortfall(&self) -> String {

@@ -5,28 +5,28 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use crate::{Error, Result};
+use crate::fault::{Fault, Result};
 
 /// Replaces the file with what `write` produces, or leaves it as it was. Creates its folder.
 pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let fill = |file: &File| {
         let mut out = BufWriter::with_capacity(1 << 16, file);
-        write(&mut out).and_then(|()| out.flush().map_err(Error::output)).map_err(|error| error_at(path, error))
+        write(&mut out).and_then(|()| out.flush().map_err(Fault::output)).map_err(|error| error_at(path, error))
     };
     // Renaming would replace a link, or a pipe such as /dev/stdout, and not write to it.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
-        return fill(&File::options().write(true).open(path).map_err(Error::io("write", path))?);
+        return fill(&File::options().write(true).open(path).map_err(Fault::io("write", path))?);
     }
     let (Some(folder), Some(name)) = (target.parent(), target.file_name()) else {
-        return Err(Error::Input(format!("{:?} does not name a file", path.display().to_string())));
+        return Err(Fault::Input(format!("{:?} does not name a file", path.display().to_string())));
     };
     let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-    fs::create_dir_all(folder).map_err(Error::io("create the folder", folder))?;
+    fs::create_dir_all(folder).map_err(Fault::io("create the folder", folder))?;
     let draft_path = folder.join(OsString::from_iter([".".as_ref(), name, ".tmp".as_ref()]));
-    let draft = claim(&draft_path).map_err(Error::io("write", path))?;
+    let draft = claim(&draft_path).map_err(Fault::io("write", path))?;
     let replaced = fill(&draft).and_then(|()| {
-        draft.sync_all().and_then(|()| fs::rename(&draft_path, &target)).map_err(Error::io("write", path))
+        draft.sync_all().and_then(|()| fs::rename(&draft_path, &target)).map_err(Fault::io("write", path))
     });
     if replaced.is_err() {
         let _ = fs::remove_file(&draft_path);
@@ -34,9 +34,9 @@ pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Re
     replaced
 }
 
-fn error_at(path: &Path, error: Error) -> Error {
+fn error_at(path: &Path, error: Fault) -> Fault {
     match error {
-        Error::Io { action: "write", source, .. } => Error::io("write", path)(source),
+        Fault::Io { action: "write", source, .. } => Fault::io("write", path)(source),
         other => other,
     }
 }
@@ -70,7 +70,7 @@ mod tests {
     use super::*;
 
     fn put(path: &Path, text: &str) -> Result<()> {
-        replace_file(path, |out| out.write_all(text.as_bytes()).map_err(Error::output))
+        replace_file(path, |out| out.write_all(text.as_bytes()).map_err(Fault::output))
     }
 
     #[test]
@@ -81,7 +81,7 @@ mod tests {
         put(&path, "old").unwrap();
         let failed = replace_file(&path, |out| {
             out.write_all(&[b'x'; 100_000]).unwrap();
-            Err(Error::output(io::ErrorKind::StorageFull.into()))
+            Err(Fault::output(io::ErrorKind::StorageFull.into()))
         });
         assert!(failed.unwrap_err().to_string().contains("grid.md"));
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");

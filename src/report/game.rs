@@ -1,9 +1,11 @@
 //! A game as it is played, what each move was worth, and the computer's side of it.
 
 use super::Convention;
+use crate::fault::{Fault, Result};
+use crate::game::TIMES;
 use crate::game::strategy;
-use crate::tablebase::Tablebase;
-use crate::{Bite, Error, Outcome, Position, Result};
+use crate::tablebase::Oracle;
+use crate::{Bite, Outcome, Position};
 
 /// A legal bite, with the position that it is taken from.
 #[derive(Clone, Debug)]
@@ -39,11 +41,11 @@ impl Turn {
         self.from.after(self.bite)
     }
 
-    pub(super) fn verdict(&self, tablebase: &Tablebase) -> Result<Verdict> {
-        Ok(match (tablebase.outcome(&self.from)?, self.left()) {
+    pub(super) fn verdict(&self, oracle: &Oracle) -> Result<Verdict> {
+        Ok(match (oracle.outcome(&self.from)?, self.left()) {
             (Outcome::P, None) if self.from.squares() == 1 => Verdict::Loses,
             (Outcome::P, _) => Verdict::AlreadyLost,
-            (Outcome::N, Some(left)) if tablebase.outcome(&left)? == Outcome::P => Verdict::Wins,
+            (Outcome::N, Some(left)) if oracle.outcome(&left)? == Outcome::P => Verdict::Wins,
             (Outcome::N, _) => Verdict::ThrowsAwayWin,
         })
     }
@@ -67,11 +69,11 @@ impl Game {
         for (index, text) in split_moves(moves).iter().enumerate() {
             let bite = match game.position() {
                 Some(position) => game.convention_at(index, convention).read(text, position),
-                None => Err(Error::Input("the poison has been eaten, so the game is over".into())),
+                None => Err(Fault::Input("the poison has been eaten, so the game is over".into())),
             };
             let text: String = text.chars().take(40).collect();
             game.play(
-                bite.map_err(|error| Error::Input(format!("move {}, {text:?}, is illegal: {error}", index + 1)))?,
+                bite.map_err(|error| Fault::Input(format!("move {}, {text:?}, is illegal: {error}", index + 1)))?,
             );
         }
         Ok(game)
@@ -116,11 +118,11 @@ fn split_moves(moves: &str) -> Vec<String> {
     for group in moves.split([')', ']', ';', '(', '[']).map(tidy) {
         let start = words.len();
         for word in group.split_whitespace() {
-            const JOINERS: [char; 4] = [',', 'x', 'X', '×'];
+            let joins = |sign: char| sign == ',' || TIMES.contains(&sign);
             // "3, 3" and "3 3" are one move, but "3,3, 1,4" is two.
             match words[start..].last_mut() {
-                Some(last) if !last.trim_end_matches(JOINERS).contains([',', 'x', 'X', '×', ' ']) => {
-                    let space = if last.ends_with(JOINERS) || word.starts_with(JOINERS) { "" } else { " " };
+                Some(last) if !last.trim_end_matches(joins).contains(|sign| sign == ' ' || joins(sign)) => {
+                    let space = if last.ends_with(joins) || word.starts_with(joins) { "" } else { " " };
                     last.extend([space, word]);
                 }
                 _ => words.push(word.to_owned()),
@@ -131,21 +133,21 @@ fn split_moves(moves: &str) -> Vec<String> {
 }
 
 /// One winning bite, or `None` in a P-position. It needs less than the whole list does.
-pub(crate) fn winning_bite(position: &Position, tablebase: &Tablebase) -> Result<Option<Bite>> {
+pub(crate) fn winning_bite(position: &Position, oracle: &Oracle) -> Result<Option<Bite>> {
     // These leave a hook, two rows or two columns, which theorems decide at any size.
     let simplifying = [Bite::new(2, 2), Bite::new(3, 1), Bite::new(1, 3)];
     let is_proved =
         |&bite: &Bite| position.after(bite).is_some_and(|left| strategy::outcome(&left) == Some(Outcome::P));
     match simplifying.into_iter().find(is_proved) {
         Some(bite) => Ok(Some(bite)),
-        None => Ok(tablebase.winning_moves(position)?.first().copied()),
+        None => Ok(oracle.winning_moves(position)?.first().copied()),
     }
 }
 
 /// Perfect play. Where nothing wins it eats one square, which leaves the most room for a mistake.
-pub(crate) fn best_bite(position: &Position, tablebase: &Tablebase) -> Result<Bite> {
+pub(crate) fn best_bite(position: &Position, oracle: &Oracle) -> Result<Bite> {
     let last_square = Bite::new(position.height(), position.rows().last().copied().unwrap_or(1));
-    Ok(winning_bite(position, tablebase)?.unwrap_or(last_square))
+    Ok(winning_bite(position, oracle)?.unwrap_or(last_square))
 }
 
 #[cfg(test)]
@@ -159,14 +161,14 @@ mod tests {
     #[test]
     fn the_computer_wins_every_line_of_play_from_every_winning_position() {
         let folder = tempfile::tempdir().unwrap();
-        let tablebase = Tablebase::open_if_present(folder.path().join("absent.db")).unwrap();
+        let oracle = Oracle::open_if_present(folder.path().join("absent.db")).unwrap();
         let mut reference = Reference::default();
         let starts = positions_in(Board::of(6, 7)).filter(|start| reference.outcome(start) == Outcome::N);
         let mut to_move: Vec<Position> = starts.collect();
         let mut seen = HashSet::new();
         while let Some(position) = to_move.pop() {
             if seen.insert(position.clone()) {
-                let left = position.after(best_bite(&position, &tablebase).unwrap());
+                let left = position.after(best_bite(&position, &oracle).unwrap());
                 let left = left.unwrap_or_else(|| panic!("the computer ate the poison in {position}"));
                 to_move.extend(left.bites().filter_map(|reply| left.after(reply)));
             }

@@ -128,7 +128,7 @@ pub(super) fn listed(items: impl IntoIterator<Item = String>, conjunction: &str)
 
 /// "1 board", "2 boards".
 pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    format!("{count} {}", crate::words::plural(count as u64, noun))
 }
 
 /// Breaks lines at spaces.

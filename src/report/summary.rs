@@ -7,8 +7,9 @@ use rayon::prelude::*;
 use super::kinds::BoardTable;
 use super::table::{Format, Style};
 use super::{Convention, Coverage, replace_file};
+use crate::Region;
+use crate::fault::Result;
 use crate::game::Summaries;
-use crate::{Region, Result};
 
 const FILES: [(&str, BoardTable, Format); 6] = [
     ("winning_moves.csv", BoardTable::Moves, Format::Csv),

@@ -3,8 +3,9 @@
 use rusqlite::{OptionalExtension, params};
 
 use super::{Store, unsigned};
+use crate::fault::{Fault, Result};
 use crate::game::{Summaries, maximal, strategy};
-use crate::{Bite, Board, BoardSummary, Error, Region, Result};
+use crate::{Bite, Board, BoardSummary, Region};
 
 /// Where a board's result comes from.
 #[derive(Clone, Copy, Debug)]
@@ -127,9 +128,8 @@ fn confirm_board(store: &Store, board: Board, summary: &BoardSummary, origin: Or
             let moves: Vec<String> = summary.winning_moves.iter().map(Bite::to_string).collect();
             format!("{} P-positions and the winning moves {}", summary.p_positions, moves.join(" "))
         };
-        return Err(Error::Damaged(format!(
-            "two results for {board} disagree: {} has {}, and the new one has {}; \
-             `chomp verify` shows whether the stored one is wrong",
+        return Err(Fault::Disagreement(format!(
+            "two results for {board} disagree: {} has {}, and the new one has {}",
             store.path.display(),
             describe(&stored),
             describe(summary)

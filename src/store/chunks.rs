@@ -7,7 +7,7 @@ use rusqlite::{Row, params};
 
 use super::Store;
 use crate::codec::{Chunk, Flaw, MAX_BYTES};
-use crate::{Error, Result};
+use crate::fault::{Fault, Result};
 
 /// A blob is not even loaded if it is too long to be a chunk.
 const FROM_RANK: &str = "
@@ -74,14 +74,13 @@ impl Store {
         Ok(ids.iter().try_for_each(|id| delete.execute([id]).map(drop))?)
     }
 
-    pub(crate) fn damaged(&self, strip: u32, ranks: &Range<u64>, fault: impl Display) -> Error {
-        Error::Damaged(format!(
-            "{} is damaged: the chunk of strip {strip} for ranks {}..{} {fault}; \
-             `chomp enumerate --repair` recomputes it",
-            self.path.display(),
-            ranks.start as i64,
-            ranks.end as i64
-        ))
+    pub(crate) fn damaged(&self, strip: u32, ranks: &Range<u64>, fault: impl Display) -> Fault {
+        Fault::BadChunk {
+            path: self.path.clone(),
+            strip: strip.to_string(),
+            ranks: ranks.clone(),
+            flaw: fault.to_string(),
+        }
     }
 }
 

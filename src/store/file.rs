@@ -7,7 +7,7 @@ use std::time::Duration;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
-use crate::{Error, Result};
+use crate::fault::{Fault, FileFault, Kind, Result};
 
 /// "CHMP".
 const APPLICATION_ID: i32 = 0x4348_4D50;
@@ -35,12 +35,11 @@ pub(crate) fn bytes_on_disk(path: &Path) -> u64 {
 
 /// Opens by URI, so that no file name, such as `:memory:` or `file:x`, means anything else.
 fn connect(path: &Path, parameters: &str) -> Result<Connection> {
-    let absolute = std::path::absolute(path).map_err(Error::io("open", path))?;
+    let absolute = std::path::absolute(path).map_err(Fault::io("open", path))?;
     let escaped: String = absolute.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let db = Connection::open_with_flags(format!("file:{escaped}?{parameters}"), flags).map_err(|_| {
-        Error::Database(format!("cannot open {}; check its permissions, or choose another with --db", path.display()))
-    })?;
+    let db = Connection::open_with_flags(format!("file:{escaped}?{parameters}"), flags)
+        .map_err(|_| Fault::file(path, FileFault::CannotOpen))?;
     db.busy_timeout(READER_PATIENCE)?;
     Ok(db)
 }
@@ -48,14 +47,11 @@ fn connect(path: &Path, parameters: &str) -> Result<Connection> {
 /// Whether the file is a census of this format; `false` if it is empty.
 fn identify(db: &Connection, path: &Path) -> Result<bool> {
     let number = |pragma| db.pragma_query_value(None, pragma, |row| row.get::<_, i32>(0));
-    let refuse = |why: &str| Err(Error::Database(format!("{} {why}. It was left as it is", path.display())));
-    let foreign = || refuse("is not a chomp census; name another file with --db");
+    let foreign = || Err(Fault::file(path, FileFault::Foreign));
     match number("application_id") {
         Ok(APPLICATION_ID) => match number("user_version")? {
             FORMAT => Ok(true),
-            newer if newer > FORMAT => {
-                refuse(&format!("has format {newer}, and this chomp reads up to format {FORMAT}; upgrade chomp"))
-            }
+            newer if newer > FORMAT => Err(Fault::file(path, FileFault::TooNew { format: newer, known: FORMAT })),
             _ => foreign(),
         },
         Ok(0) if size_of(path) == 0 => Ok(false),
@@ -68,10 +64,8 @@ fn identify(db: &Connection, path: &Path) -> Result<bool> {
 pub(super) fn peek(path: &Path) -> Result<bool> {
     match path.metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(false),
-        Err(error) => return Err(Error::io("open", path)(error)),
-        Ok(file) if !file.is_file() => {
-            return Err(Error::Database(format!("{} is not a file; name the database with --db", path.display())));
-        }
+        Err(error) => return Err(Fault::io("open", path)(error)),
+        Ok(file) if !file.is_file() => return Err(Fault::file(path, FileFault::NotAFile)),
         Ok(file) if file.len() == 0 => return Ok(false),
         Ok(_) => {}
     }
@@ -99,7 +93,9 @@ pub(super) fn open_to_read(path: &Path) -> Result<Option<Connection>> {
     }
     let (db, is_census) = match open_checked(path) {
         // In a read-only folder there can be no log index, and with no log there is no writer.
-        Err(Error::Database(_)) if ["-wal", "-journal"].iter().all(|log| !beside(path, log).exists()) => {
+        Err(fault)
+            if fault.kind() == Kind::Database && ["-wal", "-journal"].iter().all(|log| !beside(path, log).exists()) =>
+        {
             (connect(path, "mode=ro&immutable=1")?, true)
         }
         opened => opened?,

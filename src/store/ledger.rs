@@ -5,8 +5,9 @@ use std::ops::Range;
 use rusqlite::params;
 
 use super::{Origin, Store, record_board, unsigned};
+use crate::fault::Result;
 use crate::rank::{Intervals, Strip, Tally};
-use crate::{Bite, Board, BoardSummary, Result};
+use crate::{Bite, Board, BoardSummary};
 
 /// It mirrors the database, so it is of no use after a commit has failed.
 pub(crate) struct Ledger<'a> {

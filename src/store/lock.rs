@@ -5,29 +5,26 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::file::beside;
-use crate::{Error, Result};
+use crate::fault::{Fault, FileFault, Result};
 
 /// Held for as long as the file is open.
 pub(super) fn lock(database: &Path) -> Result<File> {
     let path = beside(database, ".lock");
-    let file = File::options().append(true).create(true).open(&path).map_err(Error::io("create", &path))?;
+    let file = File::options().append(true).create(true).open(&path).map_err(Fault::io("create", &path))?;
     // `writer_is_alive` holds the lock for an instant.
     for _ in 0..10 {
         match file.try_lock() {
             Ok(()) => return Ok(file),
             Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(20)),
             Err(TryLockError::Error(error)) => {
-                return Err(Error::Database(format!(
+                return Err(Fault::Database(format!(
                     "cannot lock {}: {error}; put the database on a file system that has locks",
                     path.display()
                 )));
             }
         }
     }
-    Err(Error::Database(format!(
-        "another chomp is writing {}; wait for it (see `chomp status`), or use another file with --db",
-        database.display()
-    )))
+    Err(Fault::file(database, FileFault::Locked))
 }
 
 /// Whether some process is writing this database now.

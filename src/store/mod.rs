@@ -2,6 +2,7 @@
 
 mod boards;
 mod chunks;
+mod faults;
 mod file;
 mod ledger;
 mod lock;
@@ -22,8 +23,9 @@ pub(crate) use lock::writer_is_alive;
 pub(crate) use runs::{RunProgress, RunSettings, begin_run, end_run, update_run};
 pub(crate) use writer::{Journal, Obstacle, Writer};
 
+use crate::fault::{Fault, FileFault, Result};
 use crate::rank::{Intervals, Strip};
-use crate::{Board, Error, Region, Result};
+use crate::{Board, Region};
 
 /// One connection to a census database. It is for one thread; each other thread opens its own.
 pub(crate) struct Store {
@@ -34,12 +36,7 @@ pub(crate) struct Store {
 impl Store {
     /// Opens a census for reading. It never creates one.
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        Self::open_if_present(path)?.ok_or_else(|| {
-            Error::Database(format!(
-                "there is no census in {}; run `chomp enumerate` first, or name the file with --db",
-                path.display()
-            ))
-        })
+        Self::open_if_present(path)?.ok_or_else(|| Fault::file(path, FileFault::NoCensus))
     }
 
     /// As `open`, but a missing or empty file is `None`.
@@ -96,8 +93,8 @@ impl Store {
     }
 
     /// For plain tables that contradict themselves, which no run leaves behind.
-    fn edited(&self, what: &str) -> Error {
-        Error::Damaged(format!(
+    fn edited(&self, what: &str) -> Fault {
+        Fault::Damaged(format!(
             "{} is damaged: {what}; restore a backup, or enumerate into a new file",
             self.path.display()
         ))

@@ -3,7 +3,7 @@
 use rusqlite::{Connection, MAIN_DB, OpenFlags};
 
 use super::Store;
-use crate::{Error, Result};
+use crate::fault::{Fault, Result};
 
 impl Store {
     /// A connection whose handle on the file cannot write, whatever it runs. Its temporary tables can be written.
@@ -13,7 +13,7 @@ impl Store {
             return Ok(self.db);
         }
         // An absolute path is never taken for a URI.
-        let path = std::path::absolute(&self.path).map_err(Error::io("open", &self.path))?;
+        let path = std::path::absolute(&self.path).map_err(Fault::io("open", &self.path))?;
         let db = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
         let patience: i64 = self.db.pragma_query_value(None, "busy_timeout", |row| row.get(0))?;
         db.pragma_update(None, "busy_timeout", patience)?;

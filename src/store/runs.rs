@@ -3,7 +3,7 @@
 use rusqlite::params;
 
 use super::Store;
-use crate::Result;
+use crate::fault::Result;
 
 const NOW: &str = "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')";
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use rusqlite::{ErrorCode, Transaction, TransactionBehavior};
 
 use super::{Store, file, lock};
-use crate::{Error, Result};
+use crate::fault::{Fault, Result};
 
 /// A reader that keeps the write-ahead log from being emptied may grow it this far.
 const LOG_CAP: u64 = 256_000_000;
@@ -44,11 +44,11 @@ impl Writer {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         file::peek(path)?;
         if let Some(folder) = path.parent() {
-            std::fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
+            std::fs::create_dir_all(folder).map_err(Fault::io("create", folder))?;
         }
         // Before the lock, whose name follows symbolic links.
         if !path.exists() {
-            File::options().append(true).create(true).open(path).map_err(Error::io("create", path))?;
+            File::options().append(true).create(true).open(path).map_err(Fault::io("create", path))?;
         }
         let lock = lock::lock(path)?;
         let (db, is_census) = file::open_checked(path)?;

@@ -7,7 +7,7 @@ use super::portable::Portable;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512};
 use crate::cpu::InstructionSet as Set;
-use crate::{Error, Result};
+use crate::fault::{Fault, Result};
 
 /// An instruction set that this CPU has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +23,7 @@ impl Kernel {
     }
 
     pub(crate) fn chosen() -> Result<Self> {
-        Set::chosen().map(Self).map_err(|why| Error::Input(why.into()))
+        Set::chosen().map(Self).map_err(|why| Fault::Input(why.into()))
     }
 
     /// Runs ordinary code with this instruction set, as far as that code is inlined.

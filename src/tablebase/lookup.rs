@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::fault::Result;
 use crate::rank::Strip;
 use crate::store::Store;
 use crate::sweep::{Bands, Kernel};
-use crate::{Bite, Board, Position, Result};
+use crate::{Bite, Board, Position};
 
 /// Whether the board fits in the strip without turning.
 pub(super) fn stands_in(board: Board, strip: &Strip) -> bool {

@@ -1,6 +1,7 @@
 //! The outcome and winning bites of any position: by theorem, from a census, or solved on the spot.
 
 mod lookup;
+mod public;
 mod scan;
 mod spot;
 #[cfg(test)]
@@ -12,30 +13,28 @@ use std::cell::RefCell;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+pub use public::Tablebase;
 pub(crate) use scan::{Found, Scan};
 pub(crate) use window::Window;
 
 use self::lookup::{Lookup, Packed};
 use self::spot::Solutions;
+use crate::fault::Result;
 use crate::game::strategy;
 use crate::store::Store;
-use crate::{Bite, Board, BoardSummary, Outcome, Position, Result};
+use crate::{Bite, Board, BoardSummary, Outcome, Position};
 
-/// Answers questions about positions from a census database, also while a run is writing it.
-///
-/// Outside the census it uses the proved strategies (one row, two rows, hooks and squares), or
-/// solves a small position on the spot. It never guesses: anything else is
-/// [`Error::NotSolved`](crate::Error::NotSolved). Each thread opens its own.
-pub struct Tablebase {
+/// What a [`Tablebase`] knows, for one thread at a time, with its failures as data.
+pub(crate) struct Oracle {
     path: PathBuf,
     store: Option<Store>,
     packed: RefCell<Packed>,
     solutions: RefCell<Solutions>,
 }
 
-impl Tablebase {
+impl Oracle {
     /// Opens a census for reading. The file must exist.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+    pub(crate) fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::over(path.as_ref(), Some(Store::open(path.as_ref())?))
     }
 
@@ -51,7 +50,7 @@ impl Tablebase {
     }
 
     /// Who wins the position with perfect play.
-    pub fn outcome(&self, position: &Position) -> Result<Outcome> {
+    pub(crate) fn outcome(&self, position: &Position) -> Result<Outcome> {
         if let Some(outcome) = strategy::outcome(position) {
             return Ok(outcome);
         }
@@ -66,7 +65,7 @@ impl Tablebase {
     }
 
     /// Every bite that leaves a P-position, sorted. The list is complete, so it is empty exactly for a P-position.
-    pub fn winning_moves(&self, position: &Position) -> Result<Vec<Bite>> {
+    pub(crate) fn winning_moves(&self, position: &Position) -> Result<Vec<Bite>> {
         if let Some(moves) = strategy::winning_moves(position) {
             return Ok(moves);
         }
@@ -88,7 +87,7 @@ impl Tablebase {
     }
 
     /// What the census has for a board, turned as the board is, or `None` if it has not finished it.
-    pub fn board(&self, board: Board) -> Result<Option<BoardSummary>> {
+    pub(crate) fn board(&self, board: Board) -> Result<Option<BoardSummary>> {
         self.store.as_ref().map_or(Ok(None), |store| store.summary(board))
     }
 
@@ -147,8 +146,8 @@ impl Tablebase {
     }
 }
 
-impl fmt::Debug for Tablebase {
+impl fmt::Debug for Oracle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Tablebase").field("path", &self.path).finish_non_exhaustive()
+        f.debug_struct("Oracle").field("path", &self.path).finish_non_exhaustive()
     }
 }

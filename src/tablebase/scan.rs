@@ -1,10 +1,11 @@
 //! Streams the stored P-positions of a window, reading only the chunks that it touches.
 
 use super::lookup::{OpenChunk, stands_in};
-use super::{Tablebase, Window};
+use super::{Oracle, Window};
+use crate::fault::Result;
 use crate::rank::Strip;
 use crate::store::Store;
-use crate::{Board, Position, Result};
+use crate::{Board, Position};
 
 /// A P-position as it is stored, which may be as its mirror.
 #[derive(Clone, Copy)]
@@ -33,7 +34,7 @@ impl Found<'_> {
     }
 
     pub(crate) fn position(self) -> Result<Position> {
-        Position::new((1..=self.height()).map(|row| self.row(row)).collect::<Vec<_>>())
+        Ok(Position::new((1..=self.height()).map(|row| self.row(row)).collect::<Vec<_>>())?)
     }
 }
 
@@ -47,7 +48,7 @@ pub(crate) struct Scan {
     chunk: OpenChunk,
 }
 
-impl Tablebase {
+impl Oracle {
     /// A cursor before the first P-position of the window. The census must hold the window's whole board.
     pub(crate) fn scan(&self, window: Window) -> Result<Scan> {
         let (board, mut packed) = (window.board(), self.packed.borrow_mut());
@@ -78,8 +79,8 @@ impl Tablebase {
 
 impl Scan {
     /// Steps to the next P-position. After an error there are no more.
-    pub(crate) fn advance(&mut self, tablebase: &Tablebase) -> Result<()> {
-        while let Some((walk, store)) = self.walks.last_mut().zip(tablebase.store.as_ref()) {
+    pub(crate) fn advance(&mut self, oracle: &Oracle) -> Result<()> {
+        while let Some((walk, store)) = self.walks.last_mut().zip(oracle.store.as_ref()) {
             match walk.advance(store, &mut self.chunk) {
                 Ok(true) => return Ok(()),
                 Ok(false) => drop(self.walks.pop()),

@@ -1,9 +1,10 @@
 //! Solves small boards in memory, and keeps them for the next question.
 
 use super::lookup::{Lookup, Source, fits_in};
+use crate::Board;
+use crate::fault::Result;
 use crate::rank::Strip;
 use crate::sweep::{Bands, Kernel, solve_strip};
-use crate::{Board, Result};
 
 /// About a second's work. A size and not a clock decides, so that every machine gives the same answers.
 const MOST_POSITIONS: u64 = 1 << 33;

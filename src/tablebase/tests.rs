@@ -1,55 +1,56 @@
 use std::path::Path;
 
 use super::*;
+use crate::fault::Fault;
 use crate::reference::{Reference, positions_in};
-use crate::{Census, Error, Region};
+use crate::{Census, Region};
 
 fn enumerate(path: &Path, limits: &[Board]) {
     Census::new(Region::new(limits, None).unwrap()).threads(1).run(path).unwrap();
 }
 
-fn census(limits: &[Board]) -> (tempfile::TempDir, Tablebase) {
+fn census(limits: &[Board]) -> (tempfile::TempDir, Oracle) {
     let folder = tempfile::tempdir().unwrap();
     enumerate(&folder.path().join("census.db"), limits);
-    let tablebase = Tablebase::open(folder.path().join("census.db")).unwrap();
-    (folder, tablebase)
+    let oracle = Oracle::open(folder.path().join("census.db")).unwrap();
+    (folder, oracle)
 }
 
-fn edit(tablebase: &Tablebase, sql: &str) {
-    rusqlite::Connection::open(&tablebase.path).unwrap().execute_batch(sql).unwrap();
+fn edit(oracle: &Oracle, sql: &str) {
+    rusqlite::Connection::open(&oracle.path).unwrap().execute_batch(sql).unwrap();
 }
 
 fn position(text: &str) -> Position {
     text.parse().unwrap()
 }
 
-fn assert_agrees(tablebase: &Tablebase, reference: &mut Reference, board: Board) {
+fn assert_agrees(oracle: &Oracle, reference: &mut Reference, board: Board) {
     for position in positions_in(board).flat_map(|position| [position.transposed(), position]) {
-        assert_eq!(tablebase.outcome(&position).unwrap(), reference.outcome(&position), "{position}");
-        assert_eq!(tablebase.winning_moves(&position).unwrap(), reference.winning_moves(&position), "{position}");
+        assert_eq!(oracle.outcome(&position).unwrap(), reference.outcome(&position), "{position}");
+        assert_eq!(oracle.winning_moves(&position).unwrap(), reference.winning_moves(&position), "{position}");
     }
 }
 
 #[test]
 fn stored_mirrored_and_derived_positions_equal_the_definition() {
     let boards = [Board::of(7, 7), Board::of(4, 13)];
-    let (_folder, tablebase) = census(&boards);
+    let (_folder, oracle) = census(&boards);
     let mut reference = Reference::default();
-    boards.into_iter().for_each(|board| assert_agrees(&tablebase, &mut reference, board));
-    assert!(!tablebase.solutions.borrow().holds(Board::of(1, 1)), "the census was not used");
+    boards.into_iter().for_each(|board| assert_agrees(&oracle, &mut reference, board));
+    assert!(!oracle.solutions.borrow().holds(Board::of(1, 1)), "the census was not used");
 }
 
 #[test]
 fn with_no_database_positions_are_solved_on_the_spot() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("data/absent.db");
-    let tablebase = Tablebase::open_if_present(&path).unwrap();
+    let oracle = Oracle::open_if_present(&path).unwrap();
     let mut reference = Reference::default();
-    assert_agrees(&tablebase, &mut reference, Board::of(3, 20));
-    assert_agrees(&tablebase, &mut reference, Board::of(7, 7));
-    assert_eq!(tablebase.board(Board::of(2, 2)).unwrap(), None);
-    assert!(matches!(tablebase.p_positions(Board::of(2, 2)).err(), Some(Error::NotSolved(_))));
-    assert!(matches!(Tablebase::open(&path), Err(Error::Database(_))));
+    assert_agrees(&oracle, &mut reference, Board::of(3, 20));
+    assert_agrees(&oracle, &mut reference, Board::of(7, 7));
+    assert_eq!(oracle.board(Board::of(2, 2)).unwrap(), None);
+    assert!(matches!(oracle.p_positions(Board::of(2, 2)).err(), Some(Fault::Unsolved(_))));
+    assert!(matches!(Oracle::open(&path), Err(Fault::File { .. })));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
 
@@ -57,7 +58,7 @@ fn with_no_database_positions_are_solved_on_the_spot() {
 fn on_the_spot_equals_the_census_on_larger_boards() {
     let boards = [Board::of(3, 300), Board::of(5, 40), Board::of(11, 12)];
     let (folder, stored) = census(&boards);
-    let spot = Tablebase::open_if_present(folder.path().join("absent.db")).unwrap();
+    let spot = Oracle::open_if_present(folder.path().join("absent.db")).unwrap();
     let mut rng = fastrand::Rng::with_seed(6);
     for board in boards.into_iter().flat_map(|board| [board; 300]) {
         let mut rows: Vec<u32> = (0..board.height()).map(|_| rng.u32(1..=board.width())).collect();
@@ -68,64 +69,65 @@ fn on_the_spot_equals_the_census_on_larger_boards() {
 }
 
 #[test]
-fn what_is_too_large_names_its_command() {
-    let (_folder, tablebase) = census(&[Board::of(3, 3)]);
-    let message = |text| tablebase.winning_moves(&position(text)).unwrap_err().to_string();
-    assert!(message("25x20").contains("`chomp enumerate 20x25 --db "));
+fn what_is_too_large_names_the_limit_to_solve() {
+    let (_folder, oracle) = census(&[Board::of(3, 3)]);
+    let message = |text| oracle.winning_moves(&position(text)).unwrap_err().to_string();
+    let Err(Fault::Unsolved(unsolved)) = oracle.winning_moves(&position("25x20")) else { panic!() };
+    assert!(unsolved.limit == "20x25" && !unsolved.has_summary && unsolved.database.is_some());
     assert!(message("40x41").contains("no run can solve it"));
-    assert_eq!(tablebase.outcome(&position("40x41")).unwrap(), Outcome::N);
-    assert!(matches!(tablebase.outcome(&position("25^19,3")), Err(Error::NotSolved(_))));
+    assert_eq!(oracle.outcome(&position("40x41")).unwrap(), Outcome::N);
+    assert!(matches!(oracle.outcome(&position("25^19,3")), Err(Fault::Unsolved(_))));
 }
 
 #[test]
 fn a_summary_answers_for_its_board_and_for_what_a_first_move_leaves() {
-    let (_folder, tablebase) = census(&[Board::of(3, 3)]);
+    let (_folder, oracle) = census(&[Board::of(3, 3)]);
     edit(
-        &tablebase,
+        &oracle,
         "INSERT INTO boards VALUES (10, 42, 15820024219, 107342199, 3, 1, 10, NULL, 1);
          INSERT INTO winning_moves
          VALUES (10, 42, 5, 36, 6, 7, ''), (10, 42, 7, 30, 4, 13, ''), (10, 42, 8, 26, 3, 17, '')",
     );
     let moves = [Bite::new(26, 8), Bite::new(30, 7), Bite::new(36, 5)];
-    assert_eq!(tablebase.winning_moves(&position("42x10")).unwrap(), moves);
-    assert_eq!(tablebase.outcome(&position("42^4,35^6")).unwrap(), Outcome::P);
-    assert_eq!(tablebase.outcome(&position("42^4,35^6").transposed()).unwrap(), Outcome::P);
-    assert_eq!(tablebase.winning_moves(&position("42^4,35^6")).unwrap(), []);
-    assert!(matches!(tablebase.winning_moves(&position("42^4,34^6")), Err(Error::NotSolved(_))));
-    assert_eq!(tablebase.outcome(&position("42^4,34^6")).unwrap(), Outcome::N);
-    let error = tablebase.outcome(&position("42^4,35^5,2")).unwrap_err();
-    assert!(error.to_string().contains("enumerate 10x42 --with-positions"), "{error}");
+    assert_eq!(oracle.winning_moves(&position("42x10")).unwrap(), moves);
+    assert_eq!(oracle.outcome(&position("42^4,35^6")).unwrap(), Outcome::P);
+    assert_eq!(oracle.outcome(&position("42^4,35^6").transposed()).unwrap(), Outcome::P);
+    assert_eq!(oracle.winning_moves(&position("42^4,35^6")).unwrap(), []);
+    assert!(matches!(oracle.winning_moves(&position("42^4,34^6")), Err(Fault::Unsolved(_))));
+    assert_eq!(oracle.outcome(&position("42^4,34^6")).unwrap(), Outcome::N);
+    let error = oracle.outcome(&position("42^4,35^5,2")).unwrap_err();
+    assert!(matches!(&error, Fault::Unsolved(it) if it.limit == "10x42" && it.has_summary), "{error}");
 }
 
 #[test]
 fn damage_is_an_error_even_where_solving_again_would_be_quick() {
     for damage in ["UPDATE chunks SET checksum = checksum + 1", "DELETE FROM chunks"] {
-        let (_folder, tablebase) = census(&[Board::of(4, 6)]);
-        edit(&tablebase, damage);
-        assert!(matches!(tablebase.outcome(&position("5,5,2,2")), Err(Error::Damaged(_))));
-        assert!(matches!(tablebase.winning_moves(&position("4x5")), Err(Error::Damaged(_))));
-        let streamed: Vec<_> = tablebase.p_positions(Board::of(4, 6)).unwrap().collect();
-        assert!(matches!(streamed[..], [Err(Error::Damaged(_))]));
+        let (_folder, oracle) = census(&[Board::of(4, 6)]);
+        edit(&oracle, damage);
+        assert!(matches!(oracle.outcome(&position("5,5,2,2")), Err(Fault::BadChunk { .. })));
+        assert!(matches!(oracle.winning_moves(&position("4x5")), Err(Fault::BadChunk { .. })));
+        let streamed: Vec<_> = oracle.p_positions(Board::of(4, 6)).unwrap().collect();
+        assert!(matches!(streamed[..], [Err(Fault::BadChunk { .. })]));
     }
 }
 
 #[test]
 fn what_a_later_run_finishes_is_seen() {
-    let (_folder, tablebase) = census(&[Board::of(3, 5)]);
-    assert!(tablebase.p_positions(Board::of(3, 6)).is_err());
-    enumerate(&tablebase.path, &[Board::of(3, 6)]);
-    assert_eq!(tablebase.p_positions(Board::of(3, 6)).unwrap().count(), 13);
+    let (_folder, oracle) = census(&[Board::of(3, 5)]);
+    assert!(oracle.p_positions(Board::of(3, 6)).is_err());
+    enumerate(&oracle.path, &[Board::of(3, 6)]);
+    assert_eq!(oracle.p_positions(Board::of(3, 6)).unwrap().count(), 13);
 }
 
 #[test]
 fn every_board_streams_its_p_positions_and_any_window_its_part() {
-    let (_folder, tablebase) = census(&[Board::of(7, 7), Board::of(4, 13)]);
+    let (_folder, oracle) = census(&[Board::of(7, 7), Board::of(4, 13)]);
     let (mut reference, mut rng, mut seen) = (Reference::default(), fastrand::Rng::with_seed(3), 0);
     let region = Region::new(&[Board::of(7, 7), Board::of(4, 13)], None).unwrap();
     for board in region.boards().flat_map(|board| [board, board.transposed()]) {
         let all: Vec<Position> =
             positions_in(board).filter(|position| reference.outcome(position) == Outcome::P).collect();
-        let mut streamed = tablebase.p_positions(board).unwrap().collect::<Result<Vec<_>>>().unwrap();
+        let mut streamed = oracle.p_positions(board).unwrap().collect::<Result<Vec<_>>>().unwrap();
         if board.height() > 6 || (board.height() > 4 && board.width() > 7) {
             streamed.sort();
         }
@@ -138,8 +140,8 @@ fn every_board_streams_its_p_positions_and_any_window_its_part() {
                 expected.retain(|position| lengths.contains(position.rows().get(row as usize - 1).unwrap_or(&0)));
                 window.narrow(row, lengths);
             }
-            let mut scan = tablebase.scan(window.clone()).unwrap();
-            let mut step = || scan.advance(&tablebase).map(|()| scan.current().map(|found| found.position().unwrap()));
+            let mut scan = oracle.scan(window.clone()).unwrap();
+            let mut step = || scan.advance(&oracle).map(|()| scan.current().map(|found| found.position().unwrap()));
             let mut found: Vec<Position> = std::iter::from_fn(|| step().unwrap()).collect();
             found.sort();
             assert_eq!(found, expected, "{window:?}");

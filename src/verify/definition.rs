@@ -7,9 +7,10 @@ use super::lookup::Lookup;
 use super::snapshot::{StoredStrip, named};
 use super::workers::Workers;
 use super::{Check, Findings};
+use crate::fault::{Fault, Result};
 use crate::rank::Strip;
 use crate::store::Store;
-use crate::{Bite, Board, Error, Result};
+use crate::{Bite, Board};
 
 /// `--full` keeps a bit for each position: 500 MB, which is enough for 17x17.
 const MOST_POSITIONS: u64 = 4_000_000_000;
@@ -79,17 +80,14 @@ pub(super) fn check_first_moves(
 pub(super) fn admit(limits: &[Board], strips: &[StoredStrip]) -> Result<()> {
     for limit in limits.iter().map(|limit| limit.landscape()) {
         if limit.position_count().is_none_or(|count| count > MOST_POSITIONS) {
-            return Err(Error::Input(format!(
-                "--full {limit} is too large: it may have up to 4 billion positions, which allows 17x17"
+            return Err(Fault::Input(format!(
+                "{limit} is too large for a full check: it may have up to 4 billion positions, which allows 17x17"
             )));
         }
         // A derived square is checked through what it rests on.
         let needed = Board::of(limit.height().min(limit.width() - 1).max(1), limit.width());
         if !strips.iter().any(|stored| stored.holds(needed) || stored.holds(needed.transposed())) {
-            return Err(Error::NotSolved(format!(
-                "the positions of {limit} are not all stored; give --full a smaller limit, or run \
-                 `chomp enumerate {limit} --with-positions`"
-            )));
+            return Err(Fault::NotStored(limit.to_string()));
         }
     }
     Ok(())

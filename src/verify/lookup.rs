@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::snapshot::StoredStrip;
-use crate::Result;
+use crate::fault::Result;
 use crate::store::Store;
 
 /// It keeps the last chunk, so ask in order of rank where you can.

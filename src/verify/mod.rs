@@ -23,8 +23,9 @@ use std::path::Path;
 
 pub(crate) use findings::{Check, Findings};
 
+use crate::Board;
+use crate::fault::Result;
 use crate::store::Store;
-use crate::{Board, Result};
 use snapshot::{Snapshot, StoredStrip};
 use workers::Workers;
 

@@ -9,8 +9,9 @@ use super::shapes::Shapes;
 use super::snapshot::{Counts, Step, StoredStrip, named};
 use super::workers::Workers;
 use super::{Check, Findings};
+use crate::Board;
+use crate::fault::Result;
 use crate::store::Store;
-use crate::{Board, Result};
 
 /// The chunks that are read in one transaction.
 const BATCH: u32 = 128;

@@ -4,9 +4,10 @@ use super::lookup::Lookup;
 use super::snapshot::{Snapshot, StoredStrip, named};
 use super::tables::listed;
 use super::{Check, Findings};
+use crate::fault::{Fault, Result};
 use crate::reference::positions_in;
 use crate::store::Store;
-use crate::{Bite, Board, Error, Result};
+use crate::{Bite, Board};
 
 /// The rows of numbers in a published file.
 macro_rules! figures {
@@ -23,7 +24,7 @@ const FOURTH_ROWS_WIDTH: u32 = 40;
 fn parse<const COLUMNS: usize>(name: &str, text: &str) -> Result<Vec<[u32; COLUMNS]>> {
     let row = |line: &str| line.split(',').map(|cell| cell.parse().ok()).collect::<Option<Vec<u32>>>()?.try_into().ok();
     let rows: Option<Vec<_>> = text.lines().skip(1).map(row).collect();
-    rows.ok_or_else(|| Error::Internal(format!("the built-in file {name} is malformed")))
+    rows.ok_or_else(|| Fault::Internal(format!("the built-in file {name} is malformed")))
 }
 
 pub(super) fn check_boards(snapshot: &Snapshot, findings: &mut Findings) -> Result<()> {

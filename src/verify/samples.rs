@@ -7,9 +7,10 @@ use super::lookup::Lookup;
 use super::snapshot::{StoredStrip, named};
 use super::workers::Workers;
 use super::{Check, Findings, Options};
+use crate::fault::Result;
 use crate::rank::Strip;
 use crate::store::Store;
-use crate::{Board, Position, Result};
+use crate::{Board, Position};
 
 enum Sample<'a> {
     /// A finished rank, or with `true` the next P-position in its chunk: they are too rare to hit.

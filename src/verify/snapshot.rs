@@ -7,9 +7,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use rusqlite::{Row, params};
 
 use super::{Check, Findings};
+use crate::fault::Result;
 use crate::rank::{Intervals, Strip};
 use crate::store::{Store, unsigned};
-use crate::{Bite, Board, Position, Result};
+use crate::{Bite, Board, Position};
 
 /// The position (w^a, t^b): `a` rows of `w` squares over `b` rows of `t`, for w > t > 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

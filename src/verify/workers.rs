@@ -7,8 +7,8 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::Watch;
+use crate::fault::{Fault, Result};
 use crate::store::Store;
-use crate::{Error, Result};
 
 /// Enough that the threads seldom wait for the last of a round.
 const TASKS_PER_THREAD: usize = 8;
@@ -21,7 +21,7 @@ pub(super) struct Workers<'a> {
 
 impl<'a> Workers<'a> {
     pub(super) fn new(database: &Path, threads: usize, watch: Watch<'a>) -> Result<Self> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Error::no_threads)?;
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(Fault::no_threads)?;
         let stores = (0..pool.current_num_threads()).map(|_| Store::open(database).map(Mutex::new));
         Ok(Self { stores: stores.collect::<Result<_>>()?, pool, watch })
     }

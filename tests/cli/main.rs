@@ -1,8 +1,20 @@
-//! Tests of the `chomp` command as its users run it. One binary, since each costs a link.
+//! Tests of the `chomp` command as its users run it, a file for each command. One binary, since each costs a link.
 
-mod ask;
-mod check;
+mod analyze;
+#[cfg(unix)]
+mod cluster;
+mod draw_and_plot;
 mod enumerate;
+mod export;
 mod frontier;
-mod publish;
+mod help;
+mod manual_figures;
+mod manual_pages;
+mod merge;
+mod notes_play_and_report;
+mod saved_queries;
+mod sql;
+mod status;
 mod support;
+mod table;
+mod verify;

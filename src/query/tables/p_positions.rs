@@ -9,10 +9,11 @@ use rusqlite::{Result, ffi};
 
 use super::conditions::{self, Column, Condition, FIRST_ARGUMENT};
 use super::{claim_arguments, misuse};
+use crate::Board;
+use crate::fault::Fault;
 use crate::query::math::whole;
-use crate::query::oracle::Oracle;
+use crate::query::oracle::SharedOracle;
 use crate::tablebase::{Found, Scan, Window};
-use crate::{Board, Error};
 
 const USAGE: &str = "p_positions takes the height and the width of a board, as in p_positions(4, 500)";
 const TYPICAL_ROWS: f64 = 1e7;
@@ -20,7 +21,7 @@ const TYPICAL_ROWS: f64 = 1e7;
 #[repr(C)]
 pub(super) struct Table {
     base: ffi::sqlite3_vtab,
-    oracle: Oracle,
+    oracle: SharedOracle,
 }
 
 // SAFETY: only SQLite uses the pointers in the base, through the one connection that owns the table.
@@ -28,12 +29,12 @@ unsafe impl Send for Table {}
 
 // SAFETY: the type is `repr(C)`, and its first field is the base that SQLite expects.
 unsafe impl VTab for Table {
-    type Aux = Oracle;
+    type Aux = SharedOracle;
     type Cursor<'a> = Cursor<'a>;
 
     fn connect(
         _: &mut VTabConnection,
-        oracle: Option<&Oracle>,
+        oracle: Option<&SharedOracle>,
         _: &str,
         _: &str,
         _: &str,
@@ -71,7 +72,7 @@ unsafe impl VTab for Table {
 #[repr(C)]
 pub(super) struct Cursor<'a> {
     base: ffi::sqlite3_vtab_cursor,
-    oracle: &'a Oracle,
+    oracle: &'a SharedOracle,
     scan: Option<(Board, Scan)>,
 }
 
@@ -118,8 +119,8 @@ unsafe impl VTabCursor for Cursor<'_> {
     }
 }
 
-fn side(argument: Option<ValueRef<'_>>) -> crate::Result<u32> {
-    let side = argument.and_then(whole).ok_or_else(|| Error::Input(USAGE.into()))?;
+fn side(argument: Option<ValueRef<'_>>) -> crate::fault::Result<u32> {
+    let side = argument.and_then(whole).ok_or_else(|| Fault::Input(USAGE.into()))?;
     Ok(side.clamp(0, u32::MAX.into()) as u32)
 }
 

@@ -1,12 +1,13 @@
 //! A row of positions with words under each: one position, a gallery or a game.
 
 use super::Bar;
+use crate::fault::{Fault, Result};
 use crate::report::Convention;
 use crate::report::convention::as_board;
 use crate::report::game::{Game, Turn};
 use crate::report::prose::{self, Prose, listed};
-use crate::tablebase::Tablebase;
-use crate::{Bite, Error, Position, Result};
+use crate::tablebase::Oracle;
+use crate::{Bite, Position};
 
 /// A position and the lines under it.
 #[derive(Clone, Debug)]
@@ -67,7 +68,7 @@ impl Strip {
         if position.height().max(position.width()) <= Self::LONGEST_SIDE && moves <= Self::MOST_MOVES {
             return Ok(());
         }
-        Err(Error::Input(format!(
+        Err(Fault::Input(format!(
             "this is too large to draw: the limits are {0} rows, {0} columns and {1} moves",
             Self::LONGEST_SIDE,
             Self::MOST_MOVES
@@ -75,14 +76,9 @@ impl Strip {
     }
 
     /// Each position of the game with the bite taken from it, and the last one if the game is not over.
-    pub(crate) fn of_game(
-        game: &Game,
-        tablebase: &Tablebase,
-        convention: Convention,
-        shown: &Annotations,
-    ) -> Result<Self> {
+    pub(crate) fn of_game(game: &Game, oracle: &Oracle, convention: Convention, shown: &Annotations) -> Result<Self> {
         let bar = |position: &Position, bite: Option<Bite>| -> Result<Bar> {
-            let winning = if shown.winning_bites { tablebase.winning_moves(position)? } else { Vec::new() };
+            let winning = if shown.winning_bites { oracle.winning_moves(position)? } else { Vec::new() };
             Ok(Bar { position: position.clone(), winning, bite })
         };
         let player = |turn: usize| shown.players.as_ref().map(|players| players[turn % 2].clone());
@@ -91,7 +87,7 @@ impl Strip {
             let mut frame = Frame::new(bar(&turn.from, Some(turn.bite))?);
             frame.words.extend(player(index).map(Prose::Verbatim));
             frame = frame.saying(action(turn, game.convention_at(index, convention)));
-            frames.push(if shown.verdicts { frame.saying(turn.verdict(tablebase)?.words()) } else { frame });
+            frames.push(if shown.verdicts { frame.saying(turn.verdict(oracle)?.words()) } else { frame });
         }
         if let Some(position) = game.position() {
             let mut frame = Frame::new(bar(position, None)?);

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::canvas::{Anchor, Canvas, Colour, Marker, Point, Shape, length};
+use crate::fault::{Fault, Result};
 use crate::report::prose::Markup;
-use crate::{Error, Result};
 
 /// TeX has no length past 16383 points, and a fixed memory.
 const TALLEST: f32 = 16_000.0;
@@ -17,7 +17,7 @@ impl Canvas {
     pub(crate) fn tikz(&self, standalone: bool) -> Result<String> {
         let picture = self.tikz_picture();
         if self.height > TALLEST || picture.len() > MOST_BYTES {
-            return Err(Error::Input("this figure is too large for TeX; draw less of it, or use --format svg".into()));
+            return Err(Fault::Input("this figure is too large for TeX; draw less of it, or use --format svg".into()));
         }
         if !standalone {
             return Ok(format!("% Needs \\usepackage{{tikz}}\n{picture}"));

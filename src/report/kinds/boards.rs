@@ -2,9 +2,10 @@
 
 use std::io::Write;
 
+use crate::fault::Result;
 use crate::report::table::{Cell, Column, Style, TableWriter, write_matrix};
 use crate::report::{Convention, Coverage, prose};
-use crate::{Board, BoardSummary, Result};
+use crate::{Board, BoardSummary};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BoardTable {

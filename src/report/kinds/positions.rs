@@ -1,40 +1,41 @@
-//! The tables about the positions of one board. They need the tablebase.
+//! The tables about the positions of one board. They need the oracle.
 
 use std::io::Write;
 
+use crate::fault::{Fault, Result};
 use crate::report::Convention;
 use crate::report::prose::{self, counted, listed};
 use crate::report::table::{Cell, Column, Format, Style, TableWriter};
-use crate::tablebase::Tablebase;
-use crate::{Bite, Board, Error, Outcome, Position, Result};
+use crate::tablebase::Oracle;
+use crate::{Bite, Board, Outcome, Position};
 
 /// Enough for 13x13 and 3x400.
 const MOST_POSITIONS: u64 = 20_000_000;
 const MOST_BITES: u64 = 10_000;
 
 /// Every P-position that fits in a small board, in lexicographic order.
-pub(in crate::report) fn p_positions(tablebase: &Tablebase, board: Board) -> Result<Vec<Position>> {
+pub(in crate::report) fn p_positions(oracle: &Oracle, board: Board) -> Result<Vec<Position>> {
     if board.position_count().is_none_or(|count| count > MOST_POSITIONS) {
-        return Err(Error::Input(format!(
+        return Err(Fault::Input(format!(
             "{board} has more than {MOST_POSITIONS} positions, too many for a table; use `chomp export {board}`"
         )));
     }
-    let mut positions: Vec<Position> = match tablebase.p_positions(board) {
-        Err(Error::NotSolved(_)) => ask_one_by_one(tablebase, board),
+    let mut positions: Vec<Position> = match oracle.p_positions(board) {
+        Err(fault) if fault.is_unsolved() => ask_one_by_one(oracle, board),
         stored => stored?.collect(),
     }?;
     positions.sort_unstable();
     Ok(positions)
 }
 
-/// For a board that no census holds. The largest positions come first, so the tablebase solves the board only once.
-fn ask_one_by_one(tablebase: &Tablebase, board: Board) -> Result<Vec<Position>> {
+/// For a board that no census holds. The largest positions come first, so the oracle solves the board only once.
+fn ask_one_by_one(oracle: &Oracle, board: Board) -> Result<Vec<Position>> {
     let landscape = board.landscape();
     let mut rows = vec![landscape.width(); landscape.height() as usize];
     let mut found = Vec::new();
     while let Some(last) = rows.iter().rposition(|&length| length > 0) {
         let position = Position::new(rows.as_slice())?;
-        if tablebase.outcome(&position)? == Outcome::P {
+        if oracle.outcome(&position)? == Outcome::P {
             found.push(if board == landscape { position } else { position.transposed() });
         }
         let shorter = rows[last] - 1;
@@ -51,8 +52,8 @@ fn position_cell(position: &Position, style: &Style) -> Cell {
     }
 }
 
-pub(crate) fn write_p_positions(out: &mut dyn Write, tablebase: &Tablebase, board: Board, style: Style) -> Result<()> {
-    let positions = p_positions(tablebase, board)?;
+pub(crate) fn write_p_positions(out: &mut dyn Write, oracle: &Oracle, board: Board, style: Style) -> Result<()> {
+    let positions = p_positions(oracle, board)?;
     let names = match style.format.is_data() {
         true => ["position", "height", "width", "squares"],
         false => ["Position", "Rows", "Columns", "Squares"],
@@ -73,19 +74,19 @@ pub(crate) fn write_p_positions(out: &mut dyn Write, tablebase: &Tablebase, boar
 /// Each losing bite but the poison, with every reply that wins.
 pub(crate) fn write_replies(
     out: &mut dyn Write,
-    tablebase: &Tablebase,
+    oracle: &Oracle,
     position: &Position,
     convention: Convention,
     style: Style,
 ) -> Result<()> {
     if position.squares() > MOST_BITES {
-        return Err(Error::Input(format!("a table of replies is for positions of at most {MOST_BITES} squares")));
+        return Err(Fault::Input(format!("a table of replies is for positions of at most {MOST_BITES} squares")));
     }
-    let winning = tablebase.winning_moves(position)?;
+    let winning = oracle.winning_moves(position)?;
     let mut losing: Vec<(Bite, Position, Vec<Bite>)> = Vec::new();
     for bite in position.bites().filter(|bite| !winning.contains(bite)) {
         if let Some(left) = position.after(bite) {
-            let replies = tablebase.winning_moves(&left)?;
+            let replies = oracle.winning_moves(&left)?;
             losing.push((bite, left, replies));
         }
     }

@@ -5,11 +5,12 @@
 use fastrand::Rng;
 
 use super::{Document, Lesson};
+use crate::fault::Result;
 use crate::report::figure::{Annotations, Bar, Frame};
 use crate::report::game::Game;
 use crate::report::kinds::p_positions;
 use crate::report::prose;
-use crate::{Bite, Board, Position, Result};
+use crate::{Bite, Board, Position};
 
 const LETTERS: [char; 6] = ['a', 'b', 'c', 'd', 'e', 'f'];
 /// More squares than this are too many to work through by hand.
@@ -82,11 +83,11 @@ impl Lesson<'_> {
 
     fn questions(&self, rng: &mut Rng) -> Result<Questions> {
         let small = Board::of(self.board.height().clamp(3, 4), self.board.width().clamp(4, 6));
-        let losing = p_positions(self.tablebase, small)?;
+        let losing = p_positions(self.oracle, small)?;
         // Exercise 3 asks about the board, so neither it nor what its winning moves leave may be shown.
         let board = self.board.position();
         let mut secrets: Vec<Position> =
-            self.tablebase.winning_moves(&board)?.into_iter().filter_map(|bite| board.after(bite)).collect();
+            self.oracle.winning_moves(&board)?.into_iter().filter_map(|bite| board.after(bite)).collect();
         secrets.push(board);
         let mut positions: Vec<Position> = Vec::new();
         while positions.len() < LETTERS.len() {
@@ -134,7 +135,7 @@ impl Lesson<'_> {
     }
 
     fn answer(&self, position: &Position) -> Result<String> {
-        let winning = self.tablebase.winning_moves(position)?;
+        let winning = self.oracle.winning_moves(position)?;
         Ok(match winning.is_empty() {
             true => "a P-position: the player to move loses".into(),
             false => format!("an N-position: the player to move wins by biting at {}", self.squares(&winning, "or")),

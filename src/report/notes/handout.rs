@@ -1,11 +1,12 @@
 //! The handout: an example game, and what the solver knows of the board.
 
 use super::{Document, Lesson};
+use crate::fault::Result;
 use crate::report::figure::{Annotations, Bar, Frame};
 use crate::report::game::{Game, Turn, Verdict, best_bite};
 use crate::report::kinds::p_positions;
 use crate::report::prose::{self, counted, listed};
-use crate::{Bite, Position, Result};
+use crate::{Bite, Position};
 
 const MOST_DRAWN: usize = 24;
 const MOST_LISTED: usize = 1500;
@@ -32,12 +33,12 @@ impl Lesson<'_> {
     fn example_game(&self) -> Result<Game> {
         let mut game = Game::new(self.board.position());
         while let Some(position) = game.position() {
-            let winning = self.tablebase.winning_moves(position)?;
+            let winning = self.oracle.winning_moves(position)?;
             let slips = winning.is_empty() || game.turns().len() == 2;
             let two_thirds = position.squares() * 2 / 3;
             let distance = |&bite: &Bite| position.after(bite).map(|left| left.squares().abs_diff(two_thirds));
             let slip = position.bites().filter(|bite| slips && !winning.contains(bite)).min_by_key(distance);
-            game.play(slip.map_or_else(|| best_bite(position, self.tablebase), Ok)?);
+            game.play(slip.map_or_else(|| best_bite(position, self.oracle), Ok)?);
         }
         Ok(game)
     }
@@ -59,10 +60,10 @@ impl Lesson<'_> {
             return Ok(format!("{player} has only the poison left to eat, and loses."));
         };
         let action = format!("{player} {} {} and leaves ${}$", convention.verb(), name(turn.bite), prose::rows(&left));
-        Ok(match turn.verdict(self.tablebase)? {
+        Ok(match turn.verdict(self.oracle)? {
             Verdict::Wins => format!("{action}, a P-position: a winning move."),
             Verdict::ThrowsAwayWin => {
-                let better = listed(self.tablebase.winning_moves(&turn.from)?.into_iter().map(name), "or");
+                let better = listed(self.oracle.winning_moves(&turn.from)?.into_iter().map(name), "or");
                 format!("{action}, an N-position. This throws away the win, which {better} would have kept.")
             }
             Verdict::AlreadyLost | Verdict::Loses => format!("{action}. No bite would have won from a P-position."),
@@ -91,7 +92,7 @@ impl Lesson<'_> {
     }
 
     fn list_p_positions(&self, document: &mut Document) -> Result<()> {
-        let mut positions = p_positions(self.tablebase, self.board)?;
+        let mut positions = p_positions(self.oracle, self.board)?;
         positions.sort_by_key(Position::height);
         document.heading("The P-positions");
         document.paragraph(format!(

@@ -11,13 +11,14 @@ use super::figure::{Annotations, Bar, Frame, Strip};
 use super::game::Game;
 use super::prose::listed;
 use super::{Convention, Naming};
-use crate::tablebase::Tablebase;
-use crate::{Bite, Board, Error, Position, Result};
+use crate::fault::{Fault, Result};
+use crate::tablebase::Oracle;
+use crate::{Bite, Board, Position};
 
 /// What every section is written from.
 pub(crate) struct Lesson<'a> {
     board: Board,
-    tablebase: &'a Tablebase,
+    oracle: &'a Oracle,
     convention: Convention,
 }
 
@@ -26,17 +27,17 @@ impl<'a> Lesson<'a> {
     const MOST_POSITIONS: u64 = 3_000_000;
     const LONGEST_SIDE: u32 = 30;
 
-    pub(crate) fn new(board: Board, tablebase: &'a Tablebase, convention: Convention) -> Result<Self> {
+    pub(crate) fn new(board: Board, oracle: &'a Oracle, convention: Convention) -> Result<Self> {
         let is_small = board.position_count().is_some_and(|count| count <= Self::MOST_POSITIONS);
         if !is_small || board.landscape().width() > Self::LONGEST_SIDE {
-            return Err(Error::Input(format!(
+            return Err(Fault::Input(format!(
                 "{board} is too large for a handout: \
                  the limits are {} squares a side and {} positions, as in 12x12 or 6x30",
                 Self::LONGEST_SIDE,
                 Self::MOST_POSITIONS
             )));
         }
-        Ok(Self { board, tablebase, convention })
+        Ok(Self { board, oracle, convention })
     }
 
     fn rules(&self, document: &mut Document) {
@@ -72,11 +73,11 @@ impl<'a> Lesson<'a> {
 
     /// The position with its winning bites starred.
     fn solved_frame(&self, position: &Position) -> Result<Frame> {
-        Ok(Frame::new(Bar { winning: self.tablebase.winning_moves(position)?, ..Bar::new(position.clone()) }))
+        Ok(Frame::new(Bar { winning: self.oracle.winning_moves(position)?, ..Bar::new(position.clone()) }))
     }
 
     fn game_figure(&self, game: &Game, shown: &Annotations, caption: &str) -> Result<Strip> {
-        Ok(self.gallery(Strip::of_game(game, self.tablebase, self.convention, shown)?.frames, caption))
+        Ok(self.gallery(Strip::of_game(game, self.oracle, self.convention, shown)?.frames, caption))
     }
 
     /// "$(4,9)$ and $(5,6)$", for first moves on the board.

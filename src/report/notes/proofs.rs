@@ -1,9 +1,10 @@
 //! The three classic proofs, each with its diagrams.
 
 use super::{Document, Lesson, game_of};
+use crate::fault::Result;
 use crate::report::figure::{Annotations, Bar, Frame, Strip};
 use crate::report::prose;
-use crate::{Bite, Board, Position, Result};
+use crate::{Bite, Board, Position};
 
 impl Lesson<'_> {
     pub(super) fn strategy_stealing(&self, document: &mut Document) -> Result<()> {
@@ -28,7 +29,7 @@ impl Lesson<'_> {
         };
         let result = |left: Position| Frame::new(Bar::new(left)).saying("a P-position");
         let opening = step(&start, corner, "the far corner");
-        let reply = self.tablebase.winning_moves(&nibbled)?.first().copied();
+        let reply = self.oracle.winning_moves(&nibbled)?.first().copied();
         let Some((reply, left)) = reply.and_then(|reply| Some((reply, start.after(reply)?))) else {
             document.paragraph(format!(
                 "On the ${board}$ board the first case holds: the far corner leaves the P-position ${}$, so there \

@@ -5,18 +5,19 @@ use serde_json::{Value, json};
 use super::kinds::p_positions;
 use super::prose::{Markup, counted};
 use super::{Convention, Corner, Coverage, Naming, plot};
-use crate::tablebase::Tablebase;
-use crate::{Board, Position, Result};
+use crate::fault::Result;
+use crate::tablebase::Oracle;
+use crate::{Board, Position};
 
 /// The largest board to play on. The page holds its P-positions, as a base-36 digit for each row.
 const PLAYABLE: Board = Board::of(10, 12);
 
-/// Needs only summaries: the tablebase solves the playable board on the spot if it must.
-pub(crate) fn html(coverage: &Coverage, tablebase: &Tablebase, convention: Convention) -> Result<String> {
+/// Needs only summaries: the oracle solves the playable board on the spot if it must.
+pub(crate) fn html(coverage: &Coverage, oracle: &Oracle, convention: Convention) -> Result<String> {
     let data = json!({
         "rows": (1..=coverage.region().max_height()).map(|height| row(coverage, height)).collect::<Vec<_>>(),
         "playable": [PLAYABLE.height(), PLAYABLE.width()],
-        "losing": p_positions(tablebase, PLAYABLE)?.iter().map(digits).collect::<Vec<_>>().join(" "),
+        "losing": p_positions(oracle, PLAYABLE)?.iter().map(digits).collect::<Vec<_>>().join(" "),
         "poisonAtTop": convention.poison == Corner::TopLeft,
         "firstIndex": convention.index(1),
         "bySize": convention.naming == Naming::Size,

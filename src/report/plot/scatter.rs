@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::axes::{Axis, FULL_WIDTH, Plot};
+use crate::Board;
+use crate::fault::{Fault, Result};
 use crate::report::figure::canvas::{Canvas, Colour, Marker, Point};
 use crate::report::{Convention, Corner, Coverage, Naming};
-use crate::{Board, Error, Result};
 
 /// Many marks must be small ones.
 fn radius(marks: usize) -> f32 {
@@ -84,7 +85,7 @@ pub(crate) fn tracks(coverage: &Coverage, height: u32) -> Result<Canvas> {
     let tallest = coverage.region().max_height();
     if !(2..=tallest).contains(&height) {
         let choice = if tallest < 2 { "name a larger region".into() } else { format!("use --height 2 to {tallest}") };
-        return Err(Error::Input(format!("there are no tracks of height {height} in {}; {choice}", coverage.region())));
+        return Err(Fault::Input(format!("there are no tracks of height {height} in {}; {choice}", coverage.region())));
     }
     let (series, widest) = two_block_positions(coverage, height);
     let end = (widest.max(1) as f32 * 1.02).max(widest as f32 + 1.01);

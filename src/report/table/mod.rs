@@ -18,7 +18,7 @@ pub(super) use layout::{ems, notation_spacing, terminal_width};
 use self::data::Records;
 use self::layout::{Shape, Sheet, Typesetter};
 use super::prose::Prose;
-use crate::{Error, Result};
+use crate::fault::{Fault, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -86,7 +86,7 @@ enum Body {
 impl<'a> TableWriter<'a> {
     pub(crate) fn new(out: &'a mut dyn Write, style: Style, columns: Vec<Column>) -> Result<Self> {
         let body = if style.format.is_data() {
-            Body::Records(Records::begin(out, style.format, &columns).map_err(Error::output)?)
+            Body::Records(Records::begin(out, style.format, &columns).map_err(Fault::output)?)
         } else {
             Body::Sheet(Sheet::new(style.typesetter(), Shape::List, columns))
         };
@@ -99,13 +99,13 @@ impl<'a> TableWriter<'a> {
             Body::Records(records) => records.row(self.out, cells),
             Body::Sheet(sheet) => sheet.row(self.out, cells.into_iter().collect()),
         }
-        .map_err(Error::output)
+        .map_err(Fault::output)
     }
 
     pub(crate) fn finish(self) -> Result<()> {
         match self.body {
             Body::Records(_) => Ok(()),
-            Body::Sheet(sheet) => sheet.finish(self.out).map_err(Error::output),
+            Body::Sheet(sheet) => sheet.finish(self.out).map_err(Fault::output),
         }
     }
 }
@@ -118,5 +118,5 @@ pub(super) fn write_matrix(
     rows: Vec<Vec<Cell>>,
 ) -> Result<()> {
     let mut sheet = Sheet::new(style.typesetter(), Shape::Matrix, columns);
-    rows.into_iter().try_for_each(|row| sheet.row(out, row)).and_then(|()| sheet.finish(out)).map_err(Error::output)
+    rows.into_iter().try_for_each(|row| sheet.row(out, row)).and_then(|()| sheet.finish(out)).map_err(Fault::output)
 }

@@ -6,8 +6,9 @@ use rusqlite::params;
 
 use super::Merged;
 use super::source::Source;
+use crate::fault::{Fault, Result};
 use crate::store::{Origin, Store, record_board};
-use crate::{Bite, Board, BoardSummary, Error, Result};
+use crate::{Bite, Board, BoardSummary};
 
 /// A new board comes in as a summary, until the target is seen to hold its positions.
 pub(super) fn fold(target: &Store, source: &Source, run_ids: &BTreeMap<i64, i64>, merged: &mut Merged) -> Result<()> {
@@ -39,14 +40,13 @@ pub(super) fn fold(target: &Store, source: &Source, run_ids: &BTreeMap<i64, i64>
     Ok(())
 }
 
-fn disagreement(board: Board, offered: &BoardSummary, held: &BoardSummary) -> Error {
+fn disagreement(board: Board, offered: &BoardSummary, held: &BoardSummary) -> Fault {
     let describe = |summary: &BoardSummary| {
         let moves: Vec<String> = summary.winning_moves.iter().map(Bite::to_string).collect();
         format!("{} P-positions and the winning moves [{}]", summary.p_positions, moves.join(" "))
     };
-    Error::Damaged(format!(
-        "it disagrees on {board}, giving {} where the target or an earlier source gives {}; \
-         run `chomp verify` on each to see which is wrong",
+    Fault::Disagreement(format!(
+        "it disagrees on {board}, giving {} where the target or an earlier source gives {}",
         describe(offered),
         describe(held)
     ))

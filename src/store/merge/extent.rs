@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use rusqlite::{OptionalExtension, params};
 
+use crate::fault::Result;
 use crate::rank::{Intervals, Strip};
 use crate::store::Store;
-use crate::{Board, Region, Result};
+use crate::{Board, Region};
 
 impl Store {
     /// The narrowest strip of this height that holds all these ranks.

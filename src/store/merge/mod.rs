@@ -12,11 +12,10 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use bytesize::ByteSize;
-
 use super::{Journal, Obstacle, Store, Writer};
+use crate::fault::{Fault, Job, Kind, Result};
+use crate::machine;
 use crate::rank::Intervals;
-use crate::{Error, Result};
 use source::Source;
 
 /// More than the rows of one board take in the plain tables, with their indexes.
@@ -113,7 +112,7 @@ impl Merge<'_> {
                     chunks_read += chunks;
                     let share = chunks_read as f64 / load.chunks_to_read.max(chunks_read).max(1) as f64;
                     // Only an error rolls the transaction back.
-                    if watch(Event::Progress(path, share)) { Ok(()) } else { Err(Error::Internal("stopped".into())) }
+                    if watch(Event::Progress(path, share)) { Ok(()) } else { Err(Fault::Internal("stopped".into())) }
                 };
                 self.fold(target, path, &mut merged, &mut advance).map_err(|error| refusal(path, error))?;
             }
@@ -168,22 +167,18 @@ impl Merge<'_> {
     }
 
     fn check_disk(&self, bytes_to_add: u64, journal: Journal) -> Result<()> {
-        let (copies, advice) = match journal {
-            Journal::Wal => (2, "halve the need with --journal rollback, "),
-            Journal::Rollback => (1, ""),
-        };
+        let copies = if journal == Journal::Wal { 2 } else { 1 };
         let needed = copies * bytes_to_add + OVERHEAD_BYTES;
-        let free = fs4::available_space(self.target).unwrap_or(u64::MAX);
+        let free = machine::free_disk(self.target);
         if needed <= free {
             return Ok(());
         }
-        Err(Error::Input(format!(
-            "this merge needs about {} of disk, and {} is free for {}; {advice}choose another disk with --db, \
-             or add --summary-only",
-            ByteSize(needed).display().si(),
-            ByteSize(free).display().si(),
-            self.target.display()
-        )))
+        Err(Fault::NoRoom {
+            job: Job::Merge { is_logged: journal == Journal::Wal },
+            path: self.target.to_owned(),
+            needed,
+            free,
+        })
     }
 }
 
@@ -194,11 +189,10 @@ impl Store {
     }
 }
 
-fn refusal(source: &Path, error: Error) -> Error {
-    let explained = |why| format!("nothing was merged, because of {}: {why}", source.display());
-    match error {
-        Error::Damaged(why) => Error::Damaged(explained(why)),
-        other => other,
+fn refusal(source: &Path, error: Fault) -> Fault {
+    match error.kind() {
+        Kind::Damaged => Fault::BadSource { path: source.to_owned(), fault: Box::new(error) },
+        _ => error,
     }
 }
 

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::Merged;
+use crate::Position;
 use crate::codec::{Chunk, pack, within};
+use crate::fault::{Fault, Result};
 use crate::rank::{Intervals, Strip, Tallier, Tally, positions_in};
 use crate::store::{Ledger, Store, insert_chunk};
-use crate::{Error, Position, Result};
 
 /// The chunks that are read in one transaction on the source, and held in memory.
 const BATCH: u32 = 1024;
@@ -103,9 +104,8 @@ impl StripMerge<'_> {
         let mut rows = vec![0; strip.height()];
         strip.unrank(rank, &mut rows);
         let position = Position::new(rows).map_or("the empty position".into(), |position| format!("{position:#}"));
-        Err(Error::Damaged(format!(
-            "it disagrees with the target or an earlier source on whether {position} is P, in strip {}; \
-             run `chomp verify` on each to see which is wrong",
+        Err(Fault::Disagreement(format!(
+            "it disagrees with the target or an earlier source on whether {position} is P, in strip {}",
             self.height
         )))
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rusqlite::params_from_iter;
 use rusqlite::types::Value;
 
-use crate::Result;
+use crate::fault::Result;
 use crate::store::Store;
 
 const COLUMNS: &str = "uid, command, region, version, cpu, kernel, threads, memory_bytes, started_at, updated_at,

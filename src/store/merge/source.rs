@@ -5,11 +5,12 @@ use std::path::Path;
 
 use super::Take;
 use super::runs::{self, Run};
+use crate::Board;
 use crate::codec::MAX_BYTES;
+use crate::fault::{Fault, Result};
 use crate::game::Summaries;
 use crate::rank::Intervals;
 use crate::store::{Store, bytes_on_disk};
-use crate::{Board, Error, Result};
 
 /// Where a board's result came from.
 pub(super) struct Provenance {
@@ -28,7 +29,7 @@ pub(super) struct Source {
 }
 
 pub(super) fn open(path: &Path) -> Result<Store> {
-    let absent = || Error::Database(format!("there is no census in {} to merge; check the path", path.display()));
+    let absent = || Fault::Database(format!("there is no census in {} to merge; check the path", path.display()));
     Store::open_if_present(path)?.ok_or_else(absent)
 }
 

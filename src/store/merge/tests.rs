@@ -34,5 +34,8 @@ fn a_stop_changes_nothing_and_the_disk_is_judged_by_what_is_added() {
 
     let most = fs4::available_space(&target).unwrap() / 4 * 3;
     assert!(merge.check_disk(most, Journal::Rollback).is_ok());
-    assert!(matches!(merge.check_disk(most, Journal::Wal), Err(Error::Input(why)) if why.contains("--journal")));
+    assert!(matches!(
+        merge.check_disk(most, Journal::Wal),
+        Err(Fault::NoRoom { job: Job::Merge { is_logged: true }, .. })
+    ));
 }

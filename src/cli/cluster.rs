@@ -1,0 +1,189 @@
+//! `chomp cluster`: plans a census for Slurm.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::shared::args::{RegionArgs, parse_duration, parse_size};
+use super::shared::console;
+use super::{Context, Exit};
+use crate::Region;
+use crate::cluster::{ASSUMED_CPUS, Folder, Request, Schedule, StripState, finished_boards, write_plan};
+use crate::fault::{Fault, Result};
+use crate::machine;
+use crate::words;
+
+const SLURM: &str = "Slurm options";
+/// Slurm may send its warning a minute early, which would leave a shorter job no time at all.
+const LEAST_TIME: Duration = Duration::from_secs(120);
+
+/// Write Slurm scripts that solve a region with one job for each strip
+///
+/// Each job solves and verifies its strip in a database of its own. A last job merges them into
+/// --db and writes the tables. Nothing is submitted until you run DIR/submit.sh. Planning again
+/// keeps what has been computed; with no region, it keeps the plan's.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  chomp cluster --max-squares 600 --dir hunt --dry-run       what would it take?
+  chomp cluster --max-squares 600 --dir hunt --summary-only --partition long --max-jobs 8
+  chomp cluster 8x150 10x80 --dir hunt --scratch '$TMPDIR'   solve on each node's own disk
+  hunt/submit.sh                                             submit whatever is missing
+  chomp status --dir hunt                                    how far is each strip?")]
+pub(super) struct Cluster {
+    #[command(flatten)]
+    region: RegionArgs,
+    /// The folder for the scripts, logs and strips, on the shared file system
+    #[arg(long, value_name = "DIR")]
+    dir: PathBuf,
+    /// The folder for the summary tables [default: results/REGION]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Merge only the boards and their winning first moves, not the packed positions
+    #[arg(long)]
+    summary_only: bool,
+    /// Solve in this folder on each node's own disk; '$NAME' means the folder in that variable there
+    #[arg(long, value_name = "DIR", value_parser = parse_scratch)]
+    scratch: Option<String>,
+    /// The chomp that the nodes run [default: this one]
+    #[arg(long, value_name = "FILE")]
+    program: Option<PathBuf>,
+    /// Say what the jobs would take, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// For scripts: print the name, state and positions left of each planned strip, and write nothing
+    #[arg(long, conflicts_with = "dry_run")]
+    list: bool,
+    /// The partition to submit to
+    #[arg(help_heading = SLURM, long, value_name = "NAME", value_parser = parse_name)]
+    partition: Option<String>,
+    /// The account to charge
+    #[arg(help_heading = SLURM, long, value_name = "NAME", value_parser = parse_name)]
+    account: Option<String>,
+    /// The most time that a job may ask for; a strip that needs more queues itself again
+    #[arg(help_heading = SLURM, long, value_name = "TIME", value_parser = parse_time_limit, default_value = "24h")]
+    time_limit: Duration,
+    /// The most memory that a job may ask for
+    #[arg(help_heading = SLURM, long, value_name = "SIZE", value_parser = parse_size, default_value = "32G")]
+    memory: u64,
+    /// The CPUs of each job [default: a whole node]
+    #[arg(help_heading = SLURM, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    cpus: Option<u16>,
+    /// The most strips that run at once [default: all]
+    #[arg(help_heading = SLURM, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    max_jobs: Option<u16>,
+    /// Any other option for sbatch, as in --sbatch=--qos=long; it may be repeated
+    #[arg(help_heading = SLURM, long, value_name = "OPTION", allow_hyphen_values = true, value_parser = parse_option)]
+    sbatch: Vec<String>,
+}
+
+fn parse_name(text: &str) -> Result<String, String> {
+    let is_plain = !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_-.,:@+/".contains(c));
+    is_plain.then(|| text.into()).ok_or_else(|| "use only letters, digits and _ - . , : @ + /".into())
+}
+
+fn parse_option(text: &str) -> Result<String, String> {
+    text.starts_with('-').then(|| text.into()).ok_or_else(|| "give the whole option, as in --sbatch=--qos=long".into())
+}
+
+fn parse_scratch(text: &str) -> Result<String, String> {
+    let is_variable = |name: &str| {
+        name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    let is_valid = text.strip_prefix('$').map_or(text.starts_with('/'), is_variable);
+    is_valid.then(|| text.into()).ok_or_else(|| "give an absolute path, or one variable such as '$TMPDIR'".into())
+}
+
+fn parse_time_limit(text: &str) -> Result<Duration, String> {
+    Some(parse_duration(text)?).filter(|&limit| limit >= LEAST_TIME).ok_or_else(|| "a job needs at least 2m".into())
+}
+
+impl Cluster {
+    pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        let (folder, region) = (Folder(&self.dir), self.region.region()?);
+        if self.list {
+            return list(folder, region.as_ref());
+        }
+        let region = region.map_or_else(|| folder.manifest().map(|manifest| manifest.region), Ok)?;
+        let this_program = || std::env::current_exe().map_err(Fault::io("find", Path::new("this program")));
+        let request = Request {
+            database: context.db.clone(),
+            out: self.out.unwrap_or_else(|| Path::new("results").join(region.slug())),
+            region,
+            summary_only: self.summary_only,
+            program: self.program.map_or_else(this_program, Ok)?,
+            scratch: self.scratch,
+            partition: self.partition,
+            account: self.account,
+            sbatch_options: self.sbatch,
+            time_limit: self.time_limit,
+            memory: self.memory,
+            cpus: self.cpus.map(Into::into),
+            max_jobs: self.max_jobs.map(Into::into),
+        };
+        let schedule = Schedule::new(&request, folder)?;
+        let mut text = describe(&request, &schedule);
+        if !self.dry_run {
+            write_plan(&request, &schedule, folder)?;
+            let submit = Path::new(".").join(folder.submit_script()).display().to_string();
+            text += &format!("\nTo submit the jobs, run {}\n", shlex::try_quote(&submit).unwrap_or_default());
+        }
+        warn_of_disk(&schedule, folder);
+        console::print(text).map(|()| Exit::Done)
+    }
+}
+
+fn list(folder: Folder, region: Option<&Region>) -> Result<Exit> {
+    let manifest = folder.manifest()?;
+    let merged = finished_boards(&manifest.database)?;
+    let wanted = manifest.strips.iter().filter(|&&strip| region.is_none_or(|region| region.contains(strip)));
+    let states = wanted.map(|&strip| StripState::read(folder, strip, &merged));
+    let lines = states.map(|state| format!("{} {} {}\n", state.strip, state.stage.name(), state.positions_left));
+    console::print(lines.collect::<String>()).map(|()| Exit::Done)
+}
+
+fn strip_bytes(schedule: &Schedule) -> u64 {
+    schedule.jobs.iter().fold(0, |sum, job| sum.saturating_add(job.bytes_to_add))
+}
+
+fn describe(request: &Request, schedule: &Schedule) -> String {
+    if schedule.jobs.is_empty() {
+        return format!("{} lacks no strip, so the only job writes the tables.\n", request.database.display());
+    }
+    let line = |[strip, positions, memory, disk, time, asked]: [String; 6]| {
+        format!("{strip:<9}{positions:>26}{memory:>10}{disk:>10}{time:>14}{asked:>14}\n")
+    };
+    let mut text = line(["strip", "positions to classify", "memory", "disk", "time", "time asked"].map(Into::into));
+    for job in &schedule.jobs {
+        let asked = humantime::format_duration(Duration::from_secs(60 * request.minutes_for(job.seconds)));
+        let [memory, disk] = [job.memory, job.bytes_to_add].map(words::size);
+        let (strip, time) = (job.strip.to_string(), words::time(job.seconds));
+        text += &line([strip, words::count(job.positions), memory, disk, time, asked.to_string()]);
+    }
+    let cpus = match request.cpus {
+        Some(cpus) => words::counted(cpus as u64, "CPU"),
+        None => format!("a whole node, taken to have {ASSUMED_CPUS} CPUs"),
+    };
+    let merge = if request.summary_only {
+        "summaries only".into()
+    } else {
+        format!("about {}, and {} more disk", words::time(schedule.merge_seconds), words::size(schedule.merge_bytes))
+    };
+    text + &format!(
+        "\njobs   {}, {} at once, each on {cpus}\ntime   about {}, without the wait for nodes\n\
+         sweep  about {} of one CPU\ndisk   about {}\nmerge  {merge}\n",
+        schedule.jobs.len(),
+        schedule.lanes,
+        words::time(schedule.seconds),
+        words::time(schedule.jobs.iter().map(|job| job.cpu_seconds).sum()),
+        words::size(strip_bytes(schedule)),
+    )
+}
+
+/// Only a warning: strips can be deleted as their summaries are merged, and each job checks again.
+fn warn_of_disk(schedule: &Schedule, folder: Folder) {
+    let free = machine::free_disk(folder.0);
+    if strip_bytes(schedule) > free {
+        let (folder, free) = (folder.0.display(), words::size(free));
+        console::say(format_args!("The strips will not all fit in {folder}, where {free} is free."));
+    }
+}

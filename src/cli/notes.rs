@@ -1,0 +1,64 @@
+//! `chomp notes`.
+
+use super::Context;
+use super::shared::console;
+use super::shared::options::ConventionArgs;
+use super::shared::publishing::oracle;
+use crate::fault::Result;
+use crate::report::notes::Lesson;
+
+/// Write a handout or a homework sheet about one board
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Notes {
+    /// HEIGHTxWIDTH
+    #[arg(required = true)]
+    board: Vec<String>,
+    /// Write a homework sheet
+    #[arg(long)]
+    exercises: bool,
+    /// Write the homework sheet with its answers
+    #[arg(long, requires = "exercises")]
+    solutions: bool,
+    /// Chooses the questions; give the same one for the answers [default: 1]
+    #[arg(long, value_name = "N", requires = "exercises")]
+    seed: Option<u64>,
+    /// How to write it
+    #[arg(long, value_enum, default_value = "md")]
+    format: Format,
+    /// Notes are always a whole document; this is taken for the sake of scripts that pass it everywhere.
+    #[arg(long, hide = true)]
+    standalone: bool,
+    #[command(flatten)]
+    conventions: ConventionArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  chomp notes 4x5 --format tex > handout.tex
+  chomp notes 4x5 --exercises --seed 7
+  chomp notes 4x5 --exercises --seed 7 --solutions";
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Format {
+    /// Markdown
+    #[value(alias = "markdown")]
+    Md,
+    /// A whole LaTeX document
+    #[value(alias = "latex")]
+    Tex,
+}
+
+impl Notes {
+    pub(super) fn run(self, context: &Context) -> Result<()> {
+        let board = self.board.join(" ").parse()?;
+        let oracle = oracle(context)?;
+        let lesson = Lesson::new(board, &oracle, self.conventions.convention())?;
+        let document =
+            if self.exercises { lesson.exercises(self.seed.unwrap_or(1), self.solutions) } else { lesson.handout() }?;
+        console::print(match self.format {
+            Format::Md => document.markdown(),
+            Format::Tex => document.latex(),
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! `chomp plot`.
+
+use super::Context;
+use super::shared::args::RegionArgs;
+use super::shared::console;
+use super::shared::options::ConventionArgs;
+use super::shared::options::FigureArgs;
+use super::shared::publishing::publish;
+use crate::fault::{Fault, Result};
+use crate::report::plot;
+
+/// Plot the winning first moves of many boards
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Plot {
+    /// What to plot
+    #[arg(value_enum)]
+    kind: Kind,
+    #[command(flatten)]
+    region: RegionArgs,
+    /// For tracks, the number of rows [default: the height of a single limit, or else 3]
+    #[arg(long, value_name = "N")]
+    height: Option<u32>,
+    /// How to write the figure
+    #[arg(long, value_enum, default_value = "svg")]
+    format: Format,
+    #[command(flatten)]
+    figure: FigureArgs,
+    #[command(flatten)]
+    conventions: ConventionArgs,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  chomp plot map 16 > map.svg
+  chomp plot tracks 4x300 --format tikz --standalone > tracks.tex
+
+With no limit, a plot covers every finished board.";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Kind {
+    /// How many winning first moves each board has
+    Map,
+    /// Where the winning bites lie, scaled to the board
+    Bites,
+    /// The two-block P-positions (w^a, t^b) of one height, t against w
+    Tracks,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Format {
+    Svg,
+    Tikz,
+}
+
+impl Plot {
+    pub(super) fn run(self, context: &Context) -> Result<()> {
+        if self.height.is_some() && self.kind != Kind::Tracks {
+            return Err(Fault::Input("--height is for tracks; other plots take a limit such as 4x300".into()));
+        }
+        let region = self.region.region()?;
+        // `plot tracks 4x300` is surely about four rows.
+        let named_height = region.as_ref().filter(|it| it.corners().len() == 1).map(|it| it.max_height().max(2));
+        publish(context, region, |coverage| {
+            let canvas = match self.kind {
+                Kind::Map => plot::map(coverage),
+                Kind::Bites => plot::bites(coverage, self.conventions.convention()),
+                Kind::Tracks => {
+                    plot::tracks(coverage, self.height.or(named_height).unwrap_or(plot::default_height(coverage)))?
+                }
+            };
+            console::print(match self.format {
+                Format::Svg => self.figure.svg(canvas),
+                Format::Tikz => self.figure.tikz(canvas)?,
+            })
+        })
+    }
+}

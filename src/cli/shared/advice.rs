@@ -1,0 +1,88 @@
+//! What to do about a fault, in commands and flags.
+
+use std::path::Path;
+
+use crate::fault::{Fault, FileFault, Job, Setting, SqliteCause};
+
+pub(in crate::cli) const DEFAULT_DATABASE: &str = "data/chomp.db";
+
+/// The cause and the fix.
+pub(in crate::cli) fn worded(fault: &Fault) -> String {
+    let fix = match fault {
+        Fault::EmptyRegion => return "name a limit such as 10x42, or give --max-squares".into(),
+        Fault::OutOfRange { setting, allowed, context } => {
+            return format!("{} must be from {} to {}{context}", flag(*setting), allowed.start(), allowed.end());
+        }
+        Fault::BadSource { path, fault } => {
+            return format!("nothing was merged, because of {}: {}", path.display(), worded(fault));
+        }
+        Fault::StripTooTall(_) => "choose a lower --strip-height".into(),
+        Fault::NoThreads(_) => "ask for fewer with --threads".into(),
+        Fault::TooLittleMemory { least_megabytes, .. } => {
+            format!("the least that will do is --memory {least_megabytes}M")
+        }
+        Fault::CannotReserve { .. } => "give a lower --memory".into(),
+        Fault::NoRoom { job: Job::Run, .. } => {
+            "choose a smaller limit or another disk with --db, or add --max-disk or --time-limit to go as far as it can"
+                .into()
+        }
+        Fault::NoRoom { job: Job::Merge { is_logged }, .. } => format!(
+            "{}choose another disk with --db, or add --summary-only",
+            if *is_logged { "halve the need with --journal rollback, " } else { "" }
+        ),
+        Fault::Unsolved(unsolved) => format!(
+            "run `chomp enumerate {}{}{}`, which {}",
+            limit_word(&unsolved.limit),
+            if unsolved.has_summary { " --with-positions" } else { "" },
+            unsolved.database.as_deref().map_or(String::new(), database_option),
+            unsolved.cost()
+        ),
+        Fault::NotStored(limit) => {
+            format!("give --full a smaller limit, or run `chomp enumerate {} --with-positions`", limit_word(limit))
+        }
+        Fault::File { why, .. } => match why {
+            FileFault::NoCensus => "run `chomp enumerate` first, or name the file with --db".into(),
+            FileFault::NotAFile => "name the database with --db".into(),
+            FileFault::CannotOpen => "check its permissions, or choose another with --db".into(),
+            FileFault::Foreign => "name another file with --db. It was left as it is".into(),
+            FileFault::Locked => "wait for it (see `chomp status`), or use another file with --db".into(),
+            FileFault::TooNew { .. } => return fault.explained(),
+        },
+        Fault::Sqlite { cause: SqliteCause::DiskFull, .. } => {
+            "free some space and run the same command again: earlier work is kept".into()
+        }
+        Fault::Sqlite { cause: SqliteCause::Io, .. } => {
+            return fault.explained() + ", and use --journal rollback on a network file system; earlier work is kept";
+        }
+        Fault::Sqlite { cause: SqliteCause::NotWritable, .. } => {
+            return fault.explained() + ", or choose another with --db";
+        }
+        Fault::BadChunk { .. } => "`chomp enumerate --repair` recomputes it".into(),
+        Fault::Disagreement(_) => "run `chomp verify` on each database to see which is wrong".into(),
+        _ => return fault.explained(),
+    };
+    format!("{fault}; {fix}")
+}
+
+fn flag(setting: Setting) -> &'static str {
+    match setting {
+        Setting::Threads => "--threads",
+        Setting::StripHeight => "--strip-height",
+        Setting::MaxSquares => "--max-squares",
+    }
+}
+
+/// A limit as one word for a shell, some of which give `^` a meaning.
+pub(in crate::cli) fn limit_word(limit: &str) -> String {
+    if limit.contains([',', '^']) { format!("\"{limit}\"") } else { limit.into() }
+}
+
+/// What makes a command use this database: nothing, if it would anyway.
+fn database_option(path: &Path) -> String {
+    let usual = std::env::var_os("CHOMP_DB").unwrap_or_else(|| DEFAULT_DATABASE.into());
+    if path == usual {
+        return String::new();
+    }
+    let path = path.to_string_lossy();
+    format!(" --db {}", shlex::try_quote(&path).unwrap_or_else(|_| path.clone()))
+}

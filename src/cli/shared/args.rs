@@ -1,0 +1,72 @@
+//! Arguments that mean the same in every command.
+
+use std::time::Duration;
+
+use crate::fault::Result;
+use crate::game::TIMES;
+use crate::store::Journal;
+use crate::{Board, Region};
+
+/// The boards that a command is about.
+#[derive(Clone, Debug, clap::Args)]
+pub(in crate::cli) struct RegionArgs {
+    /// Every board that fits in HEIGHTxWIDTH, turned either way; 16 means 16x16, and several mean their union
+    #[arg(value_name = "LIMIT", allow_negative_numbers = true)]
+    limits: Vec<String>,
+    /// Every board of at most N squares
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    max_squares: Option<u32>,
+}
+
+impl RegionArgs {
+    /// The region, if the user named one.
+    pub(in crate::cli) fn region(&self) -> Result<Option<Region>> {
+        if self.limits.is_empty() && self.max_squares.is_none() {
+            return Ok(None);
+        }
+        let limits: Vec<Board> = rejoined(&self.limits).iter().map(|limit| limit.parse()).collect::<Result<_, _>>()?;
+        Region::checked(&limits, self.max_squares).map(Some)
+    }
+}
+
+/// Mends `10 x 42`, which the shell splits when it is not quoted.
+fn rejoined(words: &[String]) -> Vec<String> {
+    let mut limits: Vec<String> = Vec::new();
+    for word in words {
+        match limits.last_mut() {
+            Some(last) if last.ends_with(TIMES) || word.starts_with(TIMES) => last.push_str(word),
+            _ => limits.push(word.clone()),
+        }
+    }
+    limits
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub(in crate::cli) enum JournalArg {
+    /// Readers never hold up the run; needs a local disk
+    Wal,
+    /// Safe on network file systems such as NFS, Lustre and GPFS
+    Rollback,
+}
+
+impl From<JournalArg> for Journal {
+    fn from(choice: JournalArg) -> Self {
+        match choice {
+            JournalArg::Wal => Self::Wal,
+            JournalArg::Rollback => Self::Rollback,
+        }
+    }
+}
+
+/// Reads `512M`, `4G`, `1.5 GB` or `2GiB`. A bare letter is a power of 1000, the safer reading of a cap.
+pub(in crate::cli) fn parse_size(text: &str) -> Result<u64, String> {
+    let size = text.trim().parse::<bytesize::ByteSize>().ok().filter(|size| size.as_u64() > 0);
+    size.map(|size| size.as_u64()).ok_or_else(|| "write a size above zero, such as 512M or 4G".into())
+}
+
+/// Reads `8h`, `90m`, `1h 30m` or `1.5h`.
+pub(in crate::cli) fn parse_duration(text: &str) -> Result<Duration, String> {
+    // To the parser a capital M is a month, which nobody means here.
+    let duration = humantime::parse_duration(&text.to_lowercase()).ok().filter(|duration| !duration.is_zero());
+    duration.ok_or_else(|| "write a time above zero with its unit, such as 45s, 90m or 8h".into())
+}

@@ -1,0 +1,9 @@
+//! What several commands use.
+
+pub(super) mod advice;
+pub(super) mod args;
+pub(super) mod console;
+pub(super) mod input;
+pub(super) mod options;
+pub(super) mod progress;
+pub(super) mod publishing;

@@ -1,0 +1,112 @@
+//! `chomp sql`: a user's own query, in any table format.
+
+use std::io::{IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use clap::ValueHint;
+use rusqlite::types::ValueRef;
+
+use super::shared::console;
+use super::shared::input::Text;
+use super::shared::options::TableArgs;
+use super::{Context, Exit};
+use crate::fault::{Fault, Result};
+use crate::query::{Results, Session};
+use crate::report::table::{Cell, Column, Format, Style, TableWriter};
+
+/// Run a read-only SQL query, with functions for positions
+///
+/// The tables are boards, winning_moves and runs, and the views boards_both_ways,
+/// winning_moves_both_ways, several_winning_moves, two_block_p_positions and solved_widths.
+///
+/// p_positions(max_height, max_width) lists the P-positions that fit in a solved board, with the
+/// columns position, height, width, squares and row1 to row32. outcome(position) is 'P' or 'N', and
+/// winning_moves_of(position) is a JSON list of bites. Asking about what is not solved is an error.
+///
+/// SQLite's math functions and generate_series work, and so do several statements and temporary
+/// tables and views.
+#[derive(Debug, clap::Args)]
+#[command(after_help = r#"Examples:
+  chomp sql "SELECT * FROM several_winning_moves"
+  chomp sql "SELECT position FROM p_positions(3, 10) WHERE row3 = 2"
+  chomp sql "SELECT outcome('5,5,2,2'), winning_moves_of('8x10')"
+  chomp sql --file question.sql --format tex --caption "Three rows"
+  chomp sql "SELECT sql FROM sqlite_schema" --format csv      the schema, with its comments"#)]
+pub(super) struct Sql {
+    /// The SQL; without it, or as -, it is read from standard input
+    #[arg(allow_hyphen_values = true, value_parser = parse_query, value_hint = ValueHint::Other)]
+    query: Option<String>,
+    /// Read the SQL from this file
+    #[arg(long, value_name = "FILE", conflicts_with = "query")]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    table: TableArgs,
+}
+
+/// SQL may open with a `--` comment, but a single word of that shape is a mistyped option.
+fn parse_query(text: &str) -> Result<String, &'static str> {
+    let is_option = text.len() > 1 && text.starts_with('-') && !text.contains(char::is_whitespace);
+    if is_option { Err("there is no such option") } else { Ok(text.to_owned()) }
+}
+
+impl Sql {
+    pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        let (style, script) = (self.table.style()?, self.script()?);
+        let session = Session::open(&context.db)?;
+        let mut tables = 0;
+        console::stream(|out| {
+            session.run(&script, |results| {
+                tables += 1;
+                if tables > 1 {
+                    separate_tables(out, &style)?;
+                }
+                write_table(out, style.clone(), results)
+            })
+        })?;
+        if !session.has_census() {
+            console::say(format_args!("There is no census in {}, so none was consulted.", context.db.display()));
+        }
+        Ok(Exit::Done)
+    }
+
+    fn script(&self) -> Result<String> {
+        let file = match (&self.file, self.query.as_deref()) {
+            (Some(file), _) => file,
+            (None, None) if std::io::stdin().is_terminal() => {
+                return Err(Fault::Input("give a query, as in: chomp sql \"SELECT * FROM boards\"".into()));
+            }
+            (None, None | Some("-")) => Path::new("-"),
+            // No statement is a single word that ends so.
+            (None, Some(name)) if name.ends_with(".sql") && !name.contains(char::is_whitespace) => Path::new(name),
+            (None, Some(query)) => return Ok(query.to_owned()),
+        };
+        Ok(Text::read(file)?.content)
+    }
+}
+
+fn separate_tables(out: &mut dyn Write, style: &Style) -> Result<()> {
+    if style.format == Format::Csv || style.standalone || style.label.is_some() {
+        return Err(Fault::Input(
+            "a second statement gives a table, but CSV, --standalone and --label are for one; run the two apart".into(),
+        ));
+    }
+    if style.format == Format::Json { Ok(()) } else { writeln!(out).map_err(Fault::output) }
+}
+
+fn write_table(out: &mut dyn Write, style: Style, results: Results<'_>) -> Result<()> {
+    let mut table = TableWriter::new(out, style, results.columns.iter().map(Column::new).collect())?;
+    results.for_each(|values| table.row(values.map(cell)))?;
+    table.finish()
+}
+
+fn cell(value: ValueRef<'_>) -> Cell {
+    match value {
+        ValueRef::Null => Cell::Null,
+        ValueRef::Integer(number) => Cell::Integer(number),
+        ValueRef::Real(number) => Cell::Real(number),
+        ValueRef::Text(bytes) => {
+            Cell::Text(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes).into(), str::to_owned))
+        }
+        ValueRef::Blob(bytes) => Cell::Blob(bytes.to_vec()),
+    }
+}

@@ -1,0 +1,154 @@
+//! `chomp verify`: checks a database without trusting the solver.
+
+use std::path::Path;
+
+use super::shared::console;
+use super::shared::progress::Meter;
+use super::{Context, Exit};
+use crate::Board;
+use crate::fault::Result;
+use crate::machine;
+use crate::verify::{Check, Notable, Options, Report, verify};
+use crate::words;
+
+/// Each has its own connection, and so its own open files.
+const MAX_THREADS: u16 = 256;
+const NOTABLE_MOVES: usize = 3;
+
+/// Each check with its name, and the unit of its amount.
+const CHECKS: [(Check, &str, &str); 11] = [
+    (Check::Rows, "plain tables are consistent", "row"),
+    (Check::Chunks, "checksums, and no gap or overlap", "chunk"),
+    (Check::Tallies, "strip tallies equal the packed data", "P-position"),
+    (Check::Boards, "counts and moves equal the packed data", "board"),
+    (Check::FirstMoves, "definition, at every first move", "move"),
+    (Check::Samples, "definition, on random samples", "position"),
+    (Check::Full, "definition, on every position (--full)", "position"),
+    (Check::Mirrors, "stored transposes agree", "pair"),
+    (Check::Overlaps, "overlapping strips agree", "pair"),
+    (Check::Theorems, "theorems", "case"),
+    (Check::Published, "published figures", "figure"),
+];
+
+/// Check the database against the definition of the game, the theorems and published figures
+///
+/// It shares no solving code with `enumerate`, reads every stored P-position once, and may run
+/// while `enumerate` does. It exits 1 on any mismatch, and names the position.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  chomp verify                              every chunk, board and first move, and random samples
+  chomp verify --samples 5000 --seed 7      more samples, and other ones
+  chomp verify --full 12                    also the definition on every position within 12x12")]
+pub(super) struct Verify {
+    /// How many random positions of each strip to check by the definition
+    #[arg(long, value_name = "N", default_value_t = 200)]
+    samples: u32,
+    /// The seed of the random samples
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Check the definition on every stored position within this limit, such as 12 or 5x40
+    #[arg(long, value_name = "LIMIT")]
+    full: Vec<String>,
+    /// How many threads check [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=i64::from(MAX_THREADS)))]
+    threads: Option<u16>,
+}
+
+impl Verify {
+    pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        let options = Options {
+            samples: self.samples.into(),
+            seed: self.seed,
+            full: self.full.iter().map(|limit| limit.parse()).collect::<Result<_, _>>()?,
+            threads: self.threads.map_or(machine::cores().min(MAX_THREADS.into()), usize::from),
+            notable_moves: NOTABLE_MOVES,
+        };
+        let meter = Meter::new();
+        let report = verify(&context.db, &options, &|stage, share| meter.show(share, || stage.to_string()))?;
+        drop(meter);
+        let printed = console::print(format_args!("{}\n{}", table(&report), remarks(&report, &context.db, self.seed)));
+        let Some(first) = report.findings.examples().next() else { return printed.map(|()| Exit::Done) };
+        let advice = if report.findings.score(Check::Chunks).mismatches > 0 {
+            "`chomp enumerate --repair` recomputes damaged chunks"
+        } else {
+            "restore a backup, or enumerate into a new file"
+        };
+        console::say(format_args!("chomp: {} failed its checks: {first}; {advice}", context.db.display()));
+        Ok(Exit::Failed)
+    }
+}
+
+fn table(report: &Report) -> String {
+    let mut text = format!("{:<40}{:>15}{:14}result\n", "check", "amount", "");
+    for (check, name, unit) in CHECKS {
+        let score = report.findings.score(check);
+        let result = match (score.checked, score.mismatches) {
+            (0, 0) => "not checked".into(),
+            (_, 0) => "ok".into(),
+            (_, count) => format!("FAILED: {}", words::counted(count, "mismatch")),
+        };
+        let unit = words::plural(score.checked, unit);
+        text += &format!("{name:<40}{:>15} {unit:<13}{result}\n", words::count(score.checked));
+        score.examples.iter().for_each(|example| text += &format!("  - {example}\n"));
+    }
+    text
+}
+
+fn joined<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+fn in_strips(strips: &[u32]) -> String {
+    format!("{} {}", words::plural(strips.len() as u64, "strip"), joined(strips))
+}
+
+fn remarks(report: &Report, database: &Path, seed: u64) -> String {
+    let mut lines: Vec<String> = report.notable.iter().map(describe_notable).collect();
+    if report.notable.is_empty() {
+        lines.push("No board has three or more winning first moves.".into());
+    } else if report.notable.iter().all(|notable| !notable.strips.is_empty()) {
+        lines.push("So every board with three or more winning first moves had each of its first moves checked.".into());
+    }
+    if !report.full.is_empty() {
+        let parts = report.full.iter().map(|(strip, board)| format!("{board} in strip {strip}"));
+        lines.push(format!("Every position was checked of {}.", joined(parts)));
+    }
+    for square in &report.derived {
+        let oblong = Board::of(square.height() - 1, square.width());
+        lines.push(format!("{square} is not stored: it follows by a theorem from {oblong}, which is."));
+    }
+    if report.summaries > 0 {
+        lines.push(format!(
+            "Summaries only, without their positions: {}. They were checked against the theorems and the published \
+             figures,\nbut cannot be checked by the definition here: verify the databases that they came from.",
+            words::counted(report.summaries, "board")
+        ));
+    }
+    if !report.damaged_strips.is_empty() {
+        lines.push(format!(
+            "Nothing more was checked in {}, for its damaged chunks.",
+            in_strips(&report.damaged_strips)
+        ));
+    }
+    let verdict = match report.findings.mismatches() {
+        0 => "passed".into(),
+        count => format!("FAILED with {}", words::counted(count, "mismatch")),
+    };
+    lines.push(format!(
+        "{} {verdict} ({}, seed {seed}).\n",
+        database.display(),
+        words::counted(report.boards, "board")
+    ));
+    lines.join("\n")
+}
+
+fn describe_notable(Notable { board, winning_moves, strips }: &Notable) -> String {
+    let checked = if strips.is_empty() {
+        "they were not checked, since no sound strip here holds its positions".into()
+    } else {
+        let moves = words::count(u64::from(board.height()) * u64::from(board.width()) - 1);
+        format!("each of its {moves} first moves was checked, in {}", in_strips(strips))
+    };
+    format!("{board} has {winning_moves} winning first moves: {checked}.")
+}

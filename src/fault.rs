@@ -1,0 +1,252 @@
+//! What can go wrong, as data.
+//!
+//! A fault states its cause, and names no command or flag. What to do about it depends on who is
+//! asking, so a front end words that: `cli` in `advice.rs`, and the library by turning it into an [`Error`].
+
+use std::fmt::{self, Display};
+use std::io;
+use std::ops::{Range, RangeInclusive};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, io_advice};
+use crate::words::{counted, size, time};
+
+pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    // These say all that there is to say, in any front end. They are the variants of `Error`.
+    #[error("{0}")]
+    Input(String),
+    #[error("{0}")]
+    NotSolved(String),
+    #[error("{0}")]
+    Damaged(String),
+    #[error("{0}")]
+    Database(String),
+    #[error("cannot {action} {}: {source}{}", path.display(), io_advice(source))]
+    Io { action: &'static str, path: PathBuf, source: io::Error },
+    #[error("{}", Error::Internal(.0.clone()))]
+    Internal(String),
+
+    #[error("a region needs a limit such as 10x42, or a number of squares")]
+    EmptyRegion,
+    #[error("{setting} must be from {} to {}{context}", allowed.start(), allowed.end())]
+    OutOfRange { setting: Setting, allowed: RangeInclusive<u64>, context: String },
+    #[error("{0} has too many positions for a 63-bit rank")]
+    StripTooTall(crate::Board),
+    #[error("cannot start the threads ({0})")]
+    NoThreads(String),
+    #[error("{} of memory is too little for {work} on {}", size(*budget), counted(*threads as u64, "thread"))]
+    TooLittleMemory { budget: u64, work: String, threads: usize, least_megabytes: u64 },
+    #[error("cannot reserve {} of memory ({source})", size(*bytes))]
+    CannotReserve { bytes: u64, source: io::Error },
+    #[error("{job} needs about {} of disk, and {} is free for {}", size(*needed), size(*free), path.display())]
+    NoRoom { job: Job, path: PathBuf, needed: u64, free: u64 },
+
+    #[error("{0}")]
+    Unsolved(Box<Unsolved>),
+    /// A limit that was to be checked in full.
+    #[error("the positions of {0} are not all stored")]
+    NotStored(String),
+
+    #[error("{}", why.about(path))]
+    File { path: PathBuf, why: FileFault },
+    #[error("database error: {message}")]
+    Sqlite { message: String, cause: SqliteCause },
+
+    #[error("{} is damaged: the chunk of strip {strip} for ranks {}..{} {flaw}", path.display(), ranks.start as i64, ranks.end as i64)]
+    BadChunk { path: PathBuf, strip: String, ranks: Range<u64>, flaw: String },
+    /// Two results for the same thing differ, and either may be the wrong one.
+    #[error("{0}")]
+    Disagreement(String),
+    #[error("nothing was merged, because of {}: {fault}", path.display())]
+    BadSource { path: PathBuf, fault: Box<Fault> },
+}
+
+/// The variant of [`Error`] that a fault becomes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Input,
+    NotSolved,
+    Damaged,
+    Database,
+    Io,
+    Internal,
+}
+
+/// A number that the caller chooses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Setting {
+    #[error("the number of threads")]
+    Threads,
+    #[error("the height of the strip")]
+    StripHeight,
+    #[error("the number of squares")]
+    MaxSquares,
+}
+
+/// What wants the disk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Job {
+    #[error("this")]
+    Run,
+    /// A write-ahead log doubles its need.
+    #[error("this merge")]
+    Merge { is_logged: bool },
+}
+
+/// Why a file cannot serve as the database.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FileFault {
+    NoCensus,
+    NotAFile,
+    CannotOpen,
+    Foreign,
+    TooNew { format: i32, known: i32 },
+    Locked,
+}
+
+impl FileFault {
+    fn about(self, path: &Path) -> String {
+        let path = path.display();
+        match self {
+            Self::NoCensus => format!("there is no census in {path}"),
+            Self::NotAFile => format!("{path} is not a file"),
+            Self::CannotOpen => format!("cannot open {path}"),
+            Self::Foreign => format!("{path} is not a chomp census"),
+            Self::TooNew { format, known } => {
+                format!("{path} has format {format}, and this chomp reads up to format {known}")
+            }
+            Self::Locked => format!("another chomp is writing {path}"),
+        }
+    }
+}
+
+/// The failures of SQLite that a user can do something about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SqliteCause {
+    DiskFull,
+    Io,
+    NotWritable,
+    Busy,
+    Other,
+}
+
+/// A question that a run could answer, and what that run would take from scratch.
+#[derive(Clone, Debug)]
+pub(crate) struct Unsolved {
+    /// What was asked about.
+    pub(crate) name: String,
+    /// The limit to solve.
+    pub(crate) limit: String,
+    /// The census has that board, but not its positions.
+    pub(crate) has_summary: bool,
+    pub(crate) database: Option<PathBuf>,
+    /// On one core.
+    pub(crate) seconds: f64,
+    pub(crate) disk_bytes: u64,
+}
+
+impl Unsolved {
+    pub(crate) fn cost(&self) -> String {
+        let (time, disk) = (time(self.seconds.max(1.0).round()), size(self.disk_bytes));
+        format!("from scratch takes about {time} on one core and {disk} of disk")
+    }
+}
+
+impl Display for Unsolved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} is not solved", self.name)?;
+        if self.has_summary { write!(f, ": the census has only the summary of {}", self.limit) } else { Ok(()) }
+    }
+}
+
+impl Fault {
+    /// For `map_err`: says what was being done to which file.
+    pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |source| Self::Io { action, path: path.to_owned(), source }
+    }
+
+    /// For `map_err` on starting threads.
+    pub(crate) fn no_threads(cause: impl Display) -> Self {
+        Self::NoThreads(cause.to_string())
+    }
+
+    /// For `map_err` on a stream of results.
+    pub(crate) fn output(source: io::Error) -> Self {
+        Self::io("write", Path::new("the output"))(source)
+    }
+
+    pub(crate) fn file(path: &Path, why: FileFault) -> Self {
+        Self::File { path: path.to_owned(), why }
+    }
+
+    pub(crate) fn is_unsolved(&self) -> bool {
+        self.kind() == Kind::NotSolved
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        use Fault::*;
+        match self {
+            Input(_) | EmptyRegion | OutOfRange { .. } | StripTooTall(_) => Kind::Input,
+            NoThreads(_) | TooLittleMemory { .. } | CannotReserve { .. } | NoRoom { .. } => Kind::Input,
+            NotSolved(_) | Unsolved(_) | NotStored(_) => Kind::NotSolved,
+            Damaged(_) | BadChunk { .. } | Disagreement(_) | BadSource { .. } => Kind::Damaged,
+            Database(_) | File { .. } | Sqlite { .. } => Kind::Database,
+            Io { .. } => Kind::Io,
+            Internal(_) => Kind::Internal,
+        }
+    }
+
+    /// The cause, and the fix in words that suit any caller.
+    pub(crate) fn explained(&self) -> String {
+        let fix = match self {
+            Self::NoThreads(_) => "ask for fewer".into(),
+            Self::TooLittleMemory { least_megabytes, .. } => format!("the least that will do is {least_megabytes} MB"),
+            Self::CannotReserve { .. } => "allow less memory".into(),
+            Self::NoRoom { .. } => "free some space, or choose another disk".into(),
+            Self::Unsolved(unsolved) => format!("a census of {} {}", unsolved.limit, unsolved.cost()),
+            Self::BadChunk { .. } => "a repair recomputes it".into(),
+            Self::File { why: FileFault::CannotOpen, .. } => "check its permissions".into(),
+            Self::File { why: FileFault::TooNew { .. }, .. } => "upgrade chomp. It was left as it is".into(),
+            Self::File { why: FileFault::Locked, .. } => "wait for it, or use another file".into(),
+            Self::File { .. } => "check the path".into(),
+            Self::Sqlite { cause, .. } => match cause {
+                SqliteCause::DiskFull => "free some space and try again: earlier work is kept".into(),
+                SqliteCause::Io => "check the free space, your quota and the file size limit (ulimit -f)".into(),
+                SqliteCause::NotWritable => "check that the file and its folder are writable".into(),
+                SqliteCause::Busy => "another program is holding it, so try again when that is done".into(),
+                SqliteCause::Other => return self.to_string(),
+            },
+            _ => return self.to_string(),
+        };
+        format!("{self}; {fix}")
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        match (fault.kind(), fault) {
+            (_, Fault::Io { action, path, source }) => Self::Io { action, path, source },
+            (_, Fault::Internal(cause)) => Self::Internal(cause),
+            (Kind::Input, fault) => Self::Input(fault.explained()),
+            (Kind::NotSolved, fault) => Self::NotSolved(fault.explained()),
+            (Kind::Damaged, fault) => Self::Damaged(fault.explained()),
+            (_, fault) => Self::Database(fault.explained()),
+        }
+    }
+}
+
+impl From<Error> for Fault {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Input(cause) => Self::Input(cause),
+            Error::NotSolved(cause) => Self::NotSolved(cause),
+            Error::Damaged(cause) => Self::Damaged(cause),
+            Error::Database(cause) => Self::Database(cause),
+            Error::Io { action, path, source } => Self::Io { action, path, source },
+            Error::Internal(cause) => Self::Internal(cause),
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! SQLite's errors as faults.
+
+use crate::Error;
+use crate::fault::{Fault, SqliteCause};
+
+impl From<rusqlite::Error> for Fault {
+    fn from(error: rusqlite::Error) -> Self {
+        use rusqlite::Error::{FromSqlConversionFailure, IntegralValueOutOfRange, InvalidColumnType};
+        use rusqlite::ErrorCode::*;
+        let bad_value =
+            matches!(error, FromSqlConversionFailure(..) | IntegralValueOutOfRange(..) | InvalidColumnType(..));
+        let cause = match error.sqlite_error_code() {
+            code if bad_value || matches!(code, Some(DatabaseCorrupt | NotADatabase)) => {
+                return Self::Damaged(format!(
+                    "the database file is damaged ({error}); restore a backup, or enumerate into a new file"
+                ));
+            }
+            Some(DiskFull) => SqliteCause::DiskFull,
+            Some(SystemIoFailure) => SqliteCause::Io,
+            Some(ReadOnly | CannotOpen | PermissionDenied) => SqliteCause::NotWritable,
+            Some(DatabaseBusy | DatabaseLocked) => SqliteCause::Busy,
+            _ => SqliteCause::Other,
+        };
+        Self::Sqlite { message: error.to_string(), cause }
+    }
+}
+
+impl From<rusqlite::Error> for Error {
+    fn from(error: rusqlite::Error) -> Self {
+        Fault::from(error).into()
+    }
+}

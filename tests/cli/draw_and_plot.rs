@@ -1,0 +1,80 @@
+use crate::support::Folder;
+use crate::support::output::assert_has;
+
+const GAME: &str = "draw 4x5 --moves '3,3 1,4 2,1 1,2 1,1'";
+
+#[test]
+fn a_game_shows_every_position_and_who_eats_the_poison_under_both_corners() {
+    let folder = Folder::new();
+    for corner in ["top", "bottom"] {
+        for format in ["text", "svg", "tikz"] {
+            let drawing = folder.ok(&format!("{GAME} --poison {corner}-left --format {format}"));
+            let places = ["(5,5,2,2)", "(3,3,2,2)", "(3)", "(1)"].map(|position| drawing.find(position).unwrap());
+            assert!(places.is_sorted(), "{drawing}");
+            assert_has(&drawing, &["The first player eats the poison", &format!("in the {corner} left")]);
+        }
+    }
+    assert_has(&folder.ok(GAME), &["winning move already lost throws away a win winning move and loses"]);
+    let bare = "--no-labels --no-names --no-verdicts --no-caption";
+    let top = "X # #         X # #\n# o .         #\n(3,3)         (3,1)\nbites (2,2)\n";
+    assert_eq!(folder.ok(&format!("draw 2x3 --moves 2,2 {bare}")), top);
+    assert!(folder.ok(&format!("draw 2x3 --moves 2,2 {bare} --poison bottom-left")).starts_with("# o .         #\nX"));
+}
+
+#[test]
+fn moves_are_typed_in_the_convention_in_use() {
+    let folder = Folder::new();
+    assert_has(&folder.ok("draw 4x5 --moves '2,2 0,3' --index 0"), &["(5,5,2,2) (3,3,2,2)", "bites (2,2) bites (0,3)"]);
+    assert_has(&folder.ok("draw 4x5 --moves '2x3 1,4' --bite size"), &["(5,5,2,2) (3,3,2,2)", "eats 2x3 bites (1,4)"]);
+    assert_has(&folder.ok("draw 8x10 --winning --bite size"), &["4 # # # # # # # # * #", "5x2 and 4x5"]);
+}
+
+#[test]
+fn an_illegal_move_is_an_error_that_names_it() {
+    let folder = Folder::new();
+    for (options, message) in [
+        ("--moves '3,3 4,4'", "move 2, \"4,4\", is illegal: there is no square (4,4) in (5,5,2,2)"),
+        ("--moves '1,1 1,2'", "move 2, \"1,2\", is illegal: the poison has been eaten"),
+        ("--moves 0,1", "where the poison is (1,1)"),
+        ("--moves '3,3 two'", "move 2, \"two\""),
+        ("--moves '2x3 1x1' --bite size", "sizes name only the first move"),
+        ("--moves 5x1 --bite size", "from 1x1 to 4x5"),
+        ("--players Ann", "two names"),
+    ] {
+        assert_eq!(folder.fails(&format!("draw 4x5 {options}"), 2, message).stdout, "");
+    }
+    folder.fails("draw 1000x1000", 2, "too large to draw");
+    folder.fails("draw 30x40 --moves 9,9", 1, "--no-verdicts");
+    assert_has(&folder.ok("draw 30x40 --moves 9,9 --no-verdicts"), &["(40^8,8^22)"]);
+}
+
+#[test]
+fn names_stay_text() {
+    let folder = Folder::new();
+    let drawing = |format: &str| folder.ok(&format!("{GAME} --players '<b>&$x$,\\end' --format {format}"));
+    assert_has(&drawing("svg"), &[">&lt;b&gt;&amp;$x$</text>"]);
+    assert_has(&drawing("tikz"), &["{\\textless{}b\\textgreater{}\\&\\$x\\$}", "{\\textbackslash{}end}"]);
+}
+
+#[test]
+fn plots_and_the_page_say_what_they_cover() {
+    let folder = Folder::solved("8x10 3x30");
+    let map = folder.ok("plot map");
+    assert_has(&map, &["within 3×30 or 8×10", ">two<", ">height h<"]);
+    assert!(!map.contains("not solved") && !map.contains(">three<"));
+    assert_has(&folder.fails("plot map 10", 1, "chomp enumerate 10x10").stdout, &[">not solved<"]);
+    assert_has(&folder.ok("plot bites --bite size"), &["columns eaten / width", "one of several"]);
+    assert_has(&folder.ok("plot tracks --format tikz"), &["$(w^{1},t^{2})$", "$(w^{2},t^{1})$"]);
+    assert_has(&folder.ok("plot tracks 5x9"), &["a+b=5"]);
+    folder.fails("plot tracks --height 9", 2, "--height 2 to 8");
+
+    folder.ok("report --out pages/census.html");
+    let page = folder.read("pages/census.html");
+    let data = page.split("id=\"data\">").nth(1).and_then(|rest| rest.split("</script>").next()).unwrap();
+    let data: serde_json::Value = serde_json::from_str(data).unwrap();
+    assert_eq!(data["rows"][7][2], serde_json::json!([4, 9, 5, 6]));
+    let losing: Vec<&str> = data["losing"].as_str().unwrap().split(' ').collect();
+    assert!(losing.contains(&"aaaa5555") && !losing.contains(&"aaaaaaaa"));
+    assert!(!page.contains("{{") && !page.replace("http://www.w3.org/2000/svg", "").contains("http"));
+    folder.fails("report --out data/chomp.db", 2, "the database itself");
+}

@@ -1,0 +1,191 @@
+use std::io::{BufRead, BufReader};
+
+use crate::support::Folder;
+use crate::support::output::{forget_positions, rows};
+
+#[test]
+fn p_positions_agrees_with_the_boards_both_ways_and_with_outcome() {
+    let folder = Folder::solved("9 3x60");
+    let counts =
+        "SELECT count(*), sum(n_p_positions = (SELECT count(DISTINCT position) FROM p_positions(b.height, b.width)))
+                  FROM boards_both_ways AS b";
+    assert_eq!(rows(&folder, counts), ["387,387"]);
+    assert_eq!(rows(&folder, "SELECT DISTINCT outcome(position) FROM p_positions(9, 9)"), ["P"]);
+    let columns = "SELECT position, height, width, squares, row1, row4, row32 FROM p_positions(60, 3)";
+    assert_eq!(
+        rows(&folder, &format!("{columns} WHERE squares = 7 AND height = 4 AND row2 = 2")),
+        ["\"2,2,2,1\",4,2,7,2,1,0"]
+    );
+    assert_eq!(
+        rows(&folder, "SELECT group_concat(position, ' ') FROM p_positions(3, 3)"),
+        ["\"1 2,1 2,2,1 3,1,1 3,2\""]
+    );
+}
+
+#[test]
+fn conditions_narrow_the_scan_without_changing_the_answer() {
+    let folder = Folder::solved("8 4x20");
+    let mut rng = fastrand::Rng::with_seed(9);
+    let mut condition = || {
+        let column = rng.choice(["row1", "row2", "row3", "row5", "row32", "height", "width", "squares"]).unwrap();
+        let operator = rng.choice(["=", "=", "<", "<=", ">", ">=", "<>"]).unwrap();
+        let odd = ["-1", "2.5", "'3'", "'x'", "NULL", "1e30", "-0.5", "x'33'", "4294967297", "' 4 '", "3.0"];
+        let value = if rng.u8(..3) == 0 { rng.choice(odd).unwrap().into() } else { rng.u32(..9).to_string() };
+        format!("{column} {operator} {value}")
+    };
+    let mut conditions: Vec<String> =
+        (0..150).map(|index| format!("{} {} {}", condition(), ["AND", "AND", "OR"][index % 3], condition())).collect();
+    let particular = ["position = '4,2,2'", "position = '4 2 2'", "position = 1", "row2 IN (1, 3) OR position = '2,1'"];
+    conditions.extend(particular.map(String::from));
+    for board in ["8, 8", "4, 20", "20, 4", "3, 7"] {
+        let compare = |condition: &String| {
+            let list = |from: &str| {
+                format!("(SELECT group_concat(position, ' ' ORDER BY position) FROM {from} WHERE {condition})")
+            };
+            let (narrowed, plain) = (list(&format!("p_positions({board})")), list("plain"));
+            format!("SELECT {narrowed} IS {plain}, {plain} NOT NULL")
+        };
+        let comparisons: Vec<String> = conditions.iter().map(compare).collect();
+        let script = format!(
+            "CREATE TEMP TABLE plain AS SELECT * FROM p_positions({board}); {}",
+            comparisons.join(" UNION ALL ")
+        );
+        let results = rows(&folder, &script);
+        for (condition, result) in conditions.iter().zip(&results) {
+            assert!(result.starts_with("1,"), "p_positions({board}) WHERE {condition}");
+        }
+        assert!(results.iter().filter(|result| *result == "1,1").count() > 50);
+    }
+}
+
+#[test]
+fn a_narrowed_scan_reads_only_its_chunks() {
+    let folder = Folder::solved("4x100");
+    let query = "SELECT count(*) FROM p_positions(4, 100) WHERE row1 = 100 AND row2 > 50";
+    let count = rows(&folder, query);
+    folder.sqlite().execute("DELETE FROM chunks WHERE end_rank < 4000000", []).unwrap();
+    assert_eq!(rows(&folder, query), count);
+    folder.fails("sql 'SELECT count(*) FROM p_positions(4, 100)'", 1, "is missing");
+}
+
+#[test]
+fn what_is_not_solved_is_an_error_with_its_command() {
+    let folder = Folder::solved("4x6");
+    for (query, command) in [
+        ("SELECT * FROM p_positions(7, 4)", "enumerate 4x7`"),
+        ("SELECT count(*) FROM p_positions(4, 7) WHERE row1 = 0", "enumerate 4x7`"),
+        ("SELECT outcome('25^19,3')", "enumerate 20x25`"),
+        ("SELECT winning_moves_of('25x20')", "enumerate 20x25`"),
+    ] {
+        assert_eq!(folder.fails(&format!("sql \"{query}\" --format csv"), 1, command).stdout, "");
+    }
+    forget_positions(&folder);
+    folder.fails("sql 'SELECT * FROM p_positions(4, 6)'", 1, "`chomp enumerate 4x6 --with-positions`");
+    folder.ok("enumerate 4x6 --with-positions");
+    assert_eq!(rows(&folder, "SELECT count(*) FROM p_positions(4, 6)"), ["20"]);
+}
+
+#[test]
+fn no_statement_changes_the_census_or_makes_a_file() {
+    let folder = Folder::solved("4");
+    let state =
+        || (std::fs::read(folder.path("data/chomp.db")).unwrap(), folder.path("data").read_dir().unwrap().count());
+    let before = state();
+    for statement in [
+        "DELETE FROM boards",
+        "UPDATE runs SET seconds = 0 RETURNING *",
+        "CREATE TABLE t (a)",
+        "DROP VIEW solved_widths",
+        "ALTER TABLE boards ADD note",
+        "ANALYZE",
+        "VACUUM",
+        "VACUUM INTO 'data/copy.db'",
+        "ATTACH 'data/other.db' AS other",
+        "PRAGMA query_only = OFF; DELETE FROM boards",
+        "PRAGMA user_version = 2",
+        "PRAGMA journal_mode = DELETE",
+        "PRAGMA locking_mode = EXCLUSIVE",
+        "PRAGMA wal_checkpoint",
+        "CREATE TEMP TABLE t (a);
+         CREATE TEMP TRIGGER x AFTER INSERT ON t BEGIN DELETE FROM boards; END; INSERT INTO t VALUES (1)",
+    ] {
+        folder.fails(&format!("sql \"{statement}\""), 2, "read-only");
+        assert!(state() == before, "{statement}");
+    }
+    let temporary =
+        "CREATE TEMP TABLE t AS SELECT * FROM boards; CREATE INDEX i ON t (width); DELETE FROM t WHERE height > 1;
+                     CREATE TEMP VIEW v AS SELECT * FROM t, p_positions(2, 2); SELECT count(*) FROM v; -- done";
+    assert_eq!(rows(&folder, temporary), ["8"]);
+}
+
+#[test]
+fn the_functions_work_with_no_database() {
+    let folder = Folder::new();
+    for (expression, value) in [
+        ("outcome('5,5,2,2'), outcome(5, 5, floor(2.5), 1), outcome(1), outcome(NULL)", "P,N,P,"),
+        ("winning_moves_of('8x10'), winning_moves_of('2,1')", "\"[[4,9],[5,6]]\",[]"),
+        ("sqrt(9), sqrt('4'), sqrt(-1), sqrt('inf'), ln(exp(1)), ln(0), log(100), log(2, 8)", "3.0,2.0,,,1.0,,2.0,3.0"),
+        (
+            "floor(-2.5), floor(7), ceil(2.1), trunc(-2.7), mod(7, 3), pow(2, 10), degrees(pi())",
+            "-3.0,7,3.0,-2.0,1.0,1024.0,180.0",
+        ),
+        ("group_concat(value, ' ') FROM generate_series(10, 1, -3)", "10 7 4 1"),
+        ("count(*) FROM generate_series(1, 4) AS a, generate_series(1, a.value)", "10"),
+        ("count(*) FROM generate_series(9223372036854775806, 9223372036854775807)", "2"),
+        ("count(*) FROM generate_series(1, NULL)", "0"),
+    ] {
+        assert_eq!(rows(&folder, &format!("SELECT {expression}")), [value], "{expression}");
+    }
+    folder.fails("sql 'SELECT * FROM boards'", 1, "there is no census in data/chomp.db");
+    assert!(!folder.path("data").exists());
+}
+
+#[test]
+fn a_query_comes_from_anywhere_and_goes_out_in_every_format() {
+    let folder = Folder::solved("4x5");
+    let query = "-- a note\r\nSELECT position_left AS \"a_b\" FROM winning_moves WHERE height = 4 AND width = 5";
+    let utf16: Vec<u8> = format!("\u{feff}{query}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    std::fs::write(folder.path("q.sql"), utf16).unwrap();
+    for source in [&format!("'{query}'"), "--file q.sql", "q.sql", "-", "--file -"] {
+        let ran = folder.run_with_input(&format!("sql {source} --format json"), query.as_bytes());
+        assert_eq!(ran.stdout, "{\"a_b\":\"5^2,2^2\"}\n", "{source}: {ran:#?}");
+    }
+    for (format, mark) in [("text", "a_b\n---"), ("md", "| a\\_b"), ("tex", "\\toprule"), ("typ", "table(")] {
+        assert!(folder.ok(&format!("sql q.sql --format {format}")).contains(mark), "{format}");
+    }
+    assert_eq!(folder.ok("sql 'SELECT 1 AS a; SELECT 2 AS b' --format json"), "{\"a\":1}\n{\"b\":2}\n");
+    folder.fails("sql 'SELECT 1; SELECT 2' --format csv", 2, "a second statement");
+}
+
+#[test]
+fn a_mistake_in_the_query_is_pointed_out() {
+    let folder = Folder::solved("3");
+    for (query, message) in [
+        ("SELECT 1;\nSELECT hieght FROM boards", "hieght (line 2)\n  SELECT hieght FROM boards\n         ^\n"),
+        ("SELECT * FROM boards WHERE \"hieght\" = 3", "no such column"),
+        ("SELECT * FROM bords", "no such table: bords"),
+        ("SELECT * FROM p_positions(3)", "p_positions(4, 500)"),
+        ("SELECT * FROM p_positions(3, NULL)", "p_positions(4, 500)"),
+        ("SELECT * FROM p_positions(-3, 3)", "each side of a board"),
+        ("SELECT outcome(2, 5)", "row 2 has 5 squares"),
+        ("SELECT outcome(2.5)", "whole numbers"),
+        ("SELECT :n", "parameter"),
+        (" ; ", "empty"),
+    ] {
+        folder.fails(&format!("sql '{query}'"), 2, message);
+    }
+}
+
+#[test]
+fn an_endless_query_streams_lets_a_run_finish_and_ends_quietly() {
+    let folder = Folder::solved("5");
+    let mut child =
+        folder.command("sql 'SELECT * FROM boards, p_positions(4, 5), generate_series(1)'").spawn().unwrap();
+    let mut output = BufReader::new(child.stdout.take().unwrap()).lines();
+    assert!(output.nth(2000).is_some());
+    folder.ok("enumerate 9");
+    assert!(output.nth(2000).is_some());
+    drop(output);
+    let ended = child.wait_with_output().unwrap();
+    assert!(ended.status.success() && ended.stderr.is_empty(), "{ended:?}");
+}
