@@ -15,6 +15,6 @@ mod flags;
 mod golden;
 mod library;
 #[allow(dead_code, reason = "the tests of the command use the rest")]
-#[path = "../cli/support.rs"]
+#[path = "../cli/support/mod.rs"]
 mod support;
 mod transcripts;
