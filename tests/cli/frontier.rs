@@ -1,6 +1,5 @@
 //! The published census is what its database gives, and its small boards are what a run gives.
 
-use std::collections::HashSet;
 use std::fs;
 use std::process::Command;
 
@@ -8,6 +7,14 @@ use crate::support::{Folder, Ran, repository};
 
 fn committed(name: &str) -> String {
     fs::read_to_string(repository("results/frontier").join(name)).unwrap()
+}
+
+/// The lines under the header. A check of each would pass if there were none, so there must be some.
+#[track_caller]
+fn rows(csv: &str) -> Vec<&str> {
+    let rows: Vec<&str> = csv.lines().skip(1).collect();
+    assert!(!rows.is_empty(), "no rows in {csv:?}");
+    rows
 }
 
 fn with_the_summary() -> Folder {
@@ -21,7 +28,7 @@ fn with_the_summary() -> Folder {
 fn the_committed_files_are_what_the_summary_database_gives() {
     let folder = with_the_summary();
     let limits = folder.ok("sql 'SELECT height || char(120) || max_width FROM solved_widths' --format csv");
-    let limits: Vec<&str> = limits.lines().skip(1).collect();
+    let limits: Vec<&str> = rows(&limits);
     assert!(folder.ok(&format!("enumerate {} --out .", limits.join(" "))).contains("Classified 0 new"));
     folder.ok("report --out census.html");
     let side = limits.len();
@@ -37,6 +44,7 @@ fn the_committed_files_are_what_the_summary_database_gives() {
     }
     let tables = ["winning_moves.csv", "counts.csv", "grid.md", "grid.tex", "multiple.md", "multiple.tex"];
     for name in tables.into_iter().chain(["census.html"]).chain(printed.map(|(name, _)| name)) {
+        assert!(!folder.read(name).trim().is_empty(), "{name} is empty");
         assert!(folder.read(name) == committed(name), "{name} is stale; run scripts/frontier.py --pages-only");
     }
     let files = fs::read_dir(repository("results/frontier")).unwrap();
@@ -56,21 +64,26 @@ fn it_agrees_with_the_published_figures_and_confirms_each_triple() {
 #[test]
 fn its_small_boards_equal_a_fresh_run() {
     let folder = Folder::solved("14 3x600 5x90 8x30 --out .");
+    let is_in_the_run = |row: &&str| {
+        let mut sides = row.split(',').map(|side| side.parse::<u32>().unwrap());
+        let (height, width) = (sides.next().unwrap(), sides.next().unwrap());
+        [(14, 14), (3, 600), (5, 90), (8, 30)].iter().any(|limit| height <= limit.0 && width <= limit.1)
+    };
     for name in ["winning_moves.csv", "counts.csv"] {
-        let published = committed(name);
-        let published: HashSet<&str> = published.lines().collect();
-        assert_eq!(folder.read(name).lines().find(|line| !published.contains(line)), None);
+        let (fresh, published) = (folder.read(name), committed(name));
+        assert_eq!(fresh.lines().next(), published.lines().next());
+        assert_eq!(rows(&fresh), rows(&published).into_iter().filter(is_in_the_run).collect::<Vec<_>>());
     }
 }
 
 #[test]
 fn every_run_passed_verify_and_each_triple_had_its_first_moves_checked_in_two_strips() {
     let (reports, costs) = (committed("verified.txt"), committed("costs.csv"));
-    let limits: Vec<&str> = costs.lines().skip(1).map(|row| row.split(',').next().unwrap()).collect();
+    let limits: Vec<&str> = rows(&costs).into_iter().map(|row| row.split(',').next().unwrap()).collect();
     let passed = reports.split("== chomp enumerate ").filter(|report| report.contains("strip.db passed"));
     assert_eq!(passed.map(|report| report.split(';').next().unwrap()).collect::<Vec<_>>(), limits);
     let query = "SELECT height, width, n_winning_moves, strip, second_strip FROM boards WHERE n_winning_moves > 2";
-    for row in with_the_summary().ok(&format!("sql '{query}' --format csv")).lines().skip(1) {
+    for row in rows(&with_the_summary().ok(&format!("sql '{query}' --format csv"))) {
         let [height, width, moves, strip, second] = row.split(',').collect::<Vec<_>>()[..] else { panic!("{row}") };
         let opening = format!("{height}x{width} has {moves} winning first moves: each of its");
         for ending in [strip, second].map(|strip| format!("was checked, in strip {strip}.")) {
@@ -105,9 +118,25 @@ fn script(folder: &Folder, arguments: &str, code: i32) -> Ran {
     ran
 }
 
+/// The page with nothing between each comment that opens a generated part and its `<!-- end -->`.
+fn without_the_figures(page: &str) -> String {
+    const END: &str = "<!-- end -->";
+    let emptied = |part: &str| match part.strip_suffix(END) {
+        Some(part) => format!("{}-->\n{END}", part.rsplit_once("-->").unwrap().0),
+        None => part.to_owned(),
+    };
+    let without: String = page.split_inclusive(END).map(emptied).collect();
+    assert!(without.len() < page.len());
+    without
+}
+
 #[test]
 fn the_figures_in_the_pages_are_what_the_script_writes() {
     let folder = with_the_script(&["results/frontier/frontier.db", "results/frontier/costs.csv"]);
+    // A script that wrote nothing must not pass, so what it should write is taken out first.
+    for page in PAGES {
+        fs::write(folder.path(page), without_the_figures(&folder.read(page))).unwrap();
+    }
     script(&folder, "--pages-only", 0);
     for page in PAGES {
         let is_current = folder.read(page) == fs::read_to_string(repository(page)).unwrap();
