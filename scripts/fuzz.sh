@@ -17,7 +17,7 @@ cp Cargo.lock tests/fuzz/Cargo.lock
 # Naming the target keeps the instrumentation out of build scripts.
 coverage=(level=4 inline-8bit-counters pc-table trace-compares)
 RUSTFLAGS="--cfg fuzzing -Cpasses=sancov-module ${coverage[*]/#/-Cllvm-args=-sanitizer-coverage-}" \
-    cargo build --quiet --release --manifest-path tests/fuzz/Cargo.toml --target "$host" --target-dir "$work"
+    cargo build --quiet --release --examples --manifest-path tests/fuzz/Cargo.toml --target "$host" --target-dir "$work"
 
 mkdir -p "$work"/corpus/{chunk,limit,position}
 # The example of docs/database.md, after its first rank, span and checksum.
@@ -29,7 +29,7 @@ for target in "${targets[@]}"; do
     log=$work/$target.log
     program=${target%-portable}
     if [ "$program" = "$target" ]; then unset CHOMP_KERNEL; else export CHOMP_KERNEL=portable; fi
-    "$work/$host/release/$program" "$work/corpus/$program" -max_total_time="$seconds" -max_len=4200 -timeout=10 \
+    "$work/$host/release/examples/$program" "$work/corpus/$program" -max_total_time="$seconds" -max_len=4200 -timeout=10 \
         -malloc_limit_mb=64 -artifact_prefix="$work/$target-" > "$log" 2>&1 || { tail -n 40 "$log"; exit 1; }
     echo "$target: no failure; $(tail -n 1 "$log"); $(grep -o 'cov: [0-9]*' "$log" | tail -n 1)"
 done
