@@ -10,7 +10,9 @@ use crate::fault::{Fault, FileFault, Result};
 /// Held for as long as the file is open.
 pub(super) fn lock(database: &Path) -> Result<File> {
     let path = beside(database, ".lock");
-    let file = File::options().append(true).create(true).open(&path).map_err(Fault::io("create", &path))?;
+    // Windows will not lock a file that is open only for appending.
+    let file = File::options().write(true).create(true).truncate(false).open(&path);
+    let file = file.map_err(Fault::io("create", &path))?;
     // `writer_is_alive` holds the lock for an instant.
     for _ in 0..10 {
         match file.try_lock() {
