@@ -20,18 +20,20 @@ pub(crate) fn usable_memory() -> u64 {
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
         Some(system.process(pid)?.cgroup_limits()?.total_memory)
     });
-    let limits = std::fs::read_to_string("/proc/self/limits").unwrap_or_default();
-    let known = [Some(system.available_memory()), cgroup, address_space_limit(&limits)];
+    let known = [Some(system.available_memory()), cgroup, address_space_limit()];
     known.into_iter().flatten().filter(|&bytes| bytes > 0).min().unwrap_or(ASSUMED_MEMORY)
 }
 
 /// Half of it, since address space is reserved well ahead of its use.
-fn address_space_limit(limits: &str) -> Option<u64> {
-    let soft_limit = |line: &str| {
-        let values = line.strip_prefix("Max address space").or_else(|| line.strip_prefix("Max data size"))?;
-        values.split_whitespace().next()?.parse::<u64>().ok()
-    };
-    limits.lines().filter_map(soft_limit).min().map(|bytes| bytes / 2)
+#[cfg(unix)]
+fn address_space_limit() -> Option<u64> {
+    let limits = [rlimit::Resource::AS, rlimit::Resource::DATA].into_iter().filter_map(|limit| limit.get_soft().ok());
+    limits.filter(|&bytes| bytes != rlimit::INFINITY).min().map(|bytes| bytes / 2)
+}
+
+#[cfg(not(unix))]
+fn address_space_limit() -> Option<u64> {
+    None
 }
 
 /// On the file system that holds, or would hold, this file.
@@ -46,16 +48,4 @@ pub(crate) fn cpu_name() -> String {
         Some(system.cpus().first()?.brand().trim().to_owned())
     });
     brand.filter(|brand| !brand.is_empty()).unwrap_or_else(|| std::env::consts::ARCH.into())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_the_limits_on_memory_count() {
-        let limits = "Max file size 10 10 bytes\nMax data size unlimited unlimited bytes\n";
-        assert_eq!(address_space_limit(limits), None);
-        assert_eq!(address_space_limit(&format!("{limits}Max address space  800 unlimited bytes\n")), Some(400));
-    }
 }

@@ -1,36 +1,28 @@
 //! Sets of ranks, kept as ranges.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
+
+use rangemap::RangeSet;
 
 /// Disjoint ranges, no two of which touch.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Intervals {
-    ends: BTreeMap<u64, u64>,
-}
+pub(crate) struct Intervals(RangeSet<u64>);
 
 impl Intervals {
     pub(crate) fn insert(&mut self, range: Range<u64>) {
-        if range.is_empty() {
-            return;
+        // `RangeSet` panics on an empty range.
+        if !range.is_empty() {
+            self.0.insert(range);
         }
-        let (mut start, mut end) = (range.start, range.end);
-        while let Some((&other_start, &other_end)) = self.ends.range(..=end).next_back()
-            && other_end >= start
-        {
-            self.ends.remove(&other_start);
-            (start, end) = (start.min(other_start), end.max(other_end));
-        }
-        self.ends.insert(start, end);
     }
 
     /// The first rank at or after `from` that is not in the set.
     pub(crate) fn first_gap_from(&self, from: u64) -> u64 {
-        self.ends.range(..=from).next_back().map_or(from, |(_, &end)| end.max(from))
+        self.0.get(&from).map_or(from, |range| range.end)
     }
 
     pub(crate) fn contains(&self, rank: u64) -> bool {
-        self.first_gap_from(rank) > rank
+        self.0.contains(&rank)
     }
 
     pub(crate) fn covers(&self, range: &Range<u64>) -> bool {
@@ -38,12 +30,12 @@ impl Intervals {
     }
 
     /// The parts of the range that are not in the set.
-    pub(crate) fn gaps(&self, range: Range<u64>) -> impl Iterator<Item = Range<u64>> + '_ {
-        let mut from = range.start;
+    pub(crate) fn gaps(&self, mut range: Range<u64>) -> impl Iterator<Item = Range<u64>> + '_ {
+        // The iterator of `RangeSet` borrows the range, so it cannot be returned.
         std::iter::from_fn(move || {
-            let start = self.first_gap_from(from);
-            from = self.ends.range(start..).next().map_or(range.end, |(&next, _)| next.min(range.end));
-            (start < range.end).then_some(start..from)
+            let gap = self.0.gaps(&range).next()?;
+            range.start = gap.end;
+            Some(gap)
         })
     }
 
@@ -57,7 +49,7 @@ impl Intervals {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = Range<u64>> + '_ {
-        self.ends.iter().map(|(&start, &end)| start..end)
+        self.0.iter().cloned()
     }
 }
 

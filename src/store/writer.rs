@@ -65,6 +65,13 @@ impl Writer {
         Ok(Self { store: Store { db, path: path.to_owned() }, log_cap, _lock: lock })
     }
 
+    /// Removes the database if it can, under the lock. Windows removes no file that SQLite has open.
+    pub(super) fn remove(self) {
+        let Store { db, path } = self.store;
+        drop(db);
+        let _ = std::fs::remove_file(path);
+    }
+
     pub(crate) fn store(&self) -> &Store {
         &self.store
     }

@@ -78,7 +78,7 @@ impl Merge<'_> {
         let mut writer = Writer::open(self.target)?;
         let merged = self.run_locked(&mut writer, &sources, watch);
         if is_new && !matches!(merged, Ok(Some(_))) && writer.store().is_unused().unwrap_or(false) {
-            let _ = std::fs::remove_file(self.target);
+            writer.remove();
         }
         merged
     }
@@ -196,14 +196,8 @@ fn refusal(source: &Path, error: Fault) -> Fault {
     }
 }
 
-#[cfg(unix)]
+/// It opens both, so it must come before any connection: closing a file drops the locks that SQLite holds on it.
 fn is_same_file(one: &Path, other: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    let identity = |path: &Path| path.metadata().ok().map(|file| (file.dev(), file.ino()));
-    identity(one).is_some_and(|one| Some(one) == identity(other))
-}
-
-#[cfg(not(unix))]
-fn is_same_file(one: &Path, other: &Path) -> bool {
-    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+    // Opening a named pipe would wait for its writer.
+    one.is_file() && other.is_file() && same_file::is_same_file(one, other).unwrap_or(false)
 }

@@ -87,6 +87,19 @@ fn a_failed_table_write_keeps_the_work() {
     assert!(tables(&folder, "out") == unbroken("9"));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_default_memory_is_a_quarter_of_a_ulimit_on_memory() {
+    for limits in ["ulimit -v 1000000", "ulimit -d 1000000", "ulimit -v 2000000; ulimit -S -d 1000000"] {
+        let folder = Folder::new();
+        let mut limited = std::process::Command::new("sh");
+        limited.args(["-c", &format!(r#"{limits}; exec "$0" enumerate 5 --threads 1 --db data/chomp.db"#)]);
+        let ran = Ran::from(limited.arg(env!("CARGO_BIN_EXE_chomp")).current_dir(folder.path("")).output().unwrap());
+        assert_eq!(ran.code, Some(0), "{ran:?}");
+        assert_eq!(number(&folder, "SELECT memory_bytes FROM runs"), 1_024_000_000 / 4, "{limits}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_file_size_limit_is_an_error_that_keeps_earlier_work() {
