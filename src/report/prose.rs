@@ -2,6 +2,8 @@
 //!
 //! Notation is plain ASCII: `4x5`, `(3,3)`, `(42^4,35^6)`, `n-1`, `h <= w`. So `x` is never a variable.
 
+use textwrap::WordSplitter;
+
 use super::escape;
 use crate::Position;
 
@@ -132,15 +134,8 @@ pub(super) fn counted(count: usize, noun: &str) -> String {
 }
 
 /// Breaks lines at spaces.
-pub(super) fn wrapped(text: &str, width: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        match lines.last_mut() {
-            Some(line) if line.chars().count() + word.chars().count() < width => line.extend([" ", word]),
-            _ => lines.push(word.to_owned()),
-        }
-    }
-    lines
+pub(super) fn wrapped(text: &str, width: usize) -> String {
+    textwrap::fill(text, textwrap::Options::new(width).break_words(false).word_splitter(WordSplitter::NoHyphenation))
 }
 
 #[cfg(test)]

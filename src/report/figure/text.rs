@@ -44,7 +44,7 @@ impl Strip {
         if with_caption {
             let has_bites = self.frames.iter().any(|frame| frame.bar.bite.is_some());
             let key = if has_bites { " Each bite (o) takes the dotted squares with it." } else { "" };
-            blocks.push(wrapped(&(self.description.render(Markup::Plain) + key), PAGE_WIDTH).join("\n") + "\n");
+            blocks.push(wrapped(&(self.description.render(Markup::Plain) + key), PAGE_WIDTH) + "\n");
         }
         blocks.join("\n")
     }

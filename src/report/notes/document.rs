@@ -73,7 +73,7 @@ impl Document {
 
     /// A whole document.
     pub(crate) fn latex(&self) -> String {
-        let text = |text: &str| wrapped(&Markup::Latex.marked(text), 100).join("\n");
+        let text = |text: &str| wrapped(&Markup::Latex.marked(text), 100);
         let block = |block: &Block| match block {
             Block::Heading(heading) => format!("\n\\section*{{{}}}\n", text(heading)),
             Block::Paragraph(words) => format!("\n{}\n", text(words)),

@@ -1,7 +1,8 @@
 //! Tables, streamed in constant memory to any format.
 
 mod cell;
-mod data;
+mod csv;
+mod json;
 mod latex;
 mod layout;
 #[cfg(test)]
@@ -15,7 +16,8 @@ use std::io::Write;
 pub(crate) use cell::{Cell, Column};
 pub(super) use layout::{ems, notation_spacing, terminal_width};
 
-use self::data::Records;
+use self::csv::Csv;
+use self::json::JsonLines;
 use self::layout::{Shape, Sheet, Typesetter};
 use super::prose::Prose;
 use crate::fault::{Fault, Result};
@@ -73,40 +75,44 @@ impl Style {
 }
 
 /// Writes a table row by row. Call `finish` after the last.
-pub(crate) struct TableWriter<'a> {
-    out: &'a mut dyn Write,
-    body: Body,
-}
+pub(crate) struct TableWriter<'a>(Body<'a>);
 
-enum Body {
-    Records(Records),
-    Sheet(Sheet),
+enum Body<'a> {
+    Csv(Box<Csv<'a>>),
+    Json(JsonLines<'a>),
+    Sheet(&'a mut dyn Write, Sheet),
 }
 
 impl<'a> TableWriter<'a> {
     pub(crate) fn new(out: &'a mut dyn Write, style: Style, columns: Vec<Column>) -> Result<Self> {
-        let body = if style.format.is_data() {
-            Body::Records(Records::begin(out, style.format, &columns).map_err(Fault::output)?)
-        } else {
-            Body::Sheet(Sheet::new(style.typesetter(), Shape::List, columns))
-        };
-        Ok(Self { out, body })
+        Ok(Self(match style.format {
+            Format::Csv => {
+                let mut csv = Csv::new(out);
+                csv.row(columns.iter().map(|column| Cell::Text(column.name().into()))).map_err(Fault::output)?;
+                Body::Csv(Box::new(csv))
+            }
+            Format::Json => Body::Json(JsonLines::new(out, &columns)),
+            _ => Body::Sheet(out, Sheet::new(style.typesetter(), Shape::List, columns)),
+        }))
     }
 
     /// Takes one cell for each column.
     pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = Cell>) -> Result<()> {
-        match &mut self.body {
-            Body::Records(records) => records.row(self.out, cells),
-            Body::Sheet(sheet) => sheet.row(self.out, cells.into_iter().collect()),
+        match &mut self.0 {
+            Body::Csv(csv) => csv.row(cells),
+            Body::Json(json) => json.row(cells),
+            Body::Sheet(out, sheet) => sheet.row(out, cells.into_iter().collect()),
         }
         .map_err(Fault::output)
     }
 
     pub(crate) fn finish(self) -> Result<()> {
-        match self.body {
-            Body::Records(_) => Ok(()),
-            Body::Sheet(sheet) => sheet.finish(self.out).map_err(Fault::output),
+        match self.0 {
+            Body::Csv(csv) => csv.finish(),
+            Body::Json(_) => Ok(()),
+            Body::Sheet(out, sheet) => sheet.finish(out),
         }
+        .map_err(Fault::output)
     }
 }
 

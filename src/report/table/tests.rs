@@ -31,11 +31,25 @@ fn any_text_reads_back_from_csv_and_json() {
     let texts: Vec<String> = (0..2000).map(|_| text()).collect();
     let rows = || texts.iter().map(|text| vec![Cell::Text(text.clone())]);
     let csv = written(Format::Csv, &["t"], rows());
-    let records = csv::Reader::from_reader(csv.as_bytes()).into_records();
+    let records = ::csv::Reader::from_reader(csv.as_bytes()).into_records();
     assert_eq!(records.map(|record| record.unwrap()[0].to_owned()).collect::<Vec<_>>(), texts);
     let json = written(Format::Json, &["t"], rows());
     let objects = json.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
     assert_eq!(objects.map(|object| object["t"].as_str().unwrap().to_owned()).collect::<Vec<_>>(), texts);
+}
+
+#[test]
+fn a_formula_stays_text_in_csv_and_a_number_stays_a_number() {
+    let line = |cell: Cell| written(Format::Csv, &["=head"], [vec![cell]]);
+    for formula in ["=1+1", "+A1", "-2+3", "@SUM(A1)", "\t=1", " =1", "＝1", "-inf"] {
+        assert_eq!(line(Cell::Text(formula.into())), format!("'=head\n'{formula}\n"));
+    }
+    assert_eq!(line(Cell::Text("=SUM(1,2)".into())), "'=head\n\"'=SUM(1,2)\"\n");
+    for harmless in ["-5", "+1.5e3", "-", "a=b", "1-2"] {
+        assert_eq!(line(Cell::Text(harmless.into())), format!("'=head\n{harmless}\n"));
+    }
+    assert_eq!([Cell::Integer(-7), Cell::Real(-0.5)].map(line), ["'=head\n-7\n", "'=head\n-0.5\n"]);
+    assert_eq!(written(Format::Json, &["t"], [vec![Cell::Text("=1+1".into())]]), "{\"t\":\"=1+1\"}\n");
 }
 
 #[test]

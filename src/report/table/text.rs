@@ -62,7 +62,7 @@ impl Text {
 
     fn paragraph(&self, prose: &Prose) -> String {
         let text = prose.render(self.markup());
-        if self.is_markdown() { format!("*{}*", text.trim()) } else { wrapped(&text, 100).join("\n") }
+        if self.is_markdown() { format!("*{}*", text.trim()) } else { wrapped(&text, 100) }
     }
 }
 

@@ -1,0 +1,66 @@
+//! JSON lines: one object for each row.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+
+use super::{Cell, Column};
+
+pub(super) struct JsonLines<'a> {
+    out: &'a mut dyn Write,
+    /// Each column's quoted key with its colon.
+    keys: Vec<String>,
+    line: String,
+}
+
+impl<'a> JsonLines<'a> {
+    pub(super) fn new(out: &'a mut dyn Write, columns: &[Column]) -> Self {
+        Self { out, keys: keys(columns), line: String::new() }
+    }
+
+    pub(super) fn row(&mut self, cells: impl IntoIterator<Item = Cell>) -> io::Result<()> {
+        self.line.clear();
+        self.line.push('{');
+        for (key, cell) in self.keys.iter().zip(cells) {
+            self.line.push_str(key);
+            append_json(&mut self.line, &cell);
+        }
+        self.line.push_str("}\n");
+        self.out.write_all(self.line.as_bytes())
+    }
+}
+
+/// A repeated name gets a number, since JSON readers keep only one value for a key.
+fn keys(columns: &[Column]) -> Vec<String> {
+    let given: HashSet<&str> = columns.iter().map(Column::name).collect();
+    let mut used = HashSet::new();
+    let key = |(index, column): (usize, &Column)| {
+        let (mut name, mut copy) = (column.name().to_owned(), 1);
+        while (copy > 1 && given.contains(name.as_str())) || !used.insert(name.clone()) {
+            copy += 1;
+            name = format!("{}_{copy}", column.name());
+        }
+        format!("{}{}:", if index == 0 { "" } else { "," }, serde_json::Value::String(name))
+    };
+    columns.iter().enumerate().map(key).collect()
+}
+
+fn append_json(line: &mut String, cell: &Cell) {
+    match cell {
+        Cell::Null | Cell::Blank => line.push_str("null"),
+        Cell::Real(value) if value.is_nan() => line.push_str("null"),
+        // JSON has no infinity; this is how SQLite writes it.
+        Cell::Real(value) if value.is_infinite() => line.push_str(if *value < 0.0 { "-9e999" } else { "9e999" }),
+        Cell::Integer(_) | Cell::Real(_) | Cell::Json(_) => cell.append_to(line),
+        _ => {
+            let start = line.len();
+            cell.append_to(line);
+            if line.as_bytes()[start..].iter().any(|&byte| byte < b' ' || byte == b'"' || byte == b'\\') {
+                let quoted = serde_json::Value::String(line.split_off(start)).to_string();
+                line.push_str(&quoted);
+            } else {
+                line.insert(start, '"');
+                line.push('"');
+            }
+        }
+    }
+}
