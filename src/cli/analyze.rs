@@ -33,7 +33,8 @@ const MOST_EXPLANATIONS: u64 = 10;
 Examples:
   chomp analyze 5,5,2,2                        also 5 5 2 2, \"(5, 5, 2, 2)\" or 5^2,2^2
   chomp analyze 8x10 6x13                      two full boards
-  chomp analyze --file list.txt --format csv   one position on each line")]
+  chomp analyze --file list.txt --format csv   one position on each line
+  chomp analyze --file t.csv --columns a,b     the rows are in the columns a and b")]
 pub(super) struct Analyze {
     /// Such as 5,5,2,2 or 42^4,35^6 or 4x5; several bare numbers are one position
     #[arg(value_name = "POSITION", required_unless_present = "file", allow_negative_numbers = true)]
@@ -42,6 +43,9 @@ pub(super) struct Analyze {
     /// Read positions from this text or CSV file, one on each line; - is standard input
     #[arg(long, value_name = "FILE")]
     file: Option<PathBuf>,
+    /// The columns of the file to read, by name or by number from 1: one that holds the position, or one for each row
+    #[arg(long, value_name = "NAME,NAME,...", value_delimiter = ',', requires = "file", value_hint = ValueHint::Other)]
+    columns: Vec<String>,
     /// How to write the answers
     #[arg(long, value_enum, default_value = "text")]
     format: AnswerFormat,
@@ -69,7 +73,8 @@ struct Answer {
 impl Analyze {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let named = input::from_arguments(&self.positions)?;
-        let file = self.file.as_deref().map(|path| PositionFile::check(Text::read(path)?)).transpose()?;
+        let file =
+            self.file.as_deref().map(|path| PositionFile::check(Text::read(path)?, &self.columns)).transpose()?;
         file.iter().filter_map(PositionFile::remark).for_each(console::say);
         let oracle = Oracle::open_if_present(&context.db)?;
         let positions = named.into_iter().map(Ok).chain(file.iter().flat_map(PositionFile::positions));

@@ -85,6 +85,17 @@ fn its_own_output_and_that_of_export_and_sql_can_be_read_back() {
 }
 
 #[test]
+fn a_table_is_read_only_from_columns_that_are_beyond_doubt() {
+    let folder = Folder::new();
+    std::fs::write(folder.path("table.csv"), "n,a,b\n3,2,1\n").unwrap();
+    let doubt = r#"The columns are "n" (1), "a" (2), "b" (3); name those that hold the position with --columns"#;
+    assert_eq!(folder.fails("analyze --file table.csv", 2, doubt).stdout, "");
+    let ran = folder.fails("analyze --file table.csv --columns a,b --format csv", 0, r#"columns "a" (2), "b" (3)"#);
+    assert_eq!(ran.stdout, "position,outcome,winning_moves\n\"2,1\",P,[]\n");
+    folder.fails("analyze 2,1 --columns a,b", 2, "--file");
+}
+
+#[test]
 fn bad_input_is_refused_before_any_answer() {
     let folder = Folder::new();
     std::fs::write(folder.path("list.txt"), "3,2\n2,5\n").unwrap();

@@ -21,26 +21,31 @@ fn is_padding(c: char) -> bool {
     c.is_whitespace() || matches!(c, ',' | ';' | '|' | '\u{200b}')
 }
 
-/// The line up to a comment, which starts with `#`, `//` or, at the start of the line, `%` or a Markdown fence.
+/// Where a comment could start: at each `#` or `//` outside quotes.
+pub(super) fn comment_marks(line: &str) -> impl Iterator<Item = usize> {
+    unquoted(line).filter(|&(at, c)| matches!(c, '#' | '/') && opens_comment(&line[at..])).map(|(at, _)| at)
+}
+
+fn opens_comment(rest: &str) -> bool {
+    // A spreadsheet's #N/A or #REF! stands for a value, and must not shorten a position.
+    let word = rest.split(|c| is_padding(c) || c == '"').next().unwrap_or_default();
+    let is_error_value = word == "#N/A" || (word.ends_with(['!', '?']) && !word.contains(char::is_lowercase));
+    (rest.starts_with('#') && !is_error_value) || rest.starts_with("//")
+}
+
+/// The line from its first sign on.
+pub(super) fn opening(line: &str) -> &str {
+    line.trim_start_matches(|c| is_padding(c) || c == '"')
+}
+
+/// Whether the whole line is a comment. There `%` and a Markdown fence open one too.
+pub(super) fn is_comment(line: &str) -> bool {
+    let start = opening(line);
+    opens_comment(start) || start.starts_with('%') || start.starts_with("```")
+}
+
 pub(super) fn without_comment(line: &str) -> &str {
-    let is_comment = |rest: &str| {
-        // A spreadsheet's #N/A or #REF! stands for a value, and must not shorten a position.
-        let word = rest.split(|c| is_padding(c) || c == '"').next().unwrap_or_default();
-        let is_error_value = word == "#N/A" || (word.ends_with(['!', '?']) && !word.contains(char::is_lowercase));
-        (rest.starts_with('#') && !is_error_value) || rest.starts_with("//")
-    };
-    let start = line.trim_start_matches(|c| is_padding(c) || c == '"');
-    // In a header, `#` names the column that numbers the lines.
-    let is_header = |rest: &str| rest.starts_with([',', ';', '\t']) && rest[1..].starts_with(char::is_alphabetic);
-    if start.strip_prefix('#').is_some_and(|rest| is_header(rest) && !rest.contains(' ')) {
-        return line;
-    }
-    if is_comment(start) || start.starts_with('%') || start.starts_with("```") {
-        return "";
-    }
-    unquoted(line)
-        .find(|&(at, c)| matches!(c, '#' | '/') && is_comment(&line[at..]))
-        .map_or(line, |(at, _)| &line[..at])
+    if is_comment(line) { "" } else { comment_marks(line).next().map_or(line, |at| &line[..at]) }
 }
 
 pub(super) fn is_blank(line: &str) -> bool {
@@ -55,10 +60,21 @@ pub(super) fn delimiter(line: &str) -> char {
     ['|', ';', ',', '\t'].into_iter().find(|&c| has(inner, c)).unwrap_or(',')
 }
 
+/// Where the cells end, but for the last. Spaces part cells in runs, as they do when columns are aligned.
+fn cell_ends(line: &str, delimiter: char) -> impl Iterator<Item = usize> {
+    let is_repeat = move |at: usize| delimiter == ' ' && (at == 0 || line[..at].ends_with(' '));
+    unquoted(line).filter(move |&(at, c)| c == delimiter && !is_repeat(at)).map(|(at, _)| at)
+}
+
+/// The column, from 0, of the byte at this place.
+pub(super) fn column_at(line: &str, delimiter: char, at: usize) -> usize {
+    cell_ends(&line[..at], delimiter).count()
+}
+
 /// The cells, without their padding and quotes, and without the empty ones at the end.
 pub(super) fn split(line: &str, delimiter: char) -> Vec<&str> {
     let line = line.trim_end_matches(is_padding);
-    let ends = unquoted(line).filter(|&(_, c)| c == delimiter).map(|(at, _)| at).chain([line.len()]);
+    let ends = cell_ends(line, delimiter).chain([line.len()]);
     let mut start = 0;
     let cell = |end: usize| {
         let cell = &line[std::mem::replace(&mut start, end + 1)..end];
@@ -77,6 +93,11 @@ pub(super) fn is_rows(text: &str) -> bool {
     text.splitn(2, '^')
         .map(str::trim)
         .all(|number| !number.is_empty() && number.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// A name without its case, spaces and punctuation.
+pub(super) fn simplified(name: &str) -> String {
+    name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "")
 }
 
 /// The position that a line holds and nothing else.

@@ -1,6 +1,8 @@
 //! A file with one position on each line.
 
-use super::header::{Layout, is_heading, is_rule};
+use super::columns::Names;
+use super::header::{Line, Preamble};
+use super::table::{Table, check_quotes};
 use super::{Text, cells};
 use crate::Position;
 use crate::fault::{Fault, Result};
@@ -10,69 +12,110 @@ pub(in crate::cli) struct PositionFile {
     text: Text,
     /// The numbers of the lines above the first position that are titles or a header.
     headings: Vec<usize>,
-    header: String,
-    layout: Option<Layout>,
+    /// Without one, each line is a position and nothing else.
+    table: Option<Table>,
 }
 
-/// The numbered lines that hold more than a comment, without their comments.
-fn lines(text: &Text) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.content.lines().map(cells::without_comment)).filter(|(_, line)| !cells::is_blank(line))
+impl Text {
+    fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
+        (1..).zip(self.content.lines()).filter(|(_, line)| !cells::is_blank(line))
+    }
+
+    /// For `map_err`: says where.
+    fn at(&self, line: usize) -> impl Fn(Fault) -> Fault {
+        move |fault| Fault::Input(format!("{}, line {line}: {fault}", self.name))
+    }
 }
 
 impl PositionFile {
     /// Refuses the whole file for one bad line, so that answers never fall out of step with their questions.
-    pub(in crate::cli) fn check(text: Text) -> Result<Self> {
-        let (mut headings, mut header, mut layout) = (Vec::new(), "", None::<Layout>);
-        for (number, line) in lines(&text) {
-            if !is_rule(line) {
-                if !is_heading(line) || layout.as_ref().is_some_and(|layout| layout.claims(line)) {
-                    break;
-                }
-                (header, layout) = (line, Layout::of(line));
-            }
-            headings.push(number);
+    /// `choices` are the words of `--columns`, if any.
+    pub(in crate::cli) fn check(text: Text, choices: &[String]) -> Result<Self> {
+        let Preamble { headings, header } = Preamble::of(text.lines(), choices);
+        let number = header.as_ref().map_or(0, |header| header.number);
+        let table = header.map(|header| Table::under(header, choices)).transpose().map_err(text.at(number))?;
+        let mut file = Self { text, headings, table };
+        if file.table.is_none() && !choices.is_empty() {
+            file.table = file.table_without_header(choices)?;
         }
-        let file = Self { headings, layout, header: header.to_owned(), text };
-        if file.positions().try_fold(0_u64, |count, position| position.map(|_| count + 1))? == 0 {
-            let cause = file.headings.last().map_or(String::new(), |line| format!(", and line {line} is not one"));
-            let name = &file.text.name;
-            return Err(Fault::Input(format!("{name} holds no position{cause}; write one on each line, like 5,5,2,2")));
-        }
+        file.check_lines()?;
         Ok(file)
     }
 
-    /// Says which lines and columns were passed over, in case they were meant to be read.
+    fn table_without_header(&self, choices: &[String]) -> Result<Option<Table>> {
+        // A lone name heads the only column.
+        let heading = self.last_heading().map(|line| Names::new(&[cells::without_comment(line).trim()]));
+        if matches!(choices, [name] if name.trim() != "1" && heading.is_some_and(|names| names.find(name).is_ok())) {
+            return Ok(None);
+        }
+        let parted = |line| [cells::delimiter(line), ' '].into_iter().find(|&by| cells::split(line, by).len() > 1);
+        let delimiter = self.body().find_map(|(_, line)| parted(cells::without_comment(line))).unwrap_or(',');
+        let refuse = |cause: String| Fault::Input(format!("{}: {cause}", self.text.name));
+        let table = Table::chosen(delimiter, Names::default(), choices).map_err(|fault| refuse(fault.to_string()))?;
+        let last = table.last_read();
+        if self.body().all(|(_, line)| cells::column_at(line, delimiter, line.len()) < last) {
+            return Err(refuse(format!("no line has a column {}; give --columns lower numbers", last + 1)));
+        }
+        Ok(Some(table))
+    }
+
+    fn check_lines(&self) -> Result<()> {
+        let (mut count, mut sums, mut is_sum) = (0_u64, Vec::<u64>::new(), false);
+        for position in self.positions() {
+            let position = position?;
+            let rows = position.rows().iter().map(|&row| u64::from(row));
+            is_sum = count > 1 && rows.clone().eq(sums.iter().copied());
+            sums.resize(sums.len().max(rows.len()), 0);
+            sums.iter_mut().zip(rows).for_each(|(sum, row)| *sum += row);
+            count += 1;
+        }
+        if count == 0 {
+            let cause = self.headings.last().map_or(String::new(), |line| format!(", and line {line} is not one"));
+            let name = &self.text.name;
+            return Err(Fault::Input(format!("{name} holds no position{cause}; write one on each line, like 5,5,2,2")));
+        }
+        if let Some(table) = self.table.as_ref().filter(|_| is_sum) {
+            let [(_, above), (number, last)] = self.body().fold([(0, ""); 2], |[_, above], last| [above, last]);
+            table.check_sum_line(above, last).map_err(self.text.at(number))?;
+        }
+        Ok(())
+    }
+
+    /// Says which lines were passed over and which columns are read, in case others were meant.
     pub(in crate::cli) fn remark(&self) -> Option<String> {
+        let (name, reading) = (&self.text.name, self.table.as_ref().map(Table::reading));
         let lines = match self.headings[..] {
-            [] => return None,
+            [] => return reading.map(|reading| format!("{name}: {reading}.")),
             [line] => format!("line {line} is"),
             [first, .., last] => format!("lines {first} to {last} are"),
         };
-        let columns = self.layout.as_ref().and_then(Layout::chosen_columns).map_or(String::new(), |columns| {
-            let numbers: Vec<String> = columns.iter().map(usize::to_string).collect();
-            format!(
-                ", and the positions are read from {} {}",
-                crate::words::plural(numbers.len() as u64, "column"),
-                numbers.join(", ")
-            )
-        });
-        Some(format!("{}: {lines} taken for a title or header{columns}.", self.text.name))
+        let reading = reading.unwrap_or_else(|| "every column is read".into());
+        Some(format!("{name}: {lines} taken for a title or header, and {reading}."))
+    }
+
+    fn last_heading(&self) -> Option<&str> {
+        let end = self.headings.last().copied().unwrap_or(0);
+        let above = self.text.lines().take_while(|line| line.0 <= end).map(|line| line.1);
+        above.filter(|line| line.contains(char::is_alphanumeric)).last()
+    }
+
+    /// The lines that should hold a position.
+    fn body(&self) -> impl Iterator<Item = Line<'_>> {
+        let is_comment = |line| self.table.as_ref().map_or_else(|| cells::is_comment(line), |it| it.is_comment(line));
+        // Files that were joined repeat their header.
+        let (end, header) = (self.headings.last().copied().unwrap_or(0), self.last_heading());
+        self.text.lines().filter(move |&(number, line)| number > end && Some(line) != header && !is_comment(line))
     }
 
     pub(in crate::cli) fn positions(&self) -> impl Iterator<Item = Result<Position>> {
-        // Files that were joined repeat their header.
-        let body = || lines(&self.text).skip(self.headings.len()).filter(|(_, line)| *line != self.header);
-        // A table that does not start in the first column has the same empty cells before every position.
-        let margin = body().map(|(_, line)| line.len() - line.trim_start_matches([',', ';', '|']).len()).min();
-        body().map(move |(number, line)| {
-            let position = match &self.layout {
-                _ if line.matches('"').count() % 2 == 1 => {
-                    Err(Fault::Input("a quote is not closed; close it, and keep each cell on one line".into()))
-                }
-                Some(layout) => layout.position(line),
-                None => cells::position(line[margin.unwrap_or(0)..].trim()),
-            };
-            position.map_err(|error| Fault::Input(format!("{}, line {number}: {error}", self.text.name)))
+        // A list that does not start in the first column has the same empty cells before every position.
+        let margin = self.body().map(|(_, line)| line.len() - line.trim_start_matches([',', ';', '|']).len()).min();
+        let whole = move |line: &str| {
+            let line = cells::without_comment(line);
+            check_quotes(line).and_then(|()| cells::position(line[margin.unwrap_or(0)..].trim()))
+        };
+        self.body().map(move |(number, line)| {
+            self.table.as_ref().map_or_else(|| whole(line), |table| table.position(line)).map_err(self.text.at(number))
         })
     }
 }

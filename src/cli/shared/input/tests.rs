@@ -6,8 +6,21 @@ fn names(positions: Result<Vec<Position>>) -> Result<String> {
     Ok(positions?.iter().map(Position::to_string).collect::<Vec<_>>().join(" "))
 }
 
+fn file(bytes: impl AsRef<[u8]>, columns: &str) -> Result<PositionFile> {
+    let choices: Vec<String> = columns.split_terminator(',').map(Into::into).collect();
+    PositionFile::check(Text::decode("list".into(), bytes.as_ref())?, &choices)
+}
+
+fn read_columns(bytes: impl AsRef<[u8]>, columns: &str) -> Result<String> {
+    names(file(bytes, columns)?.positions().collect())
+}
+
 fn read(bytes: impl AsRef<[u8]>) -> Result<String> {
-    names(PositionFile::check(Text::decode("list".into(), bytes.as_ref())?)?.positions().collect())
+    read_columns(bytes, "")
+}
+
+fn shown(result: Result<String>) -> String {
+    result.unwrap_or_else(|error| error.to_string())
 }
 
 fn typed(words: &str) -> Result<String> {
@@ -47,21 +60,130 @@ fn every_ordinary_way_of_saving_reads_the_same() {
     ] {
         assert_eq!(read(text).unwrap_or_else(|error| error.to_string()), "5,5,2,2 4,4 3", "{text:?}");
     }
+    assert_eq!(read("id,a,b\n1,2,1\n2,3,2\n3,5,3").unwrap(), "2,1 3,2 5,3");
     assert_eq!(read("height,width\n3,2\n2,3").unwrap(), "2,2,2 3,3");
 }
 
 #[test]
 fn every_ordinary_encoding_reads_the_same() {
-    let text = "Café\r\n5,5,2,2\r\n2×4\r\n";
-    let latin1: Vec<u8> = text.chars().map(|c| c as u8).collect();
-    let mut files = vec![latin1];
-    for (mark, order) in
-        ["", "\u{feff}"].into_iter().flat_map(|mark| [(mark, u16::to_le_bytes as fn(_) -> _), (mark, u16::to_be_bytes)])
+    for text in
+        ["Café\r\n5,5,2,2\r\n2×4\r\n", "5,5,2,2\n2×4", "5\u{a0}5\u{a0}2\u{a0}2\n“4,4”", "# Größe\n5,5,2,2\n2 × 4"]
     {
-        files.push(format!("{mark}{text}").encode_utf16().flat_map(order).collect());
+        let marked = format!("\u{feff}{text}");
+        let [little, big] = [u16::to_le_bytes, u16::to_be_bytes].map(|by| marked.encode_utf16().flat_map(by).collect());
+        let windows = encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
+        for bytes in [text.into(), marked.clone().into_bytes(), little, big, windows] {
+            assert_eq!(shown(read(&bytes)), "5,5,2,2 4,4", "{bytes:?}");
+        }
     }
-    for bytes in files {
-        assert_eq!(read(&bytes).unwrap(), "5,5,2,2 4,4", "{bytes:?}");
+}
+
+#[test]
+fn a_header_that_plainly_names_the_rows_is_followed() {
+    for text in [
+        "row1,row2\n2,1",
+        "r1,r2\n2,1",
+        "a,b,c\n2,1",
+        "x,y,z\n2,1,0",
+        "First row;Second row\n2;1",
+        "row0,row1\n2,1",
+        "row2,row1\n1,2",
+        "n,r1,r2,count\n3,2,1,1",
+        "Unnamed: 0,a,b\n3,2,1",
+        ",Unnamed: 0,row1,row2\n4,3,2,1",
+        "id,shape\n3,\"2,1\"",
+        "id a b\n3 2 1",
+        "  n  row1  row2\n  3     2     1 # three squares",
+        "# a,b\n2,1",
+        "a,b # the rows, in order\n2,1 # hard",
+        "position,row1\n\"2,1\",2",
+        "height,width,position\n2,2,\"2,1\"",
+        "Positions, by Smith\n2 1",
+    ] {
+        assert_eq!(shown(read(text)), "2,1", "{text:?}");
+    }
+    assert_eq!(shown(read("height,width,n_positions,n_p_positions\n2,2,5,2")), "2,2");
+}
+
+#[test]
+fn a_number_sign_in_a_column_that_is_not_read_is_text() {
+    for text in [
+        "row1,note,row2\n2,see #4,1\n3,see http://example.org,2",
+        "id,row1,row2\n#1,2,1\n#2,3,2",
+        "id,row1,row2\n1,2,1\n# 9,9,9\n#hard ones\n\"#2\",3,2",
+        "id;position\n#1;2,1\n#2;3,2 # hard",
+        "id a b\n#1 2 1\n#2 3 2",
+        "#,row 1,row 2\n4,2,1\n5,3,2",
+        "item #,row1,row2\n4,2,1\n5,3,2",
+        "| # | a | b |\n|--|--|--|\n| #1 | 2 | 1 |\n| #2 | 3 | 2 |",
+        "a,b\n2,1\n#4,4\n3,2",
+        "Positions\n#4,4\n2,1\n3,2",
+    ] {
+        assert_eq!(shown(read(text)), "2,1 3,2", "{text:?}");
+    }
+}
+
+#[test]
+fn a_header_that_leaves_doubt_is_refused_until_the_columns_are_named() {
+    for (text, columns) in [
+        ("n,a,b\n3,2,1", "a,b"),
+        ("a,b,count\n2,1,1", "a,b"),
+        ("height,width,rows\n2,2,\"2,1\"", "rows"),
+        ("height,width,a,b\n2,2,2,1", "A, b"),
+        ("m,n\n2,1", "1,2"),
+        ("n a b\n3 2 1", "a,b"),
+        ("# n,a,b\n3,2,1", "a,b"),
+        ("# n a b\n3 2 1", "2,3"),
+        ("Exam, 2025\nsize;top;bottom\n3;2;1", "top,bottom"),
+        ("game number, top row, bottom row\n3, 2, 1", "top row,bottom row"),
+        ("n,# moves,a,b\n3,2,2,1", "a,b"),
+        ("who,n,a,b,why\nfirst,3,2,1,hard", "a,b"),
+        ("row1,row2,row4\n2,1,1", "row1,row2"),
+        ("row1,row2,row2\n2,1,1", "1,2"),
+        ("a,,b\n2,2,1", "a,b"),
+        ("col1,col2\n1,2", "col2,col1"),
+        ("position,position\n3,\"2,1\"", "2"),
+        ("position,row1,row2\n1,2,1", "row1,row2"),
+        ("position,note\n2,1", "position,note"),
+        ("a,b,note\n2,1,1", "a,b"),
+    ] {
+        let said = shown(read(text));
+        assert!(said.contains("The columns are \"") && said.contains("--columns"), "{text:?}: {said}");
+        assert_eq!(shown(read_columns(text, columns)), "2,1", "{text:?}");
+    }
+}
+
+#[test]
+fn columns_are_chosen_by_name_or_number() {
+    for (text, columns, result) in [
+        ("7,3,2\n8,2,1", "2,3", "3,2 2,1"),
+        ("A list\n7 3 2\n8 2 1", "2,3", "3,2 2,1"),
+        ("shape\n3,2\n2,1", "shape", "3,2 2,1"),
+        ("x,width,height\n1,3,2", "width,height", "3,3"),
+        ("n,a,b\n3,2,1", "a,c", "line 1: there is no column \"c\"; give --columns some of \"n\" (1), \"a\" (2)"),
+        ("n,a,b\n3,2,1", "2,4", "there is no column \"4\""),
+        ("n,a,b\n3,2,1", "a,2", "names \"a\" (2) twice"),
+        ("n,a,a\n3,2,1", "a", "several columns are called \"a\""),
+        ("3,2,1", "a,b", "no header names a column \"a\""),
+        ("3,2,1", "0,1", "no header names a column \"0\""),
+        ("3,2,1", "2,4", "no line has a column 4"),
+    ] {
+        let said = shown(read_columns(text, columns));
+        assert!(said == result || (said.starts_with("list") && said.contains(result)), "{text:?}: {said}");
+    }
+}
+
+#[test]
+fn the_remark_names_the_columns_that_are_read() {
+    for (text, columns, remark) in [
+        ("a,b\n2,1", "", "the row lengths are read from columns \"a\" (1), \"b\" (2)."),
+        ("id,position\n1,2", "", "the positions are read from column \"position\" (2)."),
+        ("height,width\n2,3", "", "the heights and widths of full boards are read from columns \"height\" (1)"),
+        ("3,2,1", "2,3", "list: the row lengths are read from columns 2, 3."),
+        ("Exam\n2,1", "", "line 1 is taken for a title or header, and every column is read."),
+    ] {
+        let said = file(text, columns).unwrap().remark().unwrap();
+        assert!(said.contains(remark), "{text:?}: {said}");
     }
 }
 
@@ -92,6 +214,14 @@ fn what_is_ambiguous_is_refused_with_its_line_and_cause() {
         ("l2,5,2\n3,2", "line 1"),
         ("5,5,2,2 loses\n3,2", "line 1"),
         ("3,2\nTotal", "line 2"),
+        ("id,row1,row2\n1,2,1\n2,3,2\nTotal,5,3", "line 4: it is called \"Total\""),
+        ("row1,row2,note\n2,1,\n3,2,\n5,3,SUM:", "line 4: it is called"),
+        ("id,row1,row2\n1,2,1\n2,3,2\n,5,3", "line 4: it adds up the lines above it"),
+        ("id,row1,row2\n1,2,1\n2,3,2\nYhteensä,5,3", "line 4: it adds up"),
+        ("id,row1,row2\n#1,2,5\n2,3,2", "line 2"),
+        ("a,b,c\n2,#4,1", "would hide the rows after it"),
+        ("id,a,b\nSection one\n3,2,1", "line 2"),
+        ("5\0,\x002\0", "not a text file"),
         ("position,note\n5,5,2,2,hard", "line 2: it has 5 cells"),
         ("1^99999999999", "at most 1000000 rows"),
         ("# nothing\n", "holds no position"),
@@ -124,7 +254,7 @@ fn any_bytes_are_read_or_refused() {
     for _ in 0..30_000 {
         let mut bytes: Vec<u8> = (0..rng.usize(..9)).flat_map(|_| pieces[rng.usize(..pieces.len())].bytes()).collect();
         bytes.truncate(rng.usize(..30));
-        match read(&bytes) {
+        match read_columns(&bytes, ["", "", "", "2", "row1,id"][rng.usize(..5)]) {
             Ok(positions) => {
                 assert_eq!(read(positions.replace(' ', "\n")).unwrap(), positions);
                 accepted += 1;

@@ -4,10 +4,14 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
 use crate::fault::{Fault, Result};
 use crate::words;
 
 const MOST_BYTES: u64 = 256_000_000;
+/// The detector takes its hint as a country's domain. This one stands for Windows-1252.
+const WESTERN: &[u8] = b"uk";
 
 pub(in crate::cli) struct Text {
     /// What messages call it.
@@ -37,24 +41,14 @@ impl Text {
     }
 
     pub(super) fn decode(name: String, bytes: &[u8]) -> Result<Self> {
-        let text = match bytes {
-            [0xFF, 0xFE, ..] | [1..=0x7F, 0, 1..=0x7F, 0, ..] => utf16(bytes, u16::from_le_bytes),
-            [0xFE, 0xFF, ..] | [0, 1..=0x7F, 0, 1..=0x7F, ..] => utf16(bytes, u16::from_be_bytes),
-            // Windows-1252 agrees with Latin-1 on all that can matter here: × and the no-break space.
-            _ => {
-                Some(str::from_utf8(bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), Into::into))
-            }
-        };
-        let Some(text) = text.filter(|text| !text.contains('\0')) else {
-            return Err(Fault::Input(format!("{name} is not a text file; save it as CSV or as plain text")));
-        };
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(bytes, true);
+        let (text, _, is_malformed) = detector.guess(Some(WESTERN), Utf8Detection::Allow).decode(bytes);
+        if is_malformed || text.contains('\0') {
+            return Err(Fault::Input(format!("{name} is not a text file; save it as CSV or as plain text, in UTF-8")));
+        }
         // Joined files have byte order marks inside, and DOS ends a file with Ctrl-Z.
         let content = text.trim_end_matches('\x1a').replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n");
         Ok(Self { name, content })
     }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Option<String> {
-    let (pairs, []) = bytes.as_chunks::<2>() else { return None };
-    char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<_, _>>().ok()
 }
