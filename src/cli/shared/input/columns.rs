@@ -120,21 +120,25 @@ impl Names {
         (first..).zip(numbered).map(|(due, (number, at))| (number == due).then_some(at)).collect()
     }
 
-    /// Whether the names of these columns, and no fewer, are rows in order.
-    fn are_rows(&self, columns: &[usize]) -> bool {
-        let names: Vec<&str> = columns.iter().map(|&at| self.simple[at].trim_end_matches("row")).collect();
-        let word = names.concat();
-        let are_letters = names.iter().all(|name| name.len() == 1);
-        (are_letters && (word == "xyz" || LETTERS.iter().any(|letters| letters.starts_with(&word))))
-            || ORDINALS.starts_with(&names)
-            || OTHER_STEMS.iter().any(|stem| self.series(stem).is_some_and(|series| series == columns))
+    /// These columns in the order of the rows, if their names together are one series.
+    fn as_rows(&self, columns: &[usize]) -> Option<Vec<usize>> {
+        let in_order = |series: &[&str]| {
+            let column =
+                |name: &&str| columns.iter().copied().find(|&at| self.simple[at].trim_end_matches("row") == *name);
+            series.get(..columns.len())?.iter().map(column).collect::<Option<Vec<_>>>()
+        };
+        let by_letters = |letters: &str| in_order(&letters.split_inclusive(|_| true).collect::<Vec<_>>());
+        let is_whole = |series: &Vec<usize>| series.len() == columns.len();
+        (LETTERS.into_iter().chain((columns.len() == 3).then_some("xyz")).find_map(by_letters))
+            .or_else(|| in_order(&ORDINALS))
+            .or_else(|| OTHER_STEMS.iter().filter_map(|stem| self.series(stem)).find(is_whole))
     }
 
     /// The columns that are named as rows, if they leave no doubt once those `aside` are left out.
     fn rows(&self, aside: &[usize]) -> Option<Vec<usize>> {
         let stems: Vec<_> = ROW_STEMS.iter().filter(|stem| !self.numbered(stem).is_empty()).collect();
         match stems[..] {
-            [] => Some(self.unlabelled(aside)).filter(|columns| columns.len() > 1 && self.are_rows(columns)),
+            [] => self.as_rows(&self.unlabelled(aside)).filter(|columns| columns.len() > 1),
             [stem] => self.series(stem),
             _ => None,
         }

@@ -88,6 +88,7 @@ fn a_header_that_plainly_names_the_rows_is_followed() {
         "First row;Second row\n2;1",
         "row0,row1\n2,1",
         "row2,row1\n1,2",
+        "c,b,a\n0,1,2",
         "n,r1,r2,count\n3,2,1,1",
         "Unnamed: 0,a,b\n3,2,1",
         ",Unnamed: 0,row1,row2\n4,3,2,1",
