@@ -7,7 +7,7 @@ use super::shared::args::{RegionArgs, parse_duration, parse_size};
 use super::shared::console;
 use super::{Context, Exit};
 use crate::Region;
-use crate::cluster::{ASSUMED_CPUS, Folder, Request, Schedule, StripState, finished_boards, write_plan};
+use crate::cluster::{ASSUMED_CPUS, Folder, Request, Schedule, Scratch, StripState, finished_boards, write_plan};
 use crate::fault::{Fault, Result};
 use crate::machine;
 use crate::words;
@@ -41,9 +41,12 @@ pub(super) struct Cluster {
     /// Merge only the boards and their winning first moves, not the packed positions
     #[arg(long)]
     summary_only: bool,
-    /// Solve in this folder on each node's own disk; '$NAME' means the folder in that variable there
-    #[arg(long, value_name = "DIR", value_parser = parse_scratch)]
-    scratch: Option<String>,
+    /// Have each job check the definition on every position of its strip, as `verify --full all` does
+    #[arg(long, value_name = "WHAT", value_parser = ["all"])]
+    full: Option<String>,
+    /// Solve in this folder on each node's own disk; in single quotes, $NAME is that variable there
+    #[arg(long, value_name = "DIR")]
+    scratch: Option<Scratch>,
     /// The chomp that the nodes run [default: this one]
     #[arg(long, value_name = "FILE")]
     program: Option<PathBuf>,
@@ -85,14 +88,6 @@ fn parse_option(text: &str) -> Result<String, String> {
     text.starts_with('-').then(|| text.into()).ok_or_else(|| "give the whole option, as in --sbatch=--qos=long".into())
 }
 
-fn parse_scratch(text: &str) -> Result<String, String> {
-    let is_variable = |name: &str| {
-        name.starts_with(|c: char| !c.is_ascii_digit()) && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-    };
-    let is_valid = text.strip_prefix('$').map_or(text.starts_with('/'), is_variable);
-    is_valid.then(|| text.into()).ok_or_else(|| "give an absolute path, or one variable such as '$TMPDIR'".into())
-}
-
 fn parse_time_limit(text: &str) -> Result<Duration, String> {
     Some(parse_duration(text)?).filter(|&limit| limit >= LEAST_TIME).ok_or_else(|| "a job needs at least 2m".into())
 }
@@ -110,6 +105,7 @@ impl Cluster {
             out: self.out.unwrap_or_else(|| Path::new("results").join(region.slug())),
             region,
             summary_only: self.summary_only,
+            checks_in_full: self.full.is_some(),
             program: self.program.map_or_else(this_program, Ok)?,
             scratch: self.scratch,
             partition: self.partition,

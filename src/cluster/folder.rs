@@ -1,4 +1,4 @@
-//! The folder of a plan. steps.sh knows the same names.
+//! The folder of a plan. The shell scripts know the same names.
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -41,6 +41,11 @@ impl Folder<'_> {
     /// The report of a `verify` that passed.
     pub(super) fn verified(self, strip: Board) -> PathBuf {
         self.0.join(format!("strips/{strip}.verified"))
+    }
+
+    /// It exists if that check was of every position.
+    pub(super) fn proved(self, strip: Board) -> PathBuf {
+        self.0.join(format!("strips/{strip}.proved"))
     }
 
     /// It exists once the tables are written.

@@ -13,6 +13,8 @@ pub(crate) const ASSUMED_CPUS: usize = 32;
 const BYTES_PER_SECOND: f64 = 200e6;
 /// A job asks for this many times its estimate, and these seconds more. One that runs out is requeued.
 const TIME_MARGIN: (f64, f64) = (3.0, 600.0);
+/// A check of every position is taken to cost this many sweeps.
+const SWEEPS_PER_FULL_CHECK: f64 = 3.0;
 /// Memory beyond the budget of `enumerate`: for a merge beside it, and for each thread of `verify`.
 const SPARE_MEMORY: (u64, u64) = (300_000_000, 8_000_000);
 const MERGE_MEMORY: u64 = 1_000_000_000;
@@ -104,11 +106,17 @@ impl Job {
         let ahead = one_thread.prepare(ahead)?;
         let (bytes, bytes_to_add) = (estimate::disk_bytes(strip), own.plan.left(estimate::disk_bytes));
         let cpu_seconds = ahead.seconds();
+        let full_check = if request.checks_in_full {
+            SWEEPS_PER_FULL_CHECK * one_thread.prepare(&request.database)?.seconds() / cpus as f64
+        } else {
+            0.0
+        };
+        let solving = (cpu_seconds / cpus as f64).max(bytes_to_add / BYTES_PER_SECOND);
         let budget = shared.peak_memory()?.saturating_mul(2).saturating_add(SPARE_MEMORY.0).min(most);
         Ok(Self {
             strip,
             positions: ahead.plan.positions(),
-            seconds: (cpu_seconds / cpus as f64).max(bytes_to_add / BYTES_PER_SECOND) + bytes / BYTES_PER_SECOND,
+            seconds: solving + bytes / BYTES_PER_SECOND + full_check,
             cpu_seconds,
             bytes_to_add: bytes_to_add as u64,
             bytes: bytes as u64,

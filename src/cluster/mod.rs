@@ -5,6 +5,7 @@
 
 mod folder;
 mod jobs;
+mod scratch;
 mod scripts;
 mod state;
 
@@ -13,6 +14,7 @@ use std::time::Duration;
 
 pub(crate) use folder::{Folder, Manifest};
 pub(crate) use jobs::{ASSUMED_CPUS, Schedule};
+pub(crate) use scratch::Scratch;
 pub(crate) use scripts::write_plan;
 pub(crate) use state::{Stage, StripState, finished_boards};
 
@@ -25,10 +27,11 @@ pub(crate) struct Request {
     pub(crate) database: PathBuf,
     pub(crate) out: PathBuf,
     pub(crate) summary_only: bool,
+    /// Each strip is checked by the definition on every position, and not only on samples.
+    pub(crate) checks_in_full: bool,
     /// The `chomp` that the nodes run.
     pub(crate) program: PathBuf,
-    /// A folder on each node, or `$NAME` for the one in that variable.
-    pub(crate) scratch: Option<String>,
+    pub(crate) scratch: Option<Scratch>,
     pub(crate) partition: Option<String>,
     pub(crate) account: Option<String>,
     pub(crate) sbatch_options: Vec<String>,

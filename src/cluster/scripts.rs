@@ -14,12 +14,32 @@ use crate::report::replace_file;
 const MIB: u64 = 1 << 20;
 /// How long before its time limit a job is warned: time to stop, and to copy back from scratch.
 const WARNING_SECONDS: u64 = 300;
+/// A copy back from scratch is kept to this part of the warning, so that the last two have ample time.
+const COPIES_PER_WARNING: u64 = 5;
+/// The variables of `sbatch` that would undo what every job relies on, without their prefix `SBATCH_`.
+const OVERRULED: [&str; 14] = [
+    "ARRAY_INX",
+    "ERROR",
+    "EXCLUSIVE",
+    "JOB_NAME",
+    "MEM_PER_CPU",
+    "MEM_PER_GPU",
+    "MEM_PER_NODE",
+    "NO_REQUEUE",
+    "OPEN_MODE",
+    "OUTPUT",
+    "OVERCOMMIT",
+    "SIGNAL",
+    "TIMELIMIT",
+    "WAIT",
+];
 
 /// Replaces the scripts in the folder, and keeps whatever its jobs have computed.
 pub(crate) fn write_plan(request: &Request, schedule: &Schedule, folder: Folder) -> Result<()> {
     let earlier = folder.manifest_if_present()?;
     let is_taken = |name: &&str| folder.0.join(name).exists();
-    if let Some(name) = ["submit.sh", "settings.sh", "steps.sh", "jobs", "done"].into_iter().find(is_taken)
+    if let Some(name) =
+        ["submit.sh", "settings.sh", "steps.sh", "scratch.sh", "jobs", "done"].into_iter().find(is_taken)
         && earlier.is_none()
     {
         return Err(Fault::Input(format!("{} has its own {name}; choose another --dir", folder.0.display())));
@@ -33,6 +53,9 @@ pub(crate) fn write_plan(request: &Request, schedule: &Schedule, folder: Folder)
     for strip in earlier.iter().flat_map(|earlier| &earlier.strips).filter(|strip| !manifest.strips.contains(strip)) {
         remove(&folder.job_script(strip))?;
     }
+    for &strip in manifest.strips.iter().filter(|&&strip| request.checks_in_full && !folder.proved(strip).exists()) {
+        remove(&folder.verified(strip))?;
+    }
     for name in ["logs", "strips"] {
         fs::create_dir_all(folder.0.join(name)).map_err(Fault::io("create", &folder.0.join(name)))?;
     }
@@ -41,6 +64,7 @@ pub(crate) fn write_plan(request: &Request, schedule: &Schedule, folder: Folder)
     }
     write(&folder.job_script("merge"), merge_script(request, schedule))?;
     write(&folder.0.join("settings.sh"), settings)?;
+    write(&folder.0.join("scratch.sh"), include_str!("scratch.sh"))?;
     write(&folder.0.join("steps.sh"), include_str!("steps.sh"))?;
     write(&folder.submit_script(), include_str!("submit.sh"))?;
     make_executable(&folder.submit_script())
@@ -85,9 +109,14 @@ fn array<T: AsRef<str>>(words: impl IntoIterator<Item = T>) -> String {
     format!("({})", words.into_iter().map(|word| quoted(word.as_ref())).collect::<Vec<_>>().join(" "))
 }
 
+fn warning_seconds(request: &Request, seconds: f64) -> u64 {
+    WARNING_SECONDS.min(request.minutes_for(seconds) * 60 / 4)
+}
+
 fn settings(request: &Request, schedule: &Schedule) -> Result<String> {
-    let scratch = request.scratch.as_deref().unwrap_or_default();
-    let (scratch, scratch_variable) = scratch.strip_prefix('$').map_or((scratch, ""), |name| ("", name));
+    let least_warning = schedule.jobs.iter().map(|job| warning_seconds(request, job.seconds)).min();
+    let named = [request.partition.as_ref().map(|_| "PARTITION"), request.account.as_ref().map(|_| "ACCOUNT")];
+    let overruled = OVERRULED.into_iter().chain(named.into_iter().flatten());
     Ok(format!(
         "# The settings of this plan. `chomp cluster` wrote them, and will overwrite them.
 chomp={chomp}
@@ -95,24 +124,27 @@ region={region}
 database={database}
 out={out}
 merge_options={merge_options}
+full={full}
 
-# A folder on each node, or the variable that names one; and the seconds between copies back from it.
+# A folder on each node, as text and names of variables in turns; and the most seconds between copies back from it.
 scratch={scratch}
-scratch_variable={scratch_variable}
-copy_every=600
+copy_every={copy_every}
 
 # The strips, longest first, and the lane of each. The jobs of a lane run one after another.
 strips={strips}
 lanes={lanes}
 sbatch_options={sbatch_options}
+overruled={overruled}
 ",
         chomp = quoted(&absolute(&request.program)?),
         region = array(request.region.to_string().split(' ')),
         database = quoted(&absolute(&request.database)?),
         out = quoted(&absolute(&request.out)?),
         merge_options = array(request.summary_only.then_some("--summary-only")),
-        scratch = quoted(scratch),
-        scratch_variable = quoted(scratch_variable),
+        full = array(request.checks_in_full.then_some(["--full", "all"]).into_iter().flatten()),
+        scratch = array(request.scratch.iter().flat_map(|scratch| &scratch.0)),
+        copy_every = least_warning.unwrap_or(WARNING_SECONDS) / COPIES_PER_WARNING,
+        overruled = array(overruled.map(|name| format!("SBATCH_{name}"))),
         strips = array(schedule.jobs.iter().map(|job| job.strip.to_string())),
         lanes = array(schedule.jobs.iter().map(|job| job.lane.to_string())),
         sbatch_options = array(&request.sbatch_options),
@@ -127,7 +159,7 @@ fn script(request: &Request, name: &str, seconds: f64, memory: u64, own: Vec<Str
     options.extend([
         format!("mem={}M", memory.div_ceil(MIB)),
         format!("time={}-{:02}:{:02}:00", minutes / 1440, minutes / 60 % 24, minutes % 60),
-        format!("signal=B:USR1@{}", WARNING_SECONDS.min(minutes * 60 / 4)),
+        format!("signal=B:USR1@{}", warning_seconds(request, seconds)),
         "requeue".into(),
         format!("output=logs/{name}.log"),
         "open-mode=append".into(),

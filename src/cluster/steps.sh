@@ -1,6 +1,8 @@
 # What the jobs of this plan do. `chomp cluster` wrote this file, and will overwrite it.
 # Every database on the shared file system uses a rollback journal, and chomp lets only one process write it.
-# shellcheck shell=bash disable=SC2154  # settings.sh and the job's script set the variables.
+# shellcheck shell=bash disable=SC1091,SC2154  # settings.sh and the job's script set the variables.
+
+source ./scratch.sh || return
 
 stop=  # "warning" once the time limit is near, or "cancelled"
 child= # the chomp that is running
@@ -53,39 +55,13 @@ look() {
     read -r _ state left <<< "$line"
 }
 
-copy_back() { "$chomp" merge "$work/strip.db" --db "$own" --journal rollback --skip-overlap; }
-
-# A merge is atomic, takes only what is new, and can read a database that is being written.
-solve_on_scratch() {
-    local work status next=$((SECONDS + copy_every))
-    [ -z "$scratch_variable" ] || scratch=${!scratch_variable}
-    [ -n "$scratch" ] || fail "\$$scratch_variable is not set on this node; plan again with another --scratch"
-    mkdir -p -- "$scratch" && work=$(mktemp -d -- "$scratch/chomp-XXXXXXXX") || return
-    { [ ! -s "$own" ] || step merge "$own" --db "$work/strip.db"; } &&
-        start enumerate "$strip" --db "$work/strip.db" --out "$work" --memory "$memory" "${threads[@]}" && {
-        while kill -0 "$child" 2> /dev/null; do
-            sleep 0.5
-            if [ -z "$stop" ] && ((SECONDS >= next)); then
-                copy_back
-                next=$((SECONDS + copy_every))
-            fi
-        done
-        finish
-    }
-    status=$?
-    if [ -s "$work/strip.db" ] && ! copy_back; then
-        fail "could not copy back; the work is kept in $work/strip.db on $(hostname)"
-    fi
-    rm -rf -- "$work"
-    return "$status"
-}
-
 solve() {
+    salvage || return
     # Carry on from whatever one machine has done of this strip.
     if [ -s "$database" ]; then
         step merge "$database" --only-strip "${strip%x*}" --skip-overlap --db "$own" --journal rollback || return
     fi
-    if [ -n "$scratch$scratch_variable" ]; then
+    if ((${#scratch[@]})); then
         solve_on_scratch
     else
         step enumerate "$strip" --db "$own" --journal rollback --out "strips/$strip" --memory "$memory" "${threads[@]}"
@@ -94,27 +70,36 @@ solve() {
 
 # The report becomes the strip's marker only if the check passes.
 verify() {
-    local report=strips/$strip.report-$SLURM_JOB_ID status
-    step verify --db "$own" "${threads[@]}" > "$report"
+    local report=strips/$strip.report-$SLURM_JOB_ID began=strips/$strip.began-$SLURM_JOB_ID status
+    touch "$began"
+    step verify --db "$own" "${full[@]}" "${threads[@]}" > "$report"
     status=$?
     cat "$report"
-    if ((status == 0)); then mv -f "$report" "strips/$strip.verified"; else rm -f "$report" && return "$status"; fi
+    # A full check keeps its place with the database, and the next job goes on from there.
+    if ((${#full[@]})) && [ -n "$(find "$own"* -newer "$began")" ]; then progress=yes; fi
+    rm -f "$began"
+    ((status == 0)) || { rm -f "$report"; return "$status"; }
+    ((${#full[@]} == 0)) || touch "strips/$strip.proved"
+    mv -f "$report" "strips/$strip.verified"
 }
 
 strip_job() {
-    local strip=$1 own state left before
+    local strip=$1 own state left before progress=no
     own=$(database_of "$strip")
     look || give_up no
-    say "job $SLURM_JOB_ID on $(hostname): $strip is $state"
+    say "job $SLURM_JOB_ID on $node: $strip is $state"
+    sweep_scratch
     case $state in verified | merged) exit 0 ;; esac
     before=$left
-    [ "$state" = unreadable ] || rm -f "strips/$strip.verified"
-    { [ "$state" = solved ] || solve; } && verify && exit 0
-    if look && ((left < before)); then give_up yes; else give_up no; fi
+    [ "$state" = unreadable ] || rm -f "strips/$strip.verified" "strips/$strip.proved"
+    { [ "$state" = solved ] || solve; } && verify && sweep_scratch && exit 0
+    if look && ((left < before)); then progress=yes; fi
+    give_up "$progress"
 }
 
 merge_job() {
     local states strip state missing='' progress=no
+    sweep_scratch
     states=$("$chomp" cluster --dir . --list) || give_up no
     while read -r strip state _; do
         case $state in

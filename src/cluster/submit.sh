@@ -6,11 +6,29 @@ set -e
 CDPATH='' cd -P -- "$(dirname -- "$0")"
 source ./settings.sh
 
+# Variables of this shell would reach the jobs, or narrow what squeue and scancel see.
+unset TMPDIR TMP TEMP SQLITE_TMPDIR HOSTNAME "${!CHOMP_@}" "${!SQUEUE_@}" "${!SCANCEL_@}"
+# These would beat the #SBATCH lines. Others, such as a site's SBATCH_QOS, still apply.
+for name in "${overruled[@]}"; do
+    [ -z "${!name}" ] || echo "ignoring $name, since the plan decides that" >&2
+    unset "$name"
+done
+# squeue and scancel must ask the cluster that sbatch submits to.
+[ -z "$SBATCH_CLUSTERS" ] || export SLURM_CLUSTERS=$SBATCH_CLUSTERS
+for option in "${sbatch_options[@]}"; do
+    case $option in
+        --cluster=* | --clusters=*) export SLURM_CLUSTERS=${option#*=} ;;
+        -M?*) export SLURM_CLUSTERS=${option#-M} ;;
+    esac
+done
+
 # Job names start so, to tell this plan's jobs from any others.
 prefix=chomp-$(pwd | cksum | cut -c 1-6 | tr -dc 0-9)
 
 # The queue comes first: a job that leaves it meanwhile shows in the states.
-queue=$(squeue --noheader --user "$(id -un)" --format '%i %t %j')
+# It takes in hidden partitions and suspended jobs, and leaves out the jobs that have ended.
+queue=$(squeue --all --states all --noheader --user "$(id -un)" --format '%i %t %j')
+queue=$(awk '$2 !~ /^(BF|CA|CD|DL|F|NF|OOM|PR|RV|TO)$/' <<< "$queue")
 states=$("$chomp" cluster --dir . --list)
 
 # Prints ":ID" for each job of this name, leaving out those in the state named second.
@@ -19,13 +37,16 @@ state_of() { awk -v strip="$1" '$1 == strip { print $2 }' <<< "$states"; }
 
 # Submits the named job to run after the jobs ":ID:ID...", however they end, and sets id.
 submit() {
-    id=$(sbatch --parsable --job-name "$prefix-$1" ${2:+"--dependency=afterany$2"} "${sbatch_options[@]}" "jobs/$1.sbatch")
+    id=$(sbatch --parsable ${2:+"--dependency=afterany$2"} "${sbatch_options[@]}" --job-name "$prefix-$1" "jobs/$1.sbatch")
     id=${id%%;*}
     echo "$1: submitted as job $id"
 }
 
 if [ -e ./done ] && [ -d "$out" ] && ! awk 'NF && $2 != "merged"' <<< "$states" | grep -q .; then
     echo "Nothing is missing. The tables are in $out."
+    for link in strips/*.scratch-*; do
+        [ ! -L "$link" ] || echo "A killed job left $(readlink -- "$link") on ${link#*-on-}; it may be deleted."
+    done
     exit 0
 fi
 rm -f ./done

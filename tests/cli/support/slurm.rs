@@ -7,8 +7,11 @@ use std::process::Command;
 use crate::support::{Folder, Ran};
 
 const RECORDERS: [(&str, &str); 4] = [
-    ("sbatch", r#"echo "$*" >> "$RECORD/submitted"; echo "$(($(wc -l < "$RECORD/submitted")));cluster""#),
-    ("squeue", r#"cat "$RECORD/queue""#),
+    (
+        "sbatch",
+        r#"env > "$RECORD/sbatch.env"; echo "$*" >> "$RECORD/submitted"; echo "$(($(wc -l < "$RECORD/submitted")));cluster""#,
+    ),
+    ("squeue", r#"env > "$RECORD/squeue.env"; echo "$*" > "$RECORD/squeue.words"; cat "$RECORD/queue""#),
     ("scancel", r#"echo "scancel $*" >> "$RECORD/calls""#),
     ("scontrol", r#"echo "scontrol $*" >> "$RECORD/calls""#),
 ];
@@ -16,6 +19,7 @@ const RECORDERS: [(&str, &str); 4] = [
 pub struct Slurm<'a> {
     folder: &'a Folder,
     plan: PathBuf,
+    variables: Vec<(String, String)>,
 }
 
 /// A job as `sbatch` was given it.
@@ -44,9 +48,14 @@ pub fn executable(folder: &Folder, name: &str, body: &str) {
 impl<'a> Slurm<'a> {
     pub fn new(folder: &'a Folder, plan: &str) -> Self {
         RECORDERS.iter().for_each(|(name, body)| executable(folder, &format!("slurm/{name}"), body));
-        let slurm = Self { folder, plan: folder.path(plan) };
+        let slurm = Self { folder, plan: folder.path(plan), variables: Vec::new() };
         slurm.set_queue("");
         slurm
+    }
+
+    /// Sets a variable for the scripts from here on.
+    pub fn set(&mut self, name: &str, value: &str) {
+        self.variables.push((name.into(), value.into()));
     }
 
     pub fn set_queue(&self, lines: &str) {
@@ -66,6 +75,7 @@ impl<'a> Slurm<'a> {
         bash.arg(self.plan.join(script))
             .env("PATH", format!("{}:{}", record.display(), std::env::var("PATH").unwrap()));
         bash.env("RECORD", record).env("SLURM_JOB_ID", "77").env("NODE_DISK", self.folder.path("node's disk"));
+        bash.env("SLURMD_NODENAME", "node-1").envs(self.variables.iter().cloned());
         bash
     }
 
@@ -81,10 +91,14 @@ impl<'a> Slurm<'a> {
         self.take("submitted").lines().map(job).collect()
     }
 
+    pub fn script(&self, script: &str) -> Ran {
+        self.bash(script).current_dir(&self.plan).output().unwrap().into()
+    }
+
     /// Runs a job, and expects this exit code and this text in its log.
     #[track_caller]
     pub fn run(&self, job: &str, code: i32, message: &str) {
-        let ran: Ran = self.bash(&format!("jobs/{job}.sbatch")).current_dir(&self.plan).output().unwrap().into();
+        let ran = self.script(&format!("jobs/{job}.sbatch"));
         assert!(ran.code == Some(code) && (ran.stdout.clone() + &ran.stderr).contains(message), "{job}: {ran:#?}");
     }
 

@@ -1,5 +1,7 @@
 //! `chomp cluster` and its scripts, without Slurm. scripts/slurm_check.py runs them under a real one.
 
+mod scratch;
+
 use crate::support::Folder;
 use crate::support::database::Database;
 use crate::support::slurm::{Slurm, executable};
@@ -27,14 +29,20 @@ read -r limit signal < "$cut"; : > "$cut"
 "$real" enumerate "$limit" "${@:3}"
 trap 'exit 3' TERM
 kill "-$signal" $PPID
+[ "$signal" != KILL ] || exit
 for _ in {1..3000}; do sleep 0.01; done"#;
 
-fn with_interruptions(options: &str) -> Folder {
+/// A plan whose jobs run this script for chomp. In it `$real` is the real one.
+fn with_program(script: &str, options: &str) -> Folder {
     let folder = Folder::new();
     let real = shlex::try_quote(env!("CARGO_BIN_EXE_chomp")).unwrap();
-    executable(&folder, "wrapper", &format!("real={real}{INTERRUPTED}"));
+    executable(&folder, "wrapper", &format!("real={real}{script}"));
     folder.ok(&format!("cluster 5x20 2x30 --dir plan --program wrapper --out tables {options}"));
     folder
+}
+
+fn with_interruptions(options: &str) -> Folder {
+    with_program(INTERRUPTED, options)
 }
 
 #[test]
@@ -134,6 +142,68 @@ fn jobs_wait_in_lanes_and_none_is_queued_twice() {
     slurm.set_queue(&format!("51 R {running}\n52 CG {completing}\n54 PD {merge}\n60 R chomp-1-3x99\n"));
     assert_eq!(order(&slurm.submit()), ["12x30<52", "3x99<52:1", "merge<51:52:1:2:54"]);
     assert!(slurm.take("calls").contains(&format!("--name {merge} --state PENDING")));
+}
+
+#[test]
+fn the_variables_of_the_submitter_neither_reach_the_jobs_nor_overrule_the_plan() {
+    let folder = Folder::new();
+    folder.ok("cluster 3x9 --dir plan --partition long");
+    let mut slurm = Slurm::new(&folder, "plan");
+    let dropped = ["TMPDIR", "CHOMP_DB", "CHOMP_KERNEL", "SBATCH_PARTITION", "SBATCH_SIGNAL", "SBATCH_MEM_PER_CPU"];
+    let narrowing = ["SQUEUE_PARTITION", "SQUEUE_STATES", "SCANCEL_INTERACTIVE"];
+    let kept = ["SBATCH_ACCOUNT", "SBATCH_QOS", "SBATCH_CLUSTERS"];
+    dropped.iter().chain(&narrowing).chain(&kept).for_each(|name| slurm.set(name, "/mine"));
+    let ran = slurm.script("submit.sh");
+    assert!(ran.code == Some(0) && ran.stderr.contains("ignoring SBATCH_PARTITION"), "{ran:#?}");
+    let [sbatch, squeue] = ["sbatch.env", "squeue.env"].map(|record| slurm.take(record));
+    let has = |variables: &str, name: &str| variables.lines().any(|line| line == format!("{name}=/mine"));
+    assert!(dropped.iter().chain(&narrowing).all(|name| !has(&sbatch, name) && !has(&squeue, name)), "{sbatch}");
+    assert!(kept.iter().all(|name| has(&sbatch, name)) && has(&squeue, "SLURM_CLUSTERS"), "{sbatch}");
+    folder.ok("cluster --dir plan --account maths --sbatch=--clusters=far");
+    slurm.submit();
+    let sbatch = slurm.take("sbatch.env");
+    assert!(has(&sbatch, "SBATCH_PARTITION") && !has(&sbatch, "SBATCH_ACCOUNT"), "{sbatch}");
+    assert!(slurm.take("squeue.env").contains("SLURM_CLUSTERS=far\n"));
+}
+
+#[test]
+fn a_suspended_or_hidden_job_is_in_the_queue_and_an_ended_one_is_not() {
+    let folder = Folder::new();
+    folder.ok("cluster 4x9 2x30 --dir plan");
+    let slurm = Slurm::new(&folder, "plan");
+    let jobs = slurm.submit();
+    assert!(slurm.take("squeue.words").contains("--all --states all"));
+    slurm.set_queue(&format!("51 S {}\n52 TO {}\n53 F {}\n", jobs[0].name, jobs[1].name, jobs[2].name));
+    let again: Vec<String> = slurm.submit().iter().map(|job| format!("{}<{}", job.script, job.after)).collect();
+    assert_eq!(again, [format!("{}<", jobs[1].script), "merge<51:1".into()]);
+}
+
+/// A chomp that notes each `verify`. While the file `cut` has a command, it runs that instead, and its job is warned.
+const CHECKING: &str = r#"
+[ "$1" = verify ] || exec "$real" "$@"
+echo "$*" >> "$RECORD/checks"
+[ -s "$RECORD/cut" ] || exec "$real" "${@:1:3}"
+sleep 0.05; source "$RECORD/cut"; : > "$RECORD/cut"
+kill -USR1 $PPID; exit 3"#;
+
+#[test]
+fn jobs_check_in_full_if_asked_and_go_on_with_a_check_that_was_stopped() {
+    let folder = with_program(CHECKING, "");
+    let slurm = Slurm::new(&folder, "plan");
+    slurm.run("2x30", 0, "passed");
+    assert_eq!(slurm.take("checks"), "verify --db strips/strip-2.db\n");
+    let plan_in_full = || folder.ok("cluster --dir plan --program wrapper --full all");
+    plan_in_full();
+    assert_eq!(state(&folder, "2x30"), "2x30 solved 0");
+    for (cut, code, message) in
+        [("touch \"$3\"", 0, "queueing this job again"), ("true", 1, "no progress"), ("", 0, "")]
+    {
+        std::fs::write(folder.path("slurm/cut"), cut).unwrap();
+        slurm.run("2x30", code, message);
+        assert_eq!(slurm.take("checks"), "verify --db strips/strip-2.db --full all\n");
+    }
+    plan_in_full();
+    assert_eq!(state(&folder, "2x30"), "2x30 verified 0");
 }
 
 #[test]
