@@ -25,7 +25,7 @@ from pathlib import Path
 from harness import add_binary_option
 
 REGION = ["--max-squares", "60"]
-CANCELLED, WARNED, KILLED = "7x8", "6x10", "5x12"
+CANCELLED, WARNED, KILLED = "6x10", "5x12", "4x15"
 # Root would see hidden partitions anyway.
 USER = pwd.getpwnam("nobody")
 
@@ -33,7 +33,7 @@ USER = pwd.getpwnam("nobody")
 HALTING = """#!/usr/bin/env bash
 [ -z "$SLURM_JOB_ID" ] || env > {home}/variables/"$SLURM_JOB_ID"
 [ "$1" = enumerate ] && [ -e {home}/markers/"$2" ] || exec {chomp} "$@"
-{chomp} enumerate "${{2%x*}}x${{2%x*}}" "${{@:3}}"
+{chomp} enumerate "${{2%x*}}x8" "${{@:3}}"
 trap 'exit 3' TERM
 [ "$2" != {killed} ] || exec kill -KILL $PPID
 echo "waiting for a signal"
