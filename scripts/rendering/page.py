@@ -1,10 +1,12 @@
 """Use the HTML page as a reader would, and measure the SVG figures."""
 
 import random
+from functools import partial
 from pathlib import Path
 
-from . import require
+from . import Checks, Chomp, require
 from .browser import Tab, open_tab
+from .cases import FIGURES, OTHER_CONVENTIONS
 
 DESKTOP, PHONE = 1000, 360
 TEXT_OUTSIDE = """{
@@ -78,6 +80,13 @@ def lose_at_random(tab: Tab) -> None:
             tab.click("#" + rng.choice(squares[len(squares) // 2 :]))
         tab.click("#bar .poison")
         expect(tab, "status", "The computer wins.")
+
+
+def checks(chomp: Chomp, folder: Path) -> Checks:
+    chomp("report", "--out census.html")
+    chomp("report 8x13", f"--out other.html {OTHER_CONVENTIONS}")
+    drawings = {figure: chomp(figure, "--format svg") for figure in FIGURES}
+    return {"the HTML page and the SVG figures": partial(check, folder, drawings)}
 
 
 def check(folder: Path, drawings: dict[str, str]) -> None:

@@ -3,12 +3,11 @@
 use super::Context;
 use super::shared::advice::worded;
 use super::shared::console;
-use super::shared::options::ConventionArgs;
-use super::shared::options::FigureArgs;
+use super::shared::options::{ConventionArgs, FigureArgs, refuse_any};
 use super::shared::publishing::oracle;
 use crate::Position;
 use crate::fault::{Fault, Result};
-use crate::report::figure::{Annotations, Strip};
+use crate::report::figure::{Annotations, Drawing, Strip};
 use crate::report::game::Game;
 
 /// Draw a position, or a whole game
@@ -27,8 +26,9 @@ pub(super) struct Draw {
     /// How to write the figure
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    #[command(flatten)]
-    figure: FigureArgs,
+    /// Show one large diagram at a time, on Beamer overlays or Typst pages
+    #[arg(long)]
+    overlays: bool,
     /// What to call the two players
     #[arg(long, value_name = "FIRST,SECOND", value_parser = parse_players)]
     players: Option<[String; 2]>,
@@ -41,6 +41,11 @@ pub(super) struct Draw {
     /// Leave out whether each move wins or throws away a win
     #[arg(long)]
     no_verdicts: bool,
+    /// Leave out all words and numbers
+    #[arg(long, conflicts_with = "players")]
+    bare: bool,
+    #[command(flatten)]
+    figure: FigureArgs,
     #[command(flatten)]
     conventions: ConventionArgs,
 }
@@ -48,13 +53,18 @@ pub(super) struct Draw {
 const EXAMPLES: &str = "\
 Examples:
   chomp draw 8x10 --winning --format svg > board.svg
-  chomp draw 4x5 --moves \"3,3 1,4 2,1 1,2 1,1\" --format tikz --players Ann,Bo";
+  chomp draw 4x5 --moves \"3,3 1,4 2,1 1,2 1,1\" --format tikz --players Ann,Bo
+  chomp draw 4x5 --moves \"3,3 1,4\" --format tikz --overlays";
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 enum Format {
     Text,
     Svg,
+    #[value(alias = "tex")]
     Tikz,
+    /// Typst
+    #[value(alias = "typst")]
+    Typ,
 }
 
 fn parse_players(text: &str) -> Result<[String; 2], String> {
@@ -67,13 +77,17 @@ fn parse_players(text: &str) -> Result<[String; 2], String> {
 
 impl Draw {
     pub(super) fn run(self, context: &Context) -> Result<()> {
+        let is_paged = matches!(self.format, Format::Tikz | Format::Typ);
+        refuse_any([("--overlays", self.overlays && !is_paged)], "is for slides; use --format tikz or typ")?;
         let position: Position = self.position.join(" ").parse()?;
         let (convention, moves) = (self.conventions.convention(), self.moves.unwrap_or_default());
         Strip::check_size(&position, 0)?;
         let game = Game::read(position, &moves, convention)?;
         Strip::check_size(game.start(), game.turns().len())?;
         let shown = Annotations {
-            labels: !self.no_labels,
+            labels: !self.no_labels && !self.bare,
+            // With nothing else around a single position, its name would be a caption.
+            words: !(self.bare || game.turns().is_empty() && self.no_labels && self.figure.has_no_caption()),
             players: self.players.or(Annotations::default().players).filter(|_| !self.no_names),
             verdicts: !self.no_verdicts,
             winning_bites: self.winning,
@@ -84,10 +98,16 @@ impl Draw {
             }
             other => other,
         })?;
-        console::print(match self.format {
-            Format::Text => strip.text(!self.figure.no_caption),
-            Format::Svg => self.figure.svg(strip.canvas()),
-            Format::Tikz => self.figure.tikz(strip.canvas())?,
-        })
+        let format = match self.format {
+            Format::Text => return console::print(strip.text(&self.figure.text_caption(self.bare)?)),
+            Format::Svg => Drawing::Svg,
+            Format::Tikz => Drawing::Tikz,
+            Format::Typ => Drawing::Typst,
+        };
+        let presentation = self.figure.presentation(format, self.bare, self.overlays)?;
+        console::print(
+            presentation
+                .write(|space| Ok(if self.overlays { strip.overlays(space) } else { vec![strip.canvas(space)] }))?,
+        )
     }
 }

@@ -2,9 +2,10 @@
 
 use super::Context;
 use super::shared::console;
-use super::shared::options::ConventionArgs;
+use super::shared::options::{ConventionArgs, parse_length, refuse_any};
 use super::shared::publishing::oracle;
 use crate::fault::Result;
+use crate::report::Room;
 use crate::report::notes::Lesson;
 
 /// Write a handout or a homework sheet about one board
@@ -26,7 +27,13 @@ pub(super) struct Notes {
     /// How to write it
     #[arg(long, value_enum, default_value = "md")]
     format: Format,
-    /// Notes are always a whole document; this is taken for the sake of scripts that pass it everywhere.
+    /// Write a section for a LaTeX or Typst document of your own, not a whole document
+    #[arg(long, conflicts_with = "standalone")]
+    fragment: bool,
+    /// The most that a figure may measure across, such as 8cm
+    #[arg(long, value_name = "LENGTH", value_parser = parse_length, allow_hyphen_values = true)]
+    width: Option<f32>,
+    /// Notes are a whole document anyway; this is taken for the sake of scripts that pass it everywhere.
     #[arg(long, hide = true)]
     standalone: bool,
     #[command(flatten)]
@@ -36,6 +43,7 @@ pub(super) struct Notes {
 const EXAMPLES: &str = "\
 Examples:
   chomp notes 4x5 --format tex > handout.tex
+  chomp notes 4x5 --format tex --fragment > section.tex
   chomp notes 4x5 --exercises --seed 7
   chomp notes 4x5 --exercises --seed 7 --solutions";
 
@@ -44,13 +52,21 @@ enum Format {
     /// Markdown
     #[value(alias = "markdown")]
     Md,
-    /// A whole LaTeX document
+    /// LaTeX
     #[value(alias = "latex")]
     Tex,
+    /// Typst
+    #[value(alias = "typst")]
+    Typ,
 }
 
 impl Notes {
     pub(super) fn run(self, context: &Context) -> Result<()> {
+        if matches!(self.format, Format::Md) {
+            let flags = [("--fragment", self.fragment), ("--width", self.width.is_some())];
+            refuse_any(flags, "is for notes on a page; use --format tex or typ")?;
+        }
+        let room = Room { width: self.width, ..Room::default() };
         let board = self.board.join(" ").parse()?;
         let oracle = oracle(context)?;
         let lesson = Lesson::new(board, &oracle, self.conventions.convention())?;
@@ -58,7 +74,8 @@ impl Notes {
             if self.exercises { lesson.exercises(self.seed.unwrap_or(1), self.solutions) } else { lesson.handout() }?;
         console::print(match self.format {
             Format::Md => document.markdown(),
-            Format::Tex => document.latex(),
+            Format::Tex => document.latex(self.fragment, room)?,
+            Format::Typ => document.typst(self.fragment, room)?,
         })
     }
 }

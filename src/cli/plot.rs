@@ -3,11 +3,11 @@
 use super::Context;
 use super::shared::args::RegionArgs;
 use super::shared::console;
-use super::shared::options::ConventionArgs;
-use super::shared::options::FigureArgs;
+use super::shared::options::{ConventionArgs, FigureArgs};
 use super::shared::publishing::publish;
 use crate::fault::{Fault, Result};
-use crate::report::plot;
+use crate::report::figure::Drawing;
+use crate::report::{Selection, plot};
 
 /// Plot the winning first moves of many boards
 #[derive(Debug, clap::Args)]
@@ -34,6 +34,7 @@ const EXAMPLES: &str = "\
 Examples:
   chomp plot map 16 > map.svg
   chomp plot tracks 4x300 --format tikz --standalone > tracks.tex
+  chomp plot bites --format tikz --width 8cm --label fig:bites
 
 With no limit, a plot covers every finished board.";
 
@@ -50,7 +51,11 @@ enum Kind {
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 enum Format {
     Svg,
+    #[value(alias = "tex")]
     Tikz,
+    /// Typst
+    #[value(alias = "typst")]
+    Typ,
 }
 
 impl Plot {
@@ -61,18 +66,22 @@ impl Plot {
         let region = self.region.region()?;
         // `plot tracks 4x300` is surely about four rows.
         let named_height = region.as_ref().filter(|it| it.corners().len() == 1).map(|it| it.max_height().max(2));
-        publish(context, region, |coverage| {
-            let canvas = match self.kind {
-                Kind::Map => plot::map(coverage),
-                Kind::Bites => plot::bites(coverage, self.conventions.convention()),
-                Kind::Tracks => {
-                    plot::tracks(coverage, self.height.or(named_height).unwrap_or(plot::default_height(coverage)))?
-                }
-            };
-            console::print(match self.format {
-                Format::Svg => self.figure.svg(canvas),
-                Format::Tikz => self.figure.tikz(canvas)?,
-            })
+        let format = match self.format {
+            Format::Svg => Drawing::Svg,
+            Format::Tikz => Drawing::Tikz,
+            Format::Typ => Drawing::Typst,
+        };
+        let presentation = self.figure.presentation(format, false, false)?;
+        publish(context, region, Selection::All, |coverage| {
+            let height = self.height.or(named_height).unwrap_or(plot::default_height(coverage));
+            console::print(presentation.write(|space| {
+                let chart = match self.kind {
+                    Kind::Map => plot::map(coverage, space),
+                    Kind::Bites => plot::bites(coverage, self.conventions.convention(), space),
+                    Kind::Tracks => plot::tracks(coverage, height, space)?,
+                };
+                Ok(vec![chart.canvas])
+            })?)
         })
     }
 }

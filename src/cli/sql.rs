@@ -8,11 +8,11 @@ use rusqlite::types::ValueRef;
 
 use super::shared::console;
 use super::shared::input::Text;
-use super::shared::options::TableArgs;
+use super::shared::options::{TableArgs, refuse_any};
 use super::{Context, Exit};
 use crate::fault::{Fault, Result};
 use crate::query::{Results, Session};
-use crate::report::table::{Cell, Column, Format, Style, TableWriter};
+use crate::report::table::{Cell, Column, Format, Placing, Style, TableWriter};
 
 /// Run a read-only SQL query, with functions for positions
 ///
@@ -51,7 +51,8 @@ fn parse_query(text: &str) -> Result<String, &'static str> {
 
 impl Sql {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let (style, script) = (self.table.style()?, self.script()?);
+        let (mut style, script) = (self.table.style()?, self.script()?);
+        style.finds_notation = true;
         let session = Session::open(&context.db)?;
         let mut tables = 0;
         console::stream(|out| {
@@ -85,6 +86,10 @@ impl Sql {
 }
 
 fn separate_tables(out: &mut dyn Write, style: &Style) -> Result<()> {
+    refuse_any(
+        [("a b-file", style.format == Format::Bfile), ("--overlays", style.placing == Placing::Overlays)],
+        "is for one table, but a second statement gives another; run the two apart",
+    )?;
     if style.format == Format::Csv || style.standalone || style.label.is_some() {
         return Err(Fault::Input(
             "a second statement gives a table, but CSV, --standalone and --label are for one; run the two apart".into(),

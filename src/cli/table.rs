@@ -1,11 +1,14 @@
 //! `chomp table`.
 
+use std::collections::BTreeSet;
+
 use super::Context;
 use super::shared::args::RegionArgs;
 use super::shared::console;
 use super::shared::options::{ConventionArgs, TableArgs};
 use super::shared::publishing::{oracle, publish};
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
+use crate::report::Selection;
 use crate::report::kinds::{BoardTable, write_p_positions, write_replies};
 use crate::{Board, Position};
 
@@ -27,19 +30,21 @@ Examples:
   chomp table grid 10 --format tex --label tab:grid
   chomp table multiple --format md --bite size
   chomp table replies 4x5
+  chomp table moves 10x42 --only --format tex --width 8cm
+  chomp table counts --squares --format bfile
 
 With no limit, a table covers every finished board. P-positions and replies need no database on small boards.";
 
 #[derive(Debug, clap::Subcommand)]
 enum Kind {
     /// The winning first moves, by height and width
-    Grid(RegionArgs),
+    Grid(BoardArgs),
     /// The winning first moves, one on each line
-    Moves(RegionArgs),
+    Moves(BoardArgs),
     /// The boards with several winning first moves
-    Multiple(RegionArgs),
+    Multiple(BoardArgs),
     /// How many positions, P-positions and winning first moves each board has
-    Counts(RegionArgs),
+    Counts(BoardArgs),
     /// The P-positions that fit in a small board
     PPositions {
         /// HEIGHTxWIDTH
@@ -54,14 +59,46 @@ enum Kind {
     },
 }
 
+#[derive(Debug, clap::Args)]
+struct BoardArgs {
+    #[command(flatten)]
+    region: RegionArgs,
+    /// Just the boards named, and not those that fit in them
+    #[arg(long, group = "selection", conflicts_with = "max_squares")]
+    only: bool,
+    /// Just the square boards
+    #[arg(long, group = "selection")]
+    squares: bool,
+    /// Just the boards of N rows, turned either way
+    #[arg(long, group = "selection", value_name = "N")]
+    height: Option<u32>,
+}
+
+impl BoardArgs {
+    fn selection(&self) -> Result<Selection> {
+        if !self.only {
+            return Ok(if self.squares {
+                Selection::Squares
+            } else {
+                self.height.map_or(Selection::All, Selection::Height)
+            });
+        }
+        let boards: BTreeSet<Board> = self.region.boards()?.into_iter().map(Board::landscape).collect();
+        if boards.is_empty() {
+            return Err(Fault::Input("--only needs boards, as in: chomp table moves 10x42 --only".into()));
+        }
+        Ok(Selection::Named(boards.into_iter().collect()))
+    }
+}
+
 impl Table {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let (style, convention) = (self.table.style()?, self.conventions.convention());
-        let (kind, region) = match self.kind {
-            Kind::Grid(region) => (BoardTable::Grid, region),
-            Kind::Moves(region) => (BoardTable::Moves, region),
-            Kind::Multiple(region) => (BoardTable::Multiple, region),
-            Kind::Counts(region) => (BoardTable::Counts, region),
+        let (kind, boards) = match self.kind {
+            Kind::Grid(boards) => (BoardTable::Grid, boards),
+            Kind::Moves(boards) => (BoardTable::Moves, boards),
+            Kind::Multiple(boards) => (BoardTable::Multiple, boards),
+            Kind::Counts(boards) => (BoardTable::Counts, boards),
             Kind::PPositions { board } => {
                 let board: Board = board.join(" ").parse()?;
                 return console::stream(|out| write_p_positions(out, &oracle(context)?, board, style));
@@ -71,7 +108,7 @@ impl Table {
                 return console::stream(|out| write_replies(out, &oracle(context)?, &position, convention, style));
             }
         };
-        publish(context, region.region()?, |coverage| {
+        publish(context, boards.region.region()?, boards.selection()?, |coverage| {
             console::stream(|out| kind.write(out, coverage, convention, style))
         })
     }

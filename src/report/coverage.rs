@@ -3,11 +3,36 @@
 use super::prose::listed;
 use crate::fault::{Fault, Result};
 use crate::game::{Summaries, maximal};
+use crate::words::plural;
 use crate::{Board, BoardSummary, Region};
+
+/// Which boards of a region are wanted.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Selection {
+    #[default]
+    All,
+    /// With height <= width.
+    Named(Vec<Board>),
+    Squares,
+    /// Those with a side of this length.
+    Height(u32),
+}
+
+impl Selection {
+    fn admits(&self, board: Board) -> bool {
+        match self {
+            Self::All => true,
+            Self::Named(boards) => boards.contains(&board),
+            Self::Squares => board.height() == board.width(),
+            Self::Height(side) => board.height() == *side || board.width() == *side,
+        }
+    }
+}
 
 /// A region, with the results that there are for it.
 pub(crate) struct Coverage<'a> {
     region: Region,
+    selection: Selection,
     summaries: &'a Summaries,
     /// The finished boards of the region, by height and then width.
     finished: Vec<(Board, &'a BoardSummary)>,
@@ -18,7 +43,46 @@ impl<'a> Coverage<'a> {
     pub(crate) fn new(region: Region, summaries: &'a Summaries) -> Self {
         let finished = summaries.iter().map(|(&board, summary)| (board, summary));
         let finished: Vec<_> = finished.filter(|&(board, _)| region.contains(board)).collect();
-        Self { unfinished: region.boards().count() - finished.len(), region, summaries, finished }
+        Self {
+            unfinished: region.boards().count() - finished.len(),
+            region,
+            selection: Selection::All,
+            summaries,
+            finished,
+        }
+    }
+
+    /// The same for some of the boards.
+    pub(crate) fn narrowed(mut self, selection: Selection) -> Result<Self> {
+        if selection == Selection::All {
+            return Ok(self);
+        }
+        self.finished.retain(|&(board, _)| selection.admits(board));
+        self.selection = selection;
+        let wanted = self.wanted().count();
+        if wanted == 0 {
+            return Err(Fault::Input(format!("there are no {}; name a larger region", self.boards().replace('$', ""))));
+        }
+        Ok(Self { unfinished: wanted - self.finished.len(), ..self })
+    }
+
+    /// Every board that it is about, finished or not, by height and then width.
+    pub(super) fn wanted(&self) -> impl Iterator<Item = Board> + '_ {
+        self.region.boards().filter(|&board| self.selection.admits(board))
+    }
+
+    pub(super) fn wants(&self, board: Board) -> bool {
+        board.height() <= board.width() && self.region.contains(board) && self.selection.admits(board)
+    }
+
+    /// The boards as a sequence, each after its index: the side of a square, or the width for one height.
+    pub(super) fn sequence(&self) -> Result<Vec<(u32, Board)>> {
+        let index = |board: Board| match self.selection {
+            Selection::Squares => Ok((board.width(), board)),
+            Selection::Height(side) => Ok((board.height() + board.width() - side, board)),
+            _ => Err(Fault::Input("a b-file is one sequence of boards; choose it with --squares or --height".into())),
+        };
+        self.wanted().map(index).collect()
     }
 
     /// All that is finished, as the region with the shortest name.
@@ -51,7 +115,7 @@ impl<'a> Coverage<'a> {
 
     /// The result for a finished board of the region, with height <= width.
     pub(super) fn get(&self, board: Board) -> Option<&'a BoardSummary> {
-        self.summaries.get(&board).filter(|_| self.region.contains(board))
+        self.summaries.get(&board).filter(|_| self.wants(board))
     }
 
     /// The greatest height and the greatest width among the finished boards.
@@ -79,6 +143,18 @@ impl<'a> Coverage<'a> {
 
     /// "boards within $10x42$ or of at most 100 squares".
     pub(super) fn boards(&self) -> String {
+        match &self.selection {
+            Selection::All => self.all_boards(),
+            Selection::Named(boards) => {
+                let names = listed(boards.iter().map(|board| format!("${board}$")), "and");
+                format!("{} {names}", plural(boards.len() as u64, "board"))
+            }
+            Selection::Squares => format!("square {}", self.all_boards()),
+            Selection::Height(side) => format!("{} that have a side of {side}", self.all_boards()),
+        }
+    }
+
+    fn all_boards(&self) -> String {
         let phrase = self.region.describe();
         let Some(limits) = phrase.strip_prefix("within ") else { return format!("boards {phrase}") };
         let (limits, squares) = limits.split_at(limits.find(" or ").unwrap_or(limits.len()));

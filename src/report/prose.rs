@@ -1,6 +1,7 @@
 //! Sentences with notation in them, written once for every format.
 //!
 //! Notation is plain ASCII: `4x5`, `(3,3)`, `(42^4,35^6)`, `n-1`, `h <= w`. So `x` is never a variable.
+//! Only a handout goes beyond that, with positions in angle brackets: `⟨5,5,2,2⟩`.
 
 use textwrap::WordSplitter;
 
@@ -25,6 +26,8 @@ pub(crate) enum Prose {
     Verbatim(String),
     /// Our words, with notation between dollars.
     Marked(String),
+    /// A user's own LaTeX or Typst, passed through as it is.
+    Raw(String),
 }
 
 impl Prose {
@@ -32,19 +35,39 @@ impl Prose {
         match self {
             Self::Verbatim(text) => markup.text(text),
             Self::Marked(text) => markup.marked(text),
+            // A comment must not swallow the bracket that follows.
+            Self::Raw(text) if text.contains(if markup == Markup::Latex { "%" } else { "//" }) => format!("{text}\n"),
+            Self::Raw(text) => text.clone(),
         }
     }
 
-    /// Breaks it after `separator` into lines that `fits` accepts, where that can be done.
-    pub(super) fn broken(&self, separator: char, fits: impl Fn(&Self) -> bool) -> Vec<Self> {
-        let Self::Marked(text) = self else { return vec![self.clone()] };
-        let is_in_notation = |text: &str| text.matches('$').count() % 2 == 1;
-        let closed =
-            |line: &str| Self::Marked(format!("{}{}", line.trim_end(), if is_in_notation(line) { "$" } else { "" }));
+    /// The words as they were given.
+    pub(super) fn source(&self) -> &str {
+        let (Self::Verbatim(text) | Self::Marked(text) | Self::Raw(text)) = self;
+        text
+    }
+
+    /// Breaks it after the `separators` into lines that `fits` accepts, where that can be done.
+    ///
+    /// Notation breaks at commas, and never at spaces.
+    pub(super) fn broken(&self, separators: &[char], fits: impl Fn(&Self) -> bool) -> Vec<Self> {
+        let (text, like): (_, fn(String) -> Self) = match self {
+            Self::Verbatim(text) => (text, Self::Verbatim),
+            Self::Marked(text) => (text, Self::Marked),
+            Self::Raw(_) => return vec![self.clone()],
+        };
+        let is_in_notation = |text: &str| matches!(self, Self::Marked(_)) && text.matches('$').count() % 2 == 1;
+        let closed = |line: &str| like(format!("{}{}", line.trim_end(), if is_in_notation(line) { "$" } else { "" }));
         let (mut lines, mut line) = (Vec::new(), String::new());
-        for piece in text.split_inclusive(separator) {
-            let may_break = !line.is_empty() && (separator != ' ' || !is_in_notation(&line));
-            if may_break && !fits(&closed(&format!("{line}{piece}"))) {
+        let mut pieces: Vec<String> = Vec::new();
+        for piece in text.split_inclusive(separators) {
+            match pieces.last_mut() {
+                Some(last) if last.ends_with(' ') && is_in_notation(last) => last.push_str(piece),
+                _ => pieces.push(piece.into()),
+            }
+        }
+        for piece in &pieces {
+            if !line.is_empty() && !fits(&closed(&format!("{line}{piece}"))) {
                 lines.push(closed(&line));
                 line = if is_in_notation(&line) { "$".into() } else { String::new() };
             }
@@ -80,7 +103,8 @@ impl Markup {
         match self {
             Self::Latex => {
                 let math = raised(notation, |power| format!("^{{{power}}}"));
-                format!("${}$", math.replace('x', "\\times ").replace("<=", "\\le ").replace(">=", "\\ge "))
+                let math = math.replace('x', "\\times ").replace("<=", "\\le ").replace(">=", "\\ge ");
+                format!("${}$", math.replace('⟨', "\\langle ").replace('⟩', "\\rangle"))
             }
             _ => self.text(&raised(&symbols(), |power| power.chars().map(superscript).collect())),
         }

@@ -8,6 +8,7 @@ mod enumerate;
 mod export;
 mod frontier;
 mod help;
+mod layout;
 mod manual_figures;
 mod manual_pages;
 mod merge;

@@ -10,6 +10,12 @@ fn the_examples_and_figures_are_current() {
     assert_eq!(fs::read_dir(repository("docs/figures")).unwrap().count(), figures, "a figure has no command");
 }
 
+#[test]
+fn the_citation_names_this_version() {
+    let citation = fs::read_to_string(repository("CITATION.cff")).unwrap();
+    assert!(citation.contains(concat!("\nversion: ", env!("CARGO_PKG_VERSION"), "\n")));
+}
+
 /// Runs each `$ chomp` line of a console block. Its output follows it, or with `> FILE` goes to docs/figures.
 /// Returns the number of figures.
 fn check_page(path: &str) -> usize {

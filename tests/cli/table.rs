@@ -122,3 +122,45 @@ fn bad_requests_are_refused_with_nothing_written() {
         assert_eq!(folder.fails(arguments, code, message).stdout, "");
     }
 }
+
+#[test]
+fn a_table_can_hold_just_some_boards() {
+    let folder = Folder::solved("8x10 3x20");
+    let rows = |arguments: &str| folder.ok(&format!("table {arguments} --format csv --no-header"));
+    assert_eq!(rows("moves 10x8 4x5 --only"), "4,5,3,3\n8,10,4,9\n8,10,5,6\n");
+    assert_eq!(rows("moves 4 --squares"), "2,2,2,2\n3,3,2,2\n4,4,2,2\n");
+    assert_eq!(rows("moves 4 --height 3"), "1,3,1,2\n2,3,2,3\n3,3,2,2\n3,4,2,3\n");
+    assert_has(&folder.ok("table grid 4x5 2x9 --only"), &["boards 2x9 and 4x5,", "h \\ w 5 9", "2 (2,9) 4 (3,3)"]);
+    folder.fails("table moves 9x9 4x5 --only", 1, "1 of the 2 boards is not solved");
+    folder.fails("table moves --only", 2, "--only needs boards");
+    folder.fails("table moves 4 --height 9", 2, "there are no boards");
+}
+
+#[test]
+fn a_b_file_is_a_whole_sequence_or_nothing() {
+    let folder = Folder::solved("5 2x6");
+    assert_eq!(folder.ok("table counts --squares --format bfile"), "1 1\n2 2\n3 5\n4 10\n5 23\n");
+    assert_eq!(folder.ok("table counts --height 2 --format bfile"), "1 1\n2 2\n3 3\n4 4\n5 5\n6 6\n");
+    let sequence = |values: &str| format!("sql \"VALUES {values}\" --format bfile");
+    let large = "123456789012345678901234567890";
+    assert_eq!(
+        folder.ok(&sequence(&format!("(-1, -5), (0, 4.0), (1, '{large}')"))),
+        format!("-1 -5\n0 4\n1 {large}\n")
+    );
+    for (arguments, code, message) in [
+        (sequence("(1, 1), (2, 1), (4, 1)"), 2, "a gap from 2 to 4"),
+        (sequence("(1, 1), (1, 2)"), 2, "index 1 follows 1"),
+        (sequence("(2, 1), (1, 2)"), 2, "in rising order"),
+        (sequence("(1, 1), (2, NULL)"), 2, "term 2 is NULL"),
+        (sequence("(1, 0.5)"), 2, "not an exact whole number"),
+        (sequence("(1, 1e17)"), 2, "not an exact whole number"),
+        (sequence("('a', 1)"), 2, "index \"a\""),
+        (sequence("(1, 2, 3)"), 2, "two columns"),
+        ("sql 'SELECT 1, 2 WHERE 0' --format bfile".into(), 2, "no terms"),
+        ("table counts --format bfile".into(), 2, "--squares or --height"),
+        ("table moves --squares --format bfile".into(), 2, "no sequence of numbers"),
+        ("table counts 7 --squares --format bfile".into(), 1, "2 of the 7 boards are not solved"),
+    ] {
+        assert_eq!(folder.fails(&arguments, code, message).stdout, "");
+    }
+}

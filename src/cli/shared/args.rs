@@ -24,8 +24,12 @@ impl RegionArgs {
         if self.limits.is_empty() && self.max_squares.is_none() {
             return Ok(None);
         }
-        let limits: Vec<Board> = rejoined(&self.limits).iter().map(|limit| limit.parse()).collect::<Result<_, _>>()?;
-        Region::checked(&limits, self.max_squares).map(Some)
+        Region::checked(&self.boards()?, self.max_squares).map(Some)
+    }
+
+    /// The limits as they were named.
+    pub(in crate::cli) fn boards(&self) -> Result<Vec<Board>> {
+        Ok(rejoined(&self.limits).iter().map(|limit| limit.parse()).collect::<Result<_, _>>()?)
     }
 }
 

@@ -4,7 +4,7 @@ use crate::Region;
 use crate::cli::Context;
 use crate::fault::Result;
 use crate::game::Summaries;
-use crate::report::Coverage;
+use crate::report::{Coverage, Selection};
 use crate::store::Store;
 use crate::tablebase::Oracle;
 
@@ -12,19 +12,21 @@ pub(in crate::cli) fn oracle(context: &Context) -> Result<Oracle> {
     Oracle::open_if_present(&context.db)
 }
 
-/// Publishes the region, or with none all that is finished.
+/// Publishes the selected boards of the region, or with none of all that is finished.
 ///
 /// Unfinished boards are shown as such, and then fail the command.
 pub(in crate::cli) fn publish(
     context: &Context,
     region: Option<Region>,
+    selection: Selection,
     write: impl FnOnce(&Coverage) -> Result<()>,
 ) -> Result<()> {
     let summaries: Summaries = Store::open(&context.db)?.summaries()?;
     let coverage = match region {
         Some(region) => Coverage::new(region, &summaries),
         None => Coverage::everything(&summaries)?,
-    };
+    }
+    .narrowed(selection)?;
     write(&coverage)?;
     coverage.require_complete()
 }

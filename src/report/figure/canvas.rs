@@ -1,7 +1,7 @@
 //! Shapes on a page, in points from its top left corner.
 
+use crate::report::measure::{ems, notation_spacing};
 use crate::report::prose::{Markup, Prose};
-use crate::report::table::{ems, notation_spacing};
 
 /// Fits the text block of the standard LaTeX classes.
 pub(in crate::report) const PAGE_WIDTH: f32 = 340.0;
@@ -11,21 +11,46 @@ pub(in crate::report) const LINE_HEIGHT: f32 = 9.5;
 
 pub(in crate::report) type Point = (f32, f32);
 
-/// 0xRRGGBB. The hues are those of Okabe and Ito, which colour-blind readers can tell apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::report) struct Colour(pub(in crate::report) u32);
+/// The room that a figure is laid out in, in points at the usual size of type.
+///
+/// A figure that cannot keep to it comes out as small as it can be made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Space {
+    pub(in crate::report) width: f32,
+    pub(in crate::report) height: f32,
+}
 
+impl Default for Space {
+    fn default() -> Self {
+        Self { width: PAGE_WIDTH, height: f32::INFINITY }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::report) enum Colour {
+    /// That of the document's text.
+    Ink,
+    /// The same, but grey on the white ground of an SVG file.
+    Quiet,
+    /// A trace of ink, for the lines behind a plot.
+    Rule,
+    /// 0xRRGGBB.
+    Fixed(u32),
+}
+
+/// The hues are those of Okabe and Ito, which colour-blind readers can tell apart.
 impl Colour {
-    pub(in crate::report) const BLACK: Self = Self(0x000000);
-    pub(in crate::report) const WHITE: Self = Self(0xffffff);
-    pub(in crate::report) const GREY: Self = Self(0x666666);
-    pub(in crate::report) const RULE: Self = Self(0xdddddd);
-    pub(in crate::report) const BLUE: Self = Self(0x0072b2);
-    pub(in crate::report) const VERMILION: Self = Self(0xd55e00);
-    pub(in crate::report) const GREEN: Self = Self(0x009e73);
-    pub(in crate::report) const ORANGE: Self = Self(0xe69f00);
-    pub(in crate::report) const PURPLE: Self = Self(0xcc79a7);
-    pub(in crate::report) const SKY: Self = Self(0x56b4e9);
+    pub(in crate::report) const BLACK: Self = Self::Fixed(0x000000);
+    pub(in crate::report) const WHITE: Self = Self::Fixed(0xffffff);
+    pub(in crate::report) const GREY: Self = Self::Fixed(0x666666);
+    pub(in crate::report) const BLUE: Self = Self::Fixed(0x0072b2);
+    pub(in crate::report) const VERMILION: Self = Self::Fixed(0xd55e00);
+    pub(in crate::report) const GREEN: Self = Self::Fixed(0x009e73);
+    pub(in crate::report) const ORANGE: Self = Self::Fixed(0xe69f00);
+    pub(in crate::report) const PURPLE: Self = Self::Fixed(0xcc79a7);
+    pub(in crate::report) const SKY: Self = Self::Fixed(0x56b4e9);
+    /// How much of the ink a rule has.
+    pub(super) const RULE_OPACITY: f32 = 0.15;
 }
 
 /// Shapes tell series apart where there is no colour.
@@ -33,6 +58,8 @@ impl Colour {
 pub(in crate::report) enum Marker {
     Disc,
     Triangle,
+    /// A triangle on its point.
+    Wedge,
     Square,
     Diamond,
     Star,
@@ -40,11 +67,17 @@ pub(in crate::report) enum Marker {
 }
 
 impl Marker {
-    /// The corners around the origin, for a radius of 1. A disc has none.
-    pub(super) fn outline(self) -> Vec<Point> {
+    /// The corners of a mark. A disc has none.
+    pub(super) fn corners(self, (x, y): Point, radius: f32) -> impl Iterator<Item = Point> {
+        self.outline().into_iter().map(move |(dx, dy)| (x + dx * radius, y + dy * radius))
+    }
+
+    /// Around the origin, for a radius of 1.
+    fn outline(self) -> Vec<Point> {
         match self {
             Self::Disc => Vec::new(),
             Self::Triangle => vec![(0.0, -1.2), (1.15, 0.85), (-1.15, 0.85)],
+            Self::Wedge => vec![(0.0, 1.2), (1.15, -0.85), (-1.15, -0.85)],
             Self::Square => vec![(-0.85, -0.85), (0.85, -0.85), (0.85, 0.85), (-0.85, 0.85)],
             Self::Diamond => vec![(0.0, -1.25), (1.25, 0.0), (0.0, 1.25), (-1.25, 0.0)],
             Self::Star => {
@@ -139,18 +172,42 @@ impl Canvas {
     }
 
     pub(in crate::report) fn text(&mut self, at: Point, words: Prose, size: f32, anchor: Anchor) {
-        self.shapes.push(Shape::Text { at, words, size, anchor, colour: Colour::BLACK });
+        self.shapes.push(Shape::Text { at, words, size, anchor, colour: Colour::Ink });
     }
 
-    /// Writes the description under the figure.
-    pub(crate) fn add_caption(&mut self) {
-        self.width = self.width.max(PAGE_WIDTH * 0.6);
+    /// Writes a caption under the figure, in lines of at most `width` where its words allow.
+    pub(super) fn add_caption(&mut self, caption: &Prose, width: f32) {
         self.height += 3.0;
-        for line in self.description.broken(' ', |line| text_width(line, TYPE_SIZE) <= self.width) {
+        for line in caption.broken(&[' '], |line| text_width(line, TYPE_SIZE) <= width) {
             self.height += LINE_HEIGHT;
+            self.width = self.width.max(text_width(&line, TYPE_SIZE));
             self.text((0.0, self.height), line, TYPE_SIZE, Anchor::Start);
         }
         self.height += 3.0;
+    }
+
+    /// Makes everything larger by a factor, the lettering too.
+    pub(super) fn enlarge(&mut self, factor: f32) {
+        (self.width, self.height) = (self.width * factor, self.height * factor);
+        for shape in &mut self.shapes {
+            let (points, length) = match shape {
+                Shape::Fill { corners, .. } => (corners.as_mut_slice(), None),
+                Shape::Lines { segments, width, .. } => (segments.as_flattened_mut(), Some(width)),
+                Shape::Marks { centres, radius, .. } => (centres.as_mut_slice(), Some(radius)),
+                Shape::Text { at, size, .. } => (std::slice::from_mut(at), Some(size)),
+            };
+            points.iter_mut().flat_map(|(x, y)| [x, y]).chain(length).for_each(|length| *length *= factor);
+        }
+    }
+}
+
+impl Shape {
+    pub(super) fn colour(&self) -> Colour {
+        let (Self::Fill { colour, .. }
+        | Self::Lines { colour, .. }
+        | Self::Marks { colour, .. }
+        | Self::Text { colour, .. }) = self;
+        *colour
     }
 }
 

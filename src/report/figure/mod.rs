@@ -1,21 +1,25 @@
-//! Figures: one drawing model, written as text, SVG or TikZ.
+//! Figures: one drawing model, written as text, SVG, TikZ or Typst.
 //!
 //! ```text
 //! Strip (bars with words under them) --> text
-//!    \--> Canvas (shapes) --> SVG, TikZ
+//!    \--> Canvas (shapes) --> Presentation (room, caption) --> SVG, TikZ, Typst
 //! plots --/
 //! ```
 
 mod bar;
 pub(super) mod canvas;
 mod paint;
+mod placing;
+mod presentation;
 mod strip;
 mod svg;
 mod text;
-mod tikz;
+pub(super) mod tikz;
+pub(super) mod typst;
 
 pub(super) use bar::Bar;
-pub(crate) use canvas::Canvas;
+pub(crate) use canvas::{Canvas, Space};
+pub(crate) use presentation::{Caption, Drawing, Presentation};
 pub(super) use strip::Frame;
 pub(crate) use strip::{Annotations, Strip};
 pub(crate) use text::diagram;

@@ -39,12 +39,14 @@ pub(crate) struct Annotations {
     pub(crate) players: Option<[String; 2]>,
     pub(crate) verdicts: bool,
     pub(crate) winning_bites: bool,
+    /// The lines under each position.
+    pub(crate) words: bool,
 }
 
 impl Default for Annotations {
     fn default() -> Self {
         let players = Some(["First player".into(), "Second player".into()]);
-        Self { labels: true, players, verdicts: true, winning_bites: false }
+        Self { labels: true, players, verdicts: true, winning_bites: false, words: true }
     }
 }
 
@@ -62,6 +64,14 @@ impl Strip {
 
     pub(in crate::report) fn new(frames: Vec<Frame>, convention: Convention, description: &str) -> Self {
         Self { frames, convention, labels: true, description: Prose::Marked(description.into()) }
+    }
+
+    /// With each position's name in angle brackets, so that it cannot be taken for a bite.
+    pub(in crate::report) fn with_angle_brackets(mut self) -> Self {
+        for name in self.frames.iter_mut().filter_map(|frame| frame.words.first_mut()) {
+            *name = Prose::Marked(name.source().replace('(', "⟨").replace(')', "⟩"));
+        }
+        self
     }
 
     pub(crate) fn check_size(position: &Position, moves: usize) -> Result<()> {
@@ -87,7 +97,11 @@ impl Strip {
             let mut frame = Frame::new(bar(&turn.from, Some(turn.bite))?);
             frame.words.extend(player(index).map(Prose::Verbatim));
             frame = frame.saying(action(turn, game.convention_at(index, convention)));
-            frames.push(if shown.verdicts { frame.saying(turn.verdict(oracle)?.words()) } else { frame });
+            frames.push(if shown.verdicts && shown.words {
+                frame.saying(turn.verdict(oracle)?.words())
+            } else {
+                frame
+            });
         }
         if let Some(position) = game.position() {
             let mut frame = Frame::new(bar(position, None)?);
@@ -95,6 +109,7 @@ impl Strip {
             frame.words.extend(name.map(|name| Prose::Verbatim(format!("{name} to move"))));
             frames.push(frame);
         }
+        frames.iter_mut().filter(|_| !shown.words).for_each(|frame| frame.words.clear());
         let description = describe(game, &frames, convention, shown);
         Ok(Self { labels: shown.labels, ..Self::new(frames, convention, &description) })
     }

@@ -3,13 +3,22 @@
 use super::canvas::{Anchor, Canvas, Colour, Marker, Point, Shape, length};
 use crate::report::prose::Markup;
 
-const MARGIN: f32 = 4.0;
+pub(super) const MARGIN: f32 = 4.0;
 /// Screens need larger figures than paper does.
 const PIXELS_PER_POINT: f32 = 2.0;
 
 impl Canvas {
     /// A whole SVG file, which can also stand inside HTML.
-    pub(crate) fn svg(&self) -> String {
+    pub(in crate::report) fn svg(&self) -> String {
+        self.svg_sized(|points| (points * PIXELS_PER_POINT).ceil().to_string())
+    }
+
+    /// The same at its size on paper.
+    pub(super) fn svg_for_print(&self) -> String {
+        self.svg_sized(|points| format!("{points}pt"))
+    }
+
+    fn svg_sized(&self, size: impl Fn(f32) -> String) -> String {
         let (width, height) = (length(self.width + 2.0 * MARGIN), length(self.height + 2.0 * MARGIN));
         let shapes: String = self.shapes.iter().map(|shape| element(shape) + "\n").collect();
         format!(
@@ -19,15 +28,21 @@ impl Canvas {
              <title>{}</title>\n\
              <rect x=\"-{MARGIN}\" y=\"-{MARGIN}\" width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n\
              {shapes}</svg>\n",
-            (width * PIXELS_PER_POINT).ceil(),
-            (height * PIXELS_PER_POINT).ceil(),
+            size(width),
+            size(height),
             self.description.render(Markup::Xml),
         )
     }
 }
 
 fn hex(colour: Colour) -> String {
-    format!("#{:06x}", colour.0)
+    let rgb = match colour {
+        Colour::Ink => 0x000000,
+        Colour::Quiet => 0x666666,
+        Colour::Rule => 0xdddddd,
+        Colour::Fixed(rgb) => rgb,
+    };
+    format!("#{rgb:06x}")
 }
 
 fn pair((x, y): Point) -> String {
@@ -40,7 +55,7 @@ fn through(points: impl IntoIterator<Item = Point>) -> String {
 
 fn mark((x, y): Point, marker: Marker, radius: f32) -> String {
     if marker != Marker::Disc {
-        return through(marker.outline().into_iter().map(|(dx, dy)| (x + dx * radius, y + dy * radius))) + "z";
+        return through(marker.corners((x, y), radius)) + "z";
     }
     let (radius, across) = (length(radius), 2.0 * length(radius));
     format!("M{}a{radius} {radius} 0 0 0 {across} 0a{radius} {radius} 0 0 0-{across} 0", pair((x - radius, y)))

@@ -1,9 +1,9 @@
 //! Positions as plain text.
 
 use super::bar::{Bar, Square};
-use super::{Frame, Strip};
+use super::{Caption, Frame, Strip};
+use crate::report::measure::terminal_width;
 use crate::report::prose::{Markup, wrapped};
-use crate::report::table::terminal_width;
 use crate::report::{Convention, Corner};
 use crate::{Bite, Position};
 
@@ -24,7 +24,7 @@ pub(crate) fn diagram(position: &Position, marked: &[Bite], convention: Conventi
 
 impl Strip {
     /// The frames side by side, in as many rows as a terminal needs.
-    pub(crate) fn text(&self, with_caption: bool) -> String {
+    pub(crate) fn text(&self, caption: &Caption) -> String {
         let mut rows: Vec<Vec<&Frame>> = Vec::new();
         let mut used = PAGE_WIDTH;
         for frame in &self.frames {
@@ -41,10 +41,14 @@ impl Strip {
             }
         }
         let mut blocks: Vec<String> = rows.iter().map(|row| self.side_by_side(row)).collect();
-        if with_caption {
+        if let Some(words) = caption.words(&self.description) {
             let has_bites = self.frames.iter().any(|frame| frame.bar.bite.is_some());
-            let key = if has_bites { " Each bite (o) takes the dotted squares with it." } else { "" };
-            blocks.push(wrapped(&(self.description.render(Markup::Plain) + key), PAGE_WIDTH) + "\n");
+            let key = if has_bites && *caption == Caption::Ours {
+                " Each bite (o) takes the dotted squares with it."
+            } else {
+                ""
+            };
+            blocks.push(wrapped(&(words.render(Markup::Plain) + key), PAGE_WIDTH) + "\n");
         }
         blocks.join("\n")
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::canvas::{Anchor, Canvas, Colour, Marker, Point, Shape, length};
 use crate::fault::{Fault, Result};
 use crate::report::prose::Markup;
+use crate::report::typeset::latex_size;
 
 /// TeX has no length past 16383 points, and a fixed memory.
 const TALLEST: f32 = 16_000.0;
@@ -12,48 +13,40 @@ const MOST_BYTES: usize = 1_500_000;
 /// The time that TikZ takes over a path grows with the square of its length.
 const PIECES_IN_A_PATH: usize = 8;
 
-impl Canvas {
-    /// A `tikzpicture` that names its package in a comment, or a document whose page is the size of the figure.
-    pub(crate) fn tikz(&self, standalone: bool) -> Result<String> {
-        let picture = self.tikz_picture();
-        if self.height > TALLEST || picture.len() > MOST_BYTES {
-            return Err(Fault::Input("this figure is too large for TeX; draw less of it, or use --format svg".into()));
-        }
-        if !standalone {
-            return Ok(format!("% Needs \\usepackage{{tikz}}\n{picture}"));
-        }
-        let (width, height) = (self.width.ceil() + 9.0, self.height.ceil().max(10.0) + 9.0);
-        Ok(format!(
-            "\\documentclass{{article}}\n\
-             \\usepackage[paperwidth={width}pt,paperheight={height}pt,margin=4pt]{{geometry}}\n\
-             \\usepackage{{tikz}}\n\\pagestyle{{empty}}\n\\begin{{document}}\n{picture}\\end{{document}}\n"
-        ))
+/// One `tikzpicture` of a canvas, or of several of one size with each on a Beamer overlay.
+pub(in crate::report) fn picture(canvases: &[Canvas]) -> Result<String> {
+    let Some(first) = canvases.first() else { return Ok(String::new()) };
+    let colours: BTreeSet<Colour> = canvases.iter().flat_map(|canvas| &canvas.shapes).map(Shape::colour).collect();
+    let define = |colour: Colour| match colour {
+        Colour::Fixed(rgb) => format!("\\definecolor{{chomp{rgb:06X}}}{{HTML}}{{{rgb:06X}}}\n"),
+        _ => String::new(),
+    };
+    let layer = |(overlay, canvas): (usize, &Canvas)| {
+        let shapes: String = canvas.shapes.iter().map(commands).collect();
+        if canvases.len() > 1 { format!("\\only<{overlay}>{{\n{shapes}}}\n") } else { shapes }
+    };
+    let picture = format!(
+        "% {}\n\\noindent\\begin{{tikzpicture}}[x=1pt,y=-1pt,line cap=rect,inner sep=0pt]\n{}\
+         \\useasboundingbox (0,0) rectangle {};\n{}\\end{{tikzpicture}}\n",
+        first.description.render(Markup::Plain),
+        colours.into_iter().map(define).collect::<String>(),
+        pair((first.width, first.height)),
+        (1..).zip(canvases).map(layer).collect::<String>(),
+    );
+    if first.height > TALLEST || picture.len() > MOST_BYTES {
+        return Err(Fault::Input("this figure is too large for TeX; draw less of it, or use --format svg".into()));
     }
-
-    pub(in crate::report) fn tikz_picture(&self) -> String {
-        let colours: BTreeSet<Colour> = self.shapes.iter().map(colour_of).collect();
-        let define = |colour: Colour| format!("\\definecolor{{{}}}{{HTML}}{{{:06X}}}\n", name(colour), colour.0);
-        format!(
-            "% {}\n\\noindent\\begin{{tikzpicture}}[x=1pt,y=-1pt,line cap=rect,inner sep=0pt]\n{}\
-             \\useasboundingbox (0,0) rectangle {};\n{}\\end{{tikzpicture}}\n",
-            self.description.render(Markup::Plain),
-            colours.into_iter().map(define).collect::<String>(),
-            pair((self.width, self.height)),
-            self.shapes.iter().map(commands).collect::<String>(),
-        )
-    }
+    Ok(picture)
 }
 
-fn colour_of(shape: &Shape) -> Colour {
-    let (Shape::Fill { colour, .. }
-    | Shape::Lines { colour, .. }
-    | Shape::Marks { colour, .. }
-    | Shape::Text { colour, .. }) = shape;
-    *colour
-}
-
-fn name(colour: Colour) -> String {
-    format!("chomp{:06X}", colour.0)
+/// The options of a command, after its colour. With no colour TikZ takes that of the text around it.
+fn options(colour: Colour, others: &str) -> String {
+    let colour = match colour {
+        Colour::Ink | Colour::Quiet => String::new(),
+        Colour::Rule => format!("opacity={}", Colour::RULE_OPACITY),
+        Colour::Fixed(rgb) => format!("chomp{rgb:06X}"),
+    };
+    format!("[{}]", format!("{colour},{others}").trim_matches(','))
 }
 
 fn pair((x, y): Point) -> String {
@@ -68,27 +61,22 @@ fn mark((x, y): Point, marker: Marker, radius: f32) -> String {
     if marker == Marker::Disc {
         return format!("{}circle({}pt)", pair((x, y)), length(radius));
     }
-    through(marker.outline().into_iter().map(|(dx, dy)| (x + dx * radius, y + dy * radius))) + "--cycle"
-}
-
-/// Computer Modern comes in whole sizes from 5 points.
-fn font_size(size: f32) -> f32 {
-    size.floor().max(5.0)
+    through(marker.corners((x, y), radius)) + "--cycle"
 }
 
 fn commands(shape: &Shape) -> String {
-    let colour = name(colour_of(shape));
+    let with = |others: &str| options(shape.colour(), others);
     let paths = |command: String, pieces: Vec<String>| {
         pieces.chunks(PIECES_IN_A_PATH).map(|pieces| format!("{command} {};\n", pieces.join(" "))).collect()
     };
     match shape {
-        Shape::Fill { corners, .. } => format!("\\fill[{colour}] {}--cycle;\n", through(corners.iter().copied())),
+        Shape::Fill { corners, .. } => format!("\\fill{} {}--cycle;\n", with(""), through(corners.iter().copied())),
         Shape::Lines { segments, width, .. } => paths(
-            format!("\\draw[{colour},line width={}pt]", length(*width)),
+            format!("\\draw{}", with(&format!("line width={}pt", length(*width)))),
             segments.iter().copied().map(through).collect(),
         ),
         Shape::Marks { centres, marker, radius, .. } => {
-            paths(format!("\\fill[{colour}]"), centres.iter().map(|&centre| mark(centre, *marker, *radius)).collect())
+            paths(format!("\\fill{}", with("")), centres.iter().map(|&centre| mark(centre, *marker, *radius)).collect())
         }
         Shape::Text { at, words, size, anchor, .. } => {
             let anchor = match anchor {
@@ -97,11 +85,9 @@ fn commands(shape: &Shape) -> String {
                 Anchor::End => "base east",
                 Anchor::Upright => "base,rotate=90",
             };
-            let (size, words) = (font_size(*size), words.render(Markup::Latex));
-            format!(
-                "\\node[{colour},anchor={anchor},font=\\fontsize{{{size}}}{{{size}}}\\selectfont] at {} {{{words}}};\n",
-                pair(*at)
-            )
+            let (size, words) = (latex_size(*size), words.render(Markup::Latex));
+            let options = with(&format!("anchor={anchor},font=\\fontsize{{{size}}}{{{size}}}\\selectfont"));
+            format!("\\node{options} at {} {{{words}}};\n", pair(*at))
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::io::Write;
 
-use crate::fault::Result;
-use crate::report::table::{Cell, Column, Style, TableWriter, write_matrix};
+use super::grid::{write_grid, write_sequence};
+use crate::fault::{Fault, Result};
+use crate::report::table::{Cell, Column, Format, Style, TableWriter};
 use crate::report::{Convention, Coverage, prose};
 use crate::{Board, BoardSummary};
 
@@ -24,13 +25,23 @@ impl BoardTable {
         style: Style,
     ) -> Result<()> {
         let for_programs = style.format.is_data();
+        if style.format == Format::Bfile {
+            return match self {
+                Self::Counts => write_sequence(out, coverage, style, |board| Some(coverage.get(board)?.p_positions)),
+                _ => Err(Fault::Input(
+                    "a table of moves is no sequence of numbers; write counts or nim-values as a b-file, \
+                     or choose two columns with `chomp sql`"
+                        .into(),
+                )),
+            };
+        }
         let style = style.described(self.caption(coverage, convention));
         if self == Self::Grid && !for_programs {
-            return grid(out, coverage, convention, style);
+            return write_grid(out, coverage, style, |board| Some(moves_cell(board, coverage.get(board)?, convention)));
         }
         let mut table = TableWriter::new(out, style, self.columns(for_programs))?;
         if self == Self::Grid {
-            for board in coverage.region().boards() {
+            for board in coverage.wanted() {
                 table.row(record(board, coverage.get(board)))?;
             }
             return table.finish();
@@ -124,28 +135,7 @@ fn record(board: Board, summary: Option<&BoardSummary>) -> Vec<Cell> {
     row
 }
 
-fn grid(out: &mut dyn Write, coverage: &Coverage, convention: Convention, style: Style) -> Result<()> {
-    // A run that stopped far short of its limit should not fill pages with question marks.
-    const MOST_UNSOLVED_COLUMNS: u32 = 32;
-    let max_height = coverage.region().max_height();
-    let max_width = coverage.region().width_at(1).min(coverage.extent().1 + MOST_UNSOLVED_COLUMNS);
-    let cell = |height: u32, width: u32| {
-        let board = Board::of(height, width);
-        match coverage.get(board).map(|summary| &summary.winning_moves) {
-            _ if width < height => Cell::Blank,
-            None => Cell::Text("?".into()),
-            Some(moves) if moves.is_empty() => Cell::Text("none".into()),
-            Some(moves) => Cell::Notation {
-                items: moves.iter().map(|&bite| convention.first_move(bite, board)).collect(),
-                strong: moves.len() > 1,
-            },
-        }
-    };
-    let row = |height: u32| {
-        let widths = 1..=coverage.region().width_at(height).min(max_width);
-        std::iter::once(Cell::count(height)).chain(widths.map(|width| cell(height, width))).collect()
-    };
-    let widths = (1..=max_width).map(|width| Column::new(width.to_string()));
-    let columns = std::iter::once(Column::marked("$h$ \\ $w$")).chain(widths).collect();
-    write_matrix(out, style, columns, (1..=max_height).map(row).collect())
+fn moves_cell(board: Board, summary: &BoardSummary, convention: Convention) -> Cell {
+    let items: Vec<String> = summary.winning_moves.iter().map(|&bite| convention.first_move(bite, board)).collect();
+    if items.is_empty() { Cell::Text("none".into()) } else { Cell::Notation { strong: items.len() > 1, items } }
 }

@@ -1,6 +1,7 @@
 //! What each kind of table holds.
 
 mod boards;
+mod grid;
 mod positions;
 
 pub(crate) use boards::BoardTable;

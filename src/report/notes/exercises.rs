@@ -4,12 +4,11 @@
 
 use fastrand::Rng;
 
-use super::{Document, Lesson};
+use super::{Document, Lesson, named};
 use crate::fault::Result;
 use crate::report::figure::{Annotations, Bar, Frame};
 use crate::report::game::Game;
 use crate::report::kinds::p_positions;
-use crate::report::prose;
 use crate::{Bite, Board, Position};
 
 const LETTERS: [char; 6] = ['a', 'b', 'c', 'd', 'e', 'f'];
@@ -58,7 +57,7 @@ impl Lesson<'_> {
         }
 
         document.heading("Exercise 4");
-        let rows = prose::rows(&questions.two_rows);
+        let rows = named(&questions.two_rows);
         document.paragraph(format!(
             "Find all the P-positions of at most two rows, with proof. Who wins ${rows}$, and how?"
         ));
@@ -129,7 +128,7 @@ impl Lesson<'_> {
             self.gallery(frames, if with_solutions { "Stars mark the winning moves." } else { "It is your move." }),
         );
         for (position, letter) in positions.iter().zip(LETTERS).filter(|_| with_solutions) {
-            document.paragraph(format!("({letter}) ${}$ is {}.", prose::rows(position), self.answer(position)?));
+            document.paragraph(format!("({letter}) ${}$ is {}.", named(position), self.answer(position)?));
         }
         Ok(())
     }

@@ -1,11 +1,11 @@
 //! The handout: an example game, and what the solver knows of the board.
 
-use super::{Document, Lesson};
+use super::{Document, Lesson, named};
 use crate::fault::Result;
 use crate::report::figure::{Annotations, Bar, Frame};
 use crate::report::game::{Game, Turn, Verdict, best_bite};
 use crate::report::kinds::p_positions;
-use crate::report::prose::{self, counted, listed};
+use crate::report::prose::{counted, listed};
 use crate::{Bite, Position};
 
 const MOST_DRAWN: usize = 24;
@@ -59,7 +59,7 @@ impl Lesson<'_> {
         let Some(left) = turn.left() else {
             return Ok(format!("{player} has only the poison left to eat, and loses."));
         };
-        let action = format!("{player} {} {} and leaves ${}$", convention.verb(), name(turn.bite), prose::rows(&left));
+        let action = format!("{player} {} {} and leaves ${}$", convention.verb(), name(turn.bite), named(&left));
         Ok(match turn.verdict(self.oracle)? {
             Verdict::Wins => format!("{action}, a P-position: a winning move."),
             Verdict::ThrowsAwayWin => {
@@ -83,7 +83,7 @@ impl Lesson<'_> {
             "The ${board}$ board has {}: {}, leaving {}. Every other first move loses against best play.",
             counted(winning.len(), "winning first move"),
             self.first_moves(winning),
-            listed(left.iter().map(|left| format!("${}$", prose::rows(left))), "and"),
+            listed(left.iter().map(|left| format!("${}$", named(left))), "and"),
         ));
         let frames = [frame].into_iter().chain(left.into_iter().map(|left| Frame::new(Bar::new(left))));
         document
@@ -122,7 +122,7 @@ impl Lesson<'_> {
                 ));
                 break;
             }
-            let names: Vec<String> = group.iter().map(|position| format!("${}$", prose::rows(position))).collect();
+            let names: Vec<String> = group.iter().map(|position| format!("${}$", named(position))).collect();
             document.listing(format!("With {rows}: {}.", names.join(", ")));
         }
         Ok(())

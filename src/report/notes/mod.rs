@@ -3,14 +3,18 @@
 mod document;
 mod exercises;
 mod handout;
+mod latex;
+mod markdown;
 mod proofs;
+mod typst;
 
 pub(crate) use document::Document;
 
-use super::figure::{Annotations, Bar, Frame, Strip};
+use super::figure::{Annotations, Bar, Canvas, Frame, Space, Strip};
 use super::game::Game;
-use super::prose::listed;
-use super::{Convention, Naming};
+use super::prose::{self, listed};
+use super::room::too_wide;
+use super::{Convention, Naming, Room};
 use crate::fault::{Fault, Result};
 use crate::tablebase::Oracle;
 use crate::{Bite, Board, Position};
@@ -59,9 +63,9 @@ impl<'a> Lesson<'a> {
         };
         document.paragraph(format!(
             "We name a bite by its square, as (row, column), counting from the poison at ${}$.{sizes} We write a \
-             position as its row lengths, longest first; a power repeats a row, so $(3^2,1)$ is $(3,3,1)$. A \
+             position as its row lengths, longest first; a power repeats a row, so $⟨3^2,1⟩$ is $⟨3,3,1⟩$. A \
              position is a P-position if the player to move loses against best play, and an N-position if that \
-             player can force a win. The poison alone, $(1)$, is a P-position. Any other is an N-position exactly \
+             player can force a win. The poison alone, $⟨1⟩$, is a P-position. Any other is an N-position exactly \
              when some bite leaves a P-position, and such a bite is a winning move.",
             convention.square(Bite::new(1, 1))
         ));
@@ -88,6 +92,21 @@ impl<'a> Lesson<'a> {
     /// The same for later moves.
     fn squares(&self, bites: &[Bite], conjunction: &str) -> String {
         listed(bites.iter().map(|&bite| format!("${}$", self.convention.square(bite))), conjunction)
+    }
+}
+
+/// A position as notation, in the angle brackets that tell it from a bite.
+fn named(position: &Position) -> String {
+    prose::rows(position).replace('(', "⟨").replace(')', "⟩")
+}
+
+/// A canvas for each row of a figure's frames, so that a long game can run over the page.
+fn figure_rows(strip: &Strip, room: Room) -> Result<Vec<Canvas>> {
+    let space = Space { width: room.width.unwrap_or(Space::default().width), ..Space::default() };
+    let rows = strip.clone().with_angle_brackets().rows(space);
+    match rows.iter().find(|row| row.width > space.width + 0.01) {
+        Some(row) => Err(too_wide("a figure of the notes", row.width, "otherwise choose a smaller board")),
+        None => Ok(rows),
     }
 }
 

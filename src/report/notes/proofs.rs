@@ -1,9 +1,8 @@
 //! The three classic proofs, each with its diagrams.
 
-use super::{Document, Lesson, game_of};
+use super::{Document, Lesson, game_of, named};
 use crate::fault::Result;
 use crate::report::figure::{Annotations, Bar, Frame, Strip};
-use crate::report::prose;
 use crate::{Bite, Board, Position};
 
 impl Lesson<'_> {
@@ -18,6 +17,7 @@ impl Lesson<'_> {
              The proof does not say which move that is.",
             self.convention.far_edge()
         ));
+        document.end_proof();
         let (board, start) = (self.board, self.board.position());
         let corner = Bite::new(board.height(), board.width());
         let Some(nibbled) = start.after(corner) else {
@@ -34,7 +34,7 @@ impl Lesson<'_> {
             document.paragraph(format!(
                 "On the ${board}$ board the first case holds: the far corner leaves the P-position ${}$, so there \
                  is no reply to steal.",
-                prose::rows(&nibbled)
+                named(&nibbled)
             ));
             document.figure(self.gallery(vec![opening, result(nibbled)], "The far corner wins."));
             return Ok(());
@@ -43,7 +43,7 @@ impl Lesson<'_> {
             "On the ${board}$ board the far corner loses: the second player answers at {} and leaves the \
              P-position ${}$. So the first player steals that reply, and opens with {}.",
             self.squares(&[reply], "or"),
-            prose::rows(&left),
+            named(&left),
             self.first_moves(&[reply]),
         ));
         let refuted = vec![opening, step(&nibbled, reply, "the winning reply"), result(left.clone())];
@@ -59,7 +59,7 @@ impl Lesson<'_> {
         let (long, short, range) =
             if self.convention.zero_based { ("m+1", "m", "0 <= m < n-1") } else { ("m", "m-1", "1 <= m < n") };
         document.theorem(format!(
-            "$(n,n-1)$ is a P-position for every $n >= 1$. So on two rows of $n$ squares the first player \
+            "$⟨n,n-1⟩$ is a P-position for every $n >= 1$. So on two rows of $n$ squares the first player \
              wins by taking the far corner, and from then on always leaves the {near} row one square longer than \
              the {far} row."
         ));
@@ -69,19 +69,20 @@ impl Lesson<'_> {
         ));
         document.numbered(vec![
             format!(
-                "It is in column $m+1$ of the {near} row, and leaves $({long},{long})$. Answer with column $m$ of \
+                "It is in column $m+1$ of the {near} row, and leaves $⟨{long},{long}⟩$. Answer with column $m$ of \
                  the {far} row."
             ),
             format!(
-                "It is in column $m$ of the {far} row, and leaves $(n,{short})$. Answer with column $m+1$ of the \
+                "It is in column $m$ of the {far} row, and leaves $⟨n,{short}⟩$. Answer with column $m+1$ of the \
                  {near} row."
             ),
         ]);
         document.paragraph(format!(
-            "Both answers leave $({long},{short})$, which is a P-position by induction, since ${long} < n$. So every \
-             bite from $(n,n-1)$ loses. Any other position on two rows is an N-position, since one bite brings it \
+            "Both answers leave $⟨{long},{short}⟩$, which is a P-position by induction, since ${long} < n$. So every \
+             bite from $⟨n,n-1⟩$ loses. Any other position on two rows is an N-position, since one bite brings it \
              to that form: the far corner if the rows are equal, and otherwise a bite in the {near} row."
         ));
+        document.end_proof();
         let (in_near_row, in_far_row) = (Bite::new(1, 4), Bite::new(2, 3));
         for (case, bites) in [(1, [in_near_row, in_far_row]), (2, [in_far_row, in_near_row])] {
             let caption = format!("Case {case}, with $n=6$ and $m={}$.", self.convention.index(in_far_row.col));
@@ -102,6 +103,7 @@ impl Lesson<'_> {
              $(i,j)$ with $(j,i)$. The arms are equal again after each answer, and they get shorter, so in the end \
              the opponent is left with the poison alone.",
         );
+        document.end_proof();
         let bites = [Bite::new(2, 2), Bite::new(1, 3), Bite::new(3, 1)];
         let caption = "Leave two equal arms, then mirror every bite.";
         document.figure(self.demonstration(Board::of(4, 4).position(), &bites, ["You", "Opponent"], caption)?);

@@ -62,7 +62,8 @@ fn plots(coverage: &Coverage, convention: Convention) -> Result<String> {
         let caption = canvas.description.render(Markup::Xml);
         format!("<figure{attributes}>\n{}<figcaption>{caption}</figcaption>\n</figure>\n", canvas.svg())
     };
-    let mut html = figure(&plot::map(coverage), "") + &figure(&plot::bites(coverage, convention), "");
+    let mut html = figure(&plot::map(coverage, Default::default()).canvas, "")
+        + &figure(&plot::bites(coverage, convention, Default::default()).canvas, "");
     let heights = 2..=coverage.extent().0;
     if !heights.is_empty() {
         let first = plot::default_height(coverage);
@@ -72,7 +73,10 @@ fn plots(coverage: &Coverage, convention: Convention) -> Result<String> {
         html += &format!("<p><label>Tracks of height <select id=\"tracks\">{options}</select></label></p>\n");
         for height in heights {
             let hidden = if height == first { "" } else { " hidden" };
-            html += &figure(&plot::tracks(coverage, height)?, &format!(" data-height=\"{height}\"{hidden}"));
+            html += &figure(
+                &plot::tracks(coverage, height, Default::default())?.canvas,
+                &format!(" data-height=\"{height}\"{hidden}"),
+            );
         }
     }
     Ok(html)

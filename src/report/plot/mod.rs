@@ -1,6 +1,8 @@
 //! Plots of a region. They need only summaries.
 
-mod axes;
+mod axis;
+mod frame;
+mod looks;
 mod map;
 mod scatter;
 

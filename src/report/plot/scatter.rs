@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::axes::{Axis, FULL_WIDTH, Plot};
+use super::axis::Axis;
+use super::frame::{Chart, Key, Plot, fit};
+use super::looks;
 use crate::Board;
 use crate::fault::{Fault, Result};
-use crate::report::figure::canvas::{Canvas, Colour, Marker, Point};
+use crate::report::figure::canvas::{Point, Space};
 use crate::report::{Convention, Corner, Coverage, Naming};
 
 /// Many marks must be small ones.
@@ -14,7 +16,7 @@ fn radius(marks: usize) -> f32 {
 }
 
 /// Each winning bite on a board scaled to the unit square.
-pub(crate) fn bites(coverage: &Coverage, convention: Convention) -> Canvas {
+pub(crate) fn bites(coverage: &Coverage, convention: Convention, space: Space) -> Chart {
     let by_size = convention.naming == Naming::Size;
     let share = |index: u32, side: u32| {
         let before = (index - 1) as f32 / side as f32;
@@ -36,23 +38,24 @@ pub(crate) fn bites(coverage: &Coverage, convention: Convention) -> Canvas {
         true => ("columns eaten / width", "rows eaten / height"),
         false => ("columns before the bite / width", "rows before the bite / height"),
     };
-    let mut plot = Plot::new(
-        format!(
-            "The winning first moves of the {}, with height at most width, each board scaled to a square. A mark is \
-             the corner of the piece eaten that is nearest the poison, which is in the {} left corner.{}",
-            coverage.boards(),
-            convention.near_edge(),
-            coverage.caveat()
-        ),
-        Axis::linear(x_title, (near, far), FULL_WIDTH),
-        Axis::linear(y_title, if convention.poison == Corner::TopLeft { (far, near) } else { (near, far) }, 240.0),
+    let description = format!(
+        "The winning first moves of the {}, with height at most width, each board scaled to a square. A mark is \
+         the corner of the piece eaten that is nearest the poison, which is in the {} left corner.{}",
+        coverage.boards(),
+        convention.near_edge(),
+        coverage.caveat()
     );
-    plot.rule_at_ticks();
+    let up = if convention.poison == Corner::TopLeft { (far, near) } else { (near, far) };
     let radius = radius(only.len() + several.len());
-    plot.scatter("one row, two rows or square", &proved, (Marker::Square, Colour::GREY), radius.min(1.6));
-    plot.scatter("a board's only move", &only, (Marker::Disc, Colour::BLUE), radius);
-    plot.scatter("one of several", &several, (Marker::Triangle, Colour::VERMILION), (radius * 1.2).max(1.5));
-    plot.finish()
+    fit(space, |trial| {
+        let x = Axis::linear(x_title, (near, far), trial.across());
+        let mut plot = Plot::new(description.clone(), x, Axis::linear(y_title, up, x.length / 1.2), trial);
+        plot.rule_at_ticks();
+        plot.scatter("one row, two rows or square", &proved, Key::Mark(looks::BY_THEOREM), radius.min(1.6));
+        plot.scatter("a board's only move", &only, Key::Mark(looks::ONLY_MOVE), radius);
+        plot.scatter("one of several", &several, Key::Mark(looks::ONE_OF_SEVERAL), (radius * 1.2).max(1.5));
+        plot
+    })
 }
 
 /// The P-positions (w^a, t^b) with a + b rows: what the winning first moves leave, but for whole rows or columns.
@@ -78,10 +81,7 @@ pub(crate) fn default_height(coverage: &Coverage) -> u32 {
 }
 
 /// The two-block P-positions of one height, t against w, with a series for each a.
-pub(crate) fn tracks(coverage: &Coverage, height: u32) -> Result<Canvas> {
-    const COLOURS: [Colour; 7] =
-        [Colour::BLUE, Colour::VERMILION, Colour::GREEN, Colour::BLACK, Colour::ORANGE, Colour::PURPLE, Colour::SKY];
-    const MARKERS: [Marker; 5] = [Marker::Disc, Marker::Triangle, Marker::Square, Marker::Diamond, Marker::Cross];
+pub(crate) fn tracks(coverage: &Coverage, height: u32, space: Space) -> Result<Chart> {
     let tallest = coverage.region().max_height();
     if !(2..=tallest).contains(&height) {
         let choice = if tallest < 2 { "name a larger region".into() } else { format!("use --height 2 to {tallest}") };
@@ -89,24 +89,24 @@ pub(crate) fn tracks(coverage: &Coverage, height: u32) -> Result<Canvas> {
     }
     let (series, widest) = two_block_positions(coverage, height);
     let end = (widest.max(1) as f32 * 1.02).max(widest as f32 + 1.01);
-    let mut plot = Plot::new(
-        format!(
-            "The P-positions $(w^a,t^b)$ with $a+b={height}$ and $0<t<w<={widest}$: $a$ rows of $w$ squares, the \
-             poison's among them, and $b$ rows of $t$. Each is left by a winning first move on the board of {height} \
-             rows and $w$ columns.{}",
-            coverage.caveat()
-        ),
-        Axis::linear("long rows $w$", (0.0, end), FULL_WIDTH),
-        Axis::linear("short rows $t$", (0.0, end), 220.0),
+    let description = format!(
+        "The P-positions $(w^a,t^b)$ with $a+b={height}$ and $0<t<w<={widest}$: $a$ rows of $w$ squares, the \
+         poison's among them, and $b$ rows of $t$. Each is left by a winning first move on the board of {height} \
+         rows and $w$ columns.{}",
+        coverage.caveat()
     );
-    plot.rule_at_ticks();
     let radius = radius(2 * series.values().map(Vec::len).sum::<usize>());
-    for (&long_rows, points) in &series {
-        let index = long_rows as usize - 1;
-        let look = (MARKERS[index % MARKERS.len()], COLOURS[index % COLOURS.len()]);
-        plot.scatter(&format!("$(w^{long_rows},t^{})$", height - long_rows), points, look, radius);
-    }
-    Ok(plot.finish())
+    Ok(fit(space, |trial| {
+        let x = Axis::linear("long rows $w$", (0.0, end), trial.across());
+        let y = Axis::linear("short rows $t$", (0.0, end), x.length * 220.0 / 288.0);
+        let mut plot = Plot::new(description.clone(), x, y, trial);
+        plot.rule_at_ticks();
+        for (&long_rows, points) in &series {
+            let name = format!("$(w^{long_rows},t^{})$", height - long_rows);
+            plot.scatter(&name, points, Key::Mark(looks::track(long_rows)), radius);
+        }
+        plot
+    }))
 }
 
 #[cfg(test)]

@@ -14,6 +14,8 @@ pub(crate) enum Cell {
     Text(String),
     /// Written in hexadecimal.
     Blob(Vec<u8>),
+    /// A real, written with a chosen number of digits.
+    Rounded(String),
     /// Nothing at all, where a null would be an unknown value.
     Blank,
     /// JSON text, nested as it is in JSON output.
@@ -39,8 +41,7 @@ impl Column {
     }
 
     pub(super) fn name(&self) -> &str {
-        let (Prose::Verbatim(name) | Prose::Marked(name)) = &self.0;
-        name
+        self.0.source()
     }
 }
 
@@ -60,8 +61,55 @@ impl Cell {
         Self::Json(format!("[{}]", pairs.join(",")))
     }
 
+    /// The same value, with so many digits after the point if it is a real.
+    pub(super) fn rounded(self, digits: Option<usize>) -> Self {
+        match (self, digits) {
+            // Written out, it would show digits that a real does not hold.
+            (Self::Real(value), Some(digits)) if value.is_finite() && value.abs() >= 1e16 => {
+                Self::Rounded(format!("{value:.digits$e}"))
+            }
+            (Self::Real(value), Some(digits)) if value.is_finite() => {
+                let text = format!("{value:.digits$}");
+                let is_zero = text.bytes().all(|byte| b"-0.".contains(&byte));
+                Self::Rounded(if is_zero { text.replace('-', "") } else { text })
+            }
+            (cell, _) => cell,
+        }
+    }
+
+    /// The characters from a number's decimal point on, or `None` if it has no place for a point.
+    pub(super) fn decimals(&self) -> Option<usize> {
+        match self {
+            Self::Integer(_) => Some(0),
+            Self::Real(_) | Self::Rounded(_) => {
+                let text = self.plain();
+                let fraction = text.find('.').map_or(0, |point| text.len() - point);
+                (!text.contains(char::is_alphabetic)).then_some(fraction)
+            }
+            _ => None,
+        }
+    }
+
+    /// About how much memory it takes.
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Text(text) | Self::Json(text) | Self::Rounded(text) => text.len(),
+                Self::Blob(bytes) => bytes.len(),
+                Self::Notation { items, .. } => items.iter().map(String::len).sum(),
+                Self::Null | Self::Integer(_) | Self::Real(_) | Self::Blank => 0,
+            }
+    }
+
+    /// The value with no escaping.
+    pub(super) fn plain(&self) -> String {
+        let mut text = String::new();
+        self.append_to(&mut text);
+        text
+    }
+
     pub(super) fn is_number(&self) -> bool {
-        matches!(self, Self::Integer(_) | Self::Real(_))
+        matches!(self, Self::Integer(_) | Self::Real(_) | Self::Rounded(_))
     }
 
     pub(super) fn is_strong(&self) -> bool {
@@ -75,7 +123,7 @@ impl Cell {
             Self::Null | Self::Blank => Ok(()),
             Self::Integer(value) => write!(text, "{value}"),
             Self::Real(value) => write!(text, "{value:?}"),
-            Self::Text(value) | Self::Json(value) => text.write_str(value),
+            Self::Text(value) | Self::Json(value) | Self::Rounded(value) => text.write_str(value),
             Self::Blob(bytes) => bytes.iter().try_for_each(|byte| write!(text, "{byte:02X}")),
             Self::Notation { items, .. } => text.write_str(&items.join(" ")),
         };

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::layout::{Align, Part, Shape, Slot, Typesetter, terminal_width};
+use super::layout::{Align, Part, Shape, Slot, Typesetter};
 use super::{Cell, Format, Style};
+use crate::report::measure::terminal_width;
 use crate::report::prose::{Markup, Prose, wrapped};
 
 /// One long value should not pad every other row to its length.
@@ -52,6 +53,7 @@ impl Text {
                 Align::Right => spare,
             };
             line.push_str(if index == 0 { "" } else { between });
+            line.push_str(if part.opens_block(index) && !self.is_markdown() { "  " } else { "" });
             line.extend(std::iter::repeat_n(' ', before));
             line.push_str(text.as_ref());
             line.extend(std::iter::repeat_n(' ', spare - before));
@@ -82,7 +84,13 @@ impl Typesetter for Text {
         if std::mem::replace(&mut self.has_begun, true) {
             writeln!(out)?;
         }
-        self.line(out, part, part.slots.iter().map(|slot| slot.column.0.render(self.markup())))?;
+        if !self.style.has_header && !self.is_markdown() {
+            return Ok(());
+        }
+        // Markdown has no table without a head, so there it is left empty.
+        let name =
+            |slot: &Slot| if self.style.has_header { slot.column.0.render(self.markup()) } else { String::new() };
+        self.line(out, part, part.slots.iter().map(name))?;
         let rule = |slot: &Slot| {
             let (left, right) = match slot.align {
                 Align::Centre if self.is_markdown() => (":", ":"),

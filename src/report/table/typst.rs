@@ -2,21 +2,35 @@
 
 use std::io::{self, Write};
 
-use super::layout::{Align, COLUMN_GAP, Part, Shape, Slot, Typesetter};
-use super::{Cell, Style, wrap};
+use super::layout::{Align, BLOCK_GAP, COLUMN_GAP, LARGEST_SMALL_TYPE, Part, Shape, Slot, Typesetter};
+use super::{Cell, Placing, Style, wrap};
 use crate::report::prose::Markup;
 
 pub(super) struct Typst {
     style: Style,
+    has_parts: bool,
 }
 
 impl Typst {
     pub(super) fn new(style: Style) -> Self {
-        Self { style }
+        Self { style, has_parts: false }
     }
 
-    fn is_figure(&self) -> bool {
-        self.style.caption.is_some() || self.style.label.is_some()
+    /// The type of the table. A layout for a given room must know how large that may be.
+    fn font(&self) -> String {
+        match self.style.room.font_size {
+            Some(size) => format!("#set text(size: {size}pt)"),
+            None if self.style.room.is_given() => format!(
+                "#show: body => context {{ set text(size: calc.min(0.9 * text.size, {LARGEST_SMALL_TYPE}pt)); body }}"
+            ),
+            None => "#set text(size: 0.9em)".into(),
+        }
+    }
+
+    /// The caption of a table that is no figure.
+    fn heading(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut caption = self.style.caption.iter().filter(|_| self.style.is_bare());
+        caption.try_for_each(|caption| writeln!(out, "#block[{}]", caption.render(Markup::Typst)))
     }
 }
 
@@ -26,6 +40,7 @@ fn cell(cell: &Cell, slot: &Slot, shape: Shape) -> String {
         if cell.is_strong() {
             *piece = format!("#strong[{piece}\\*]");
         }
+        piece.extend(slot.padding(cell).map(|digits| format!("#hide[{digits}]")));
     }
     format!("[{}]", pieces.join(if shape == Shape::Matrix { " \\ " } else { " " }))
 }
@@ -36,19 +51,33 @@ impl Typesetter for Typst {
     }
 
     fn begin(&mut self, out: &mut dyn Write, one_page: bool) -> io::Result<()> {
-        let opening = if self.style.standalone { "#set page(numbering: \"1\")" } else { "// Needs no package." };
-        writeln!(out, "{opening}\n#[")?;
-        if self.is_figure() {
-            writeln!(out, "#show figure: set block(breakable: {})", !one_page)?;
+        writeln!(out, "{}#[", self.style.host().typst_opening(self.style.room))?;
+        if self.style.is_numbered() {
+            let is_breakable = !one_page || self.style.placing == Placing::Long;
+            writeln!(out, "#show figure: set block(breakable: {is_breakable})")?;
             writeln!(out, "#set figure.caption(position: top)\n#show figure.caption: set align(left)")?;
+            writeln!(out, "#show figure.caption: block.with(sticky: true, breakable: false)")?;
             let caption = self.style.caption.as_ref().map(|caption| caption.render(Markup::Typst));
             writeln!(out, "#figure(kind: table, caption: [{}])[", caption.unwrap_or_default())?;
         }
-        writeln!(out, "#set text(size: 0.9em)\n#set align(center)")?;
-        writeln!(out, "#set table(stroke: none, inset: (x: {}em, y: 0.35em))", COLUMN_GAP / 2.0)
+        writeln!(out, "{}", self.font())?;
+        if self.style.placing != Placing::Bare {
+            writeln!(out, "#set align(center)")?;
+        }
+        writeln!(out, "#set table(stroke: none, inset: (x: {}em, y: 0.35em))", COLUMN_GAP / 2.0)?;
+        self.heading(out)
     }
 
     fn open(&mut self, out: &mut dyn Write, part: &Part) -> io::Result<()> {
+        if std::mem::replace(&mut self.has_parts, true) {
+            if part.opens_page && self.style.placing == Placing::Overlays {
+                writeln!(out, "#pagebreak()")?;
+                self.heading(out)?;
+            }
+            let number = "Table #context counter(figure.where(kind: table)).display(), continued";
+            let name = if self.style.is_numbered() { number } else { "Continued" };
+            writeln!(out, "#block(sticky: true, below: 0.5em, emph[{name}])")?;
+        }
         let each = |write: &dyn Fn(&Slot) -> String| part.slots.iter().map(write).collect::<Vec<_>>().join(", ");
         let widths = each(&|slot| if slot.wraps { format!("{:.1}em", slot.width + COLUMN_GAP) } else { "auto".into() });
         let aligns = each(&|slot| match slot.align {
@@ -56,9 +85,23 @@ impl Typesetter for Typst {
             Align::Centre => "center".into(),
             Align::Right => "right".into(),
         });
-        let names = each(&|slot| format!("[{}]", wrap::head(slot, Markup::Typst)));
-        writeln!(out, "#block(breakable: {}, table(columns: ({widths},), align: ({aligns},),", !part.is_short)?;
-        writeln!(out, "  table.header(table.hline(stroke: 0.08em), {names}, table.hline(stroke: 0.05em)),")
+        let is_breakable = !part.is_short || self.style.placing == Placing::Long;
+        writeln!(out, "#context block(breakable: {is_breakable}, table(columns: ({widths},), align: ({aligns},),")?;
+        if part.gap != COLUMN_GAP {
+            writeln!(out, "  inset: (x: {}em),", part.gap / 2.0)?;
+        }
+        if part.blocks > 1 {
+            let gap = |index| format!("{:.1}em", if part.opens_block(index) { BLOCK_GAP - COLUMN_GAP } else { 0.0 });
+            writeln!(out, "  column-gutter: ({},),", (1..part.slots.len()).map(gap).collect::<Vec<_>>().join(", "))?;
+        }
+        if !self.style.has_header {
+            return writeln!(out, "  table.hline(stroke: 0.08em + text.fill),");
+        }
+        let names = each(&|slot| format!("[{}]", wrap::head(slot, Markup::Typst).join(" \\ ")));
+        writeln!(
+            out,
+            "  table.header(table.hline(stroke: 0.08em + text.fill), {names}, table.hline(stroke: 0.05em + text.fill)),"
+        )
     }
 
     fn rows(&mut self, out: &mut dyn Write, part: &Part) -> io::Result<()> {
@@ -71,14 +114,14 @@ impl Typesetter for Typst {
     }
 
     fn close(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        writeln!(out, "  table.hline(stroke: 0.08em),\n))")
+        writeln!(out, "  table.hline(stroke: 0.08em + text.fill),\n))")
     }
 
     fn end(&mut self, out: &mut dyn Write) -> io::Result<()> {
         if let Some(note) = &self.style.note {
             writeln!(out, "#align(left)[{}]", note.render(Markup::Typst))?;
         }
-        if self.is_figure() {
+        if self.style.is_numbered() {
             let label = self.style.label.as_ref().map(|label| format!(" <{label}>"));
             writeln!(out, "]{}", label.unwrap_or_default())?;
         }

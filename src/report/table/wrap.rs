@@ -6,7 +6,7 @@ use crate::report::escape;
 use crate::report::prose::Markup;
 
 /// Longer words may break anywhere.
-const LONGEST_WORD: usize = 12;
+pub(super) const LONGEST_WORD: usize = 12;
 
 /// A user's text in LaTeX or Typst, in which even a long word can break.
 fn breakable(text: &str, markup: Markup) -> String {
@@ -25,11 +25,7 @@ fn breakable(text: &str, markup: Markup) -> String {
 /// The pieces of a cell, able to break if its column wraps.
 pub(super) fn pieces(cell: &Cell, slot: &Slot, markup: Markup) -> Vec<String> {
     match cell {
-        Cell::Text(_) | Cell::Blob(_) | Cell::Json(_) if slot.wraps => {
-            let mut text = String::new();
-            cell.append_to(&mut text);
-            vec![breakable(&text, markup)]
-        }
+        Cell::Text(_) | Cell::Blob(_) | Cell::Json(_) if slot.wraps => vec![breakable(&cell.plain(), markup)],
         Cell::Notation { .. } if slot.wraps => {
             let comma = if markup == Markup::Latex { ",\\allowbreak " } else { ",\\u{200b}" };
             let loosen = |piece: String| if piece.len() > LONGEST_WORD { piece.replace(',', comma) } else { piece };
@@ -39,7 +35,10 @@ pub(super) fn pieces(cell: &Cell, slot: &Slot, markup: Markup) -> Vec<String> {
     }
 }
 
-/// The head of a column, likewise.
-pub(super) fn head(slot: &Slot, markup: Markup) -> String {
-    if slot.wraps { breakable(slot.column.name(), markup) } else { slot.column.0.render(markup) }
+/// The lines of a column's head. In a column that wraps it is one, which is able to break.
+pub(super) fn head(slot: &Slot, markup: Markup) -> Vec<String> {
+    if slot.wraps {
+        return vec![breakable(slot.column.name(), markup)];
+    }
+    slot.head_lines().iter().map(|line| line.render(markup)).collect()
 }

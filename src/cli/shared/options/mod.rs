@@ -1,0 +1,22 @@
+//! The options that mean the same wherever a table or figure is written, or a bite is named.
+
+mod caption;
+mod conventions;
+mod figure;
+mod room;
+mod table;
+
+pub(in crate::cli) use conventions::ConventionArgs;
+pub(in crate::cli) use figure::FigureArgs;
+pub(in crate::cli) use room::parse_length;
+pub(in crate::cli) use table::TableArgs;
+
+use crate::fault::{Fault, Result};
+
+/// Refuses the first of these flags that was given. `why` follows its name.
+pub(in crate::cli) fn refuse_any<const N: usize>(flags: [(&str, bool); N], why: &str) -> Result<()> {
+    flags
+        .into_iter()
+        .find(|(_, is_given)| *is_given)
+        .map_or(Ok(()), |(flag, _)| Err(Fault::Input(format!("{flag} {why}"))))
+}

@@ -1,0 +1,71 @@
+//! Fits a table across the page: gives each column its width, and cuts the columns into runs.
+//!
+//! Every run is set beside the first column, which names the rows.
+
+use std::ops::Range;
+
+use super::layout::COLUMN_GAP;
+use super::sizes::ColumnSize;
+
+/// In ems. Text is wrapped more narrowly only to keep to a layout that the user asked for.
+const NARROWEST_WRAP: u16 = 11;
+
+/// The ems that columns of these widths take together.
+pub(super) fn span(widths: impl IntoIterator<Item = f32>) -> f32 {
+    widths.into_iter().map(|width| width + COLUMN_GAP).sum::<f32>() - COLUMN_GAP
+}
+
+/// The widths of a list. The widest columns wrap, if that lets it fit.
+pub(super) fn widths(sizes: &[ColumnSize], room: f32, is_arranged: bool) -> Vec<f32> {
+    let widest = if is_arranged { ColumnSize::stacked } else { ColumnSize::natural };
+    let capped = |cap: f32| sizes.iter().map(move |&size| widest(size).min(cap).max(size.least()));
+    let natural = || sizes.iter().map(|size| size.natural());
+    if span(natural()) <= room {
+        return natural().collect();
+    }
+    let mut caps = (if is_arranged { 1 } else { NARROWEST_WRAP }..=room as u16).rev().map(f32::from);
+    capped(caps.find(|&cap| span(capped(cap)) <= room).unwrap_or(room / 2.0 - 1.0)).collect()
+}
+
+/// As many columns to each run as fit.
+pub(super) fn full_runs(widths: &[f32], room: f32, gap: f32) -> Vec<Range<usize>> {
+    let key = widths.first().copied().unwrap_or(0.0);
+    let (mut runs, mut start, mut used) = (Vec::<Range<usize>>::new(), 1, key);
+    for (index, width) in widths.iter().enumerate().skip(1) {
+        if used + gap + width > room && index > start {
+            runs.push(start..index);
+            (start, used) = (index, key);
+        }
+        used += gap + width;
+    }
+    // A last part of one or two columns looks lost, so it takes some from the part before.
+    let fits = |start: usize| key + widths[start..].iter().map(|width| gap + width).sum::<f32>() <= room;
+    if let Some(previous) = runs.last_mut() {
+        while widths.len() - start < 4 && previous.len() > 4 && fits(start - 1) {
+            start -= 1;
+            previous.end = start;
+        }
+    }
+    runs.push(start..widths.len().max(1));
+    runs
+}
+
+/// So many runs, which differ by at most one column. The first are the longer.
+pub(super) fn even_runs(columns: usize, count: usize) -> impl DoubleEndedIterator<Item = Range<usize>> {
+    let columns = columns.saturating_sub(1);
+    let count = count.clamp(1, columns.max(1));
+    let start = move |run: usize| 1 + run * (columns / count) + run.min(columns % count);
+    (0..count).map(move |run| start(run)..start(run + 1))
+}
+
+/// The fewest even runs that fit, or one for each column.
+pub(super) fn fewest_even_runs(widths: &[f32], room: f32, gap: f32) -> Vec<Range<usize>> {
+    // The widest columns are usually the last, so a count that fails does so at once.
+    let fit = |&count: &usize| even_runs(widths.len(), count).rev().all(|run| run_span(widths, run, gap) <= room);
+    let count = (full_runs(widths, room, gap).len()..widths.len()).find(fit);
+    even_runs(widths.len(), count.unwrap_or(widths.len())).collect()
+}
+
+pub(super) fn run_span(widths: &[f32], run: Range<usize>, gap: f32) -> f32 {
+    widths.first().unwrap_or(&0.0) + widths.get(run).into_iter().flatten().map(|width| gap + width).sum::<f32>()
+}

@@ -1,0 +1,110 @@
+//! A table for people: holds back a batch of rows, measures it, and hands it to the typesetter in parts.
+
+use std::io::{self, Write};
+
+use super::arrange::Batch;
+use super::latex::Latex;
+use super::layout::{Part, Shape, Typesetter};
+use super::notation::Finder;
+use super::sizes::ColumnSize;
+use super::text::Text;
+use super::typst::Typst;
+use super::{Cell, Column, Format, Style};
+use crate::fault::{Fault, Result};
+
+/// Rows are held back only to measure them, and no more than this.
+const BATCH_ROWS: usize = 1000;
+const BATCH_BYTES: usize = 4 << 20;
+
+/// The columns of a part, and which of them wrap.
+type Outline = Vec<(usize, bool)>;
+
+pub(super) struct Sheet {
+    style: Style,
+    typesetter: Box<dyn Typesetter>,
+    shape: Shape,
+    columns: Vec<Column>,
+    sizes: Vec<ColumnSize>,
+    /// Settled by the first batch, as alignment is.
+    notation: Option<Finder>,
+    batch: Vec<Vec<Cell>>,
+    batch_bytes: usize,
+    /// The part that is still open.
+    open: Option<Outline>,
+}
+
+impl Sheet {
+    pub(super) fn new(style: Style, shape: Shape, columns: Vec<Column>) -> Self {
+        let typesetter: Box<dyn Typesetter> = match style.format {
+            Format::Latex => Box::new(Latex::new(style.clone())),
+            Format::Typst => Box::new(Typst::new(style.clone())),
+            _ => Box::new(Text::new(style.clone())),
+        };
+        let size = |column: &Column| match style.has_header {
+            true => ColumnSize::of_head(column, typesetter.markup()),
+            false => ColumnSize::default(),
+        };
+        let sizes = columns.iter().map(size).collect();
+        Self { style, typesetter, shape, columns, sizes, notation: None, batch: Vec::new(), batch_bytes: 0, open: None }
+    }
+
+    pub(super) fn row(&mut self, out: &mut dyn Write, cells: Vec<Cell>) -> Result<()> {
+        if self.shape == Shape::List && (self.batch.len() >= BATCH_ROWS || self.batch_bytes >= BATCH_BYTES) {
+            self.flush(out, false)?;
+        }
+        self.batch_bytes += cells.iter().map(Cell::bytes).sum::<usize>();
+        self.batch.push(cells);
+        Ok(())
+    }
+
+    pub(super) fn finish(mut self, out: &mut dyn Write) -> Result<()> {
+        self.flush(out, true)?;
+        self.typesetter.close(out).and_then(|()| self.typesetter.end(out)).map_err(Fault::output)
+    }
+
+    fn measure(&mut self, rows: &mut [Vec<Cell>]) {
+        if self.style.finds_notation && self.style.format.is_paged() {
+            self.notation.get_or_insert_with(|| Finder::new(&self.columns, rows)).apply(rows);
+        }
+        for row in rows {
+            for (cell, size) in row.iter().zip(&mut self.sizes) {
+                size.widen(cell, self.typesetter.markup(), self.shape);
+                size.has_words |= self.open.is_none() && !cell.is_number() && !matches!(cell, Cell::Null | Cell::Blank);
+            }
+        }
+    }
+
+    fn flush(&mut self, out: &mut dyn Write, is_last: bool) -> Result<()> {
+        let mut rows = std::mem::take(&mut self.batch);
+        self.batch_bytes = 0;
+        self.measure(&mut rows);
+        let Self { style, typesetter, shape, columns, sizes, open, .. } = self;
+        let is_first = open.is_none();
+        let (parts, one_page) =
+            Batch { style, shape: *shape, columns, sizes, rows: &rows, is_first, is_last }.arrange()?;
+        if is_first {
+            typesetter.begin(out, one_page).map_err(Fault::output)?;
+        }
+        let may_join = !style.is_paginated();
+        parts.iter().try_for_each(|part| set(out, typesetter.as_mut(), part, open, may_join)).map_err(Fault::output)
+    }
+}
+
+/// Sets a part, as more rows of the open one if it is like that.
+fn set(
+    out: &mut dyn Write,
+    typesetter: &mut dyn Typesetter,
+    part: &Part,
+    open: &mut Option<Outline>,
+    may_join: bool,
+) -> io::Result<()> {
+    let outline = Some(part.slots.iter().map(|slot| (slot.index, slot.wraps)).collect());
+    if *open != outline || !may_join || part.blocks > 1 {
+        if open.is_some() {
+            typesetter.close(out)?;
+        }
+        typesetter.open(out, part)?;
+        *open = outline;
+    }
+    typesetter.rows(out, part)
+}
