@@ -103,8 +103,15 @@ pub(crate) enum FileFault {
     NotAFile,
     CannotOpen,
     Foreign,
-    TooNew { format: i32, known: i32 },
+    TooNew {
+        format: i32,
+        known: i32,
+    },
     Locked,
+    /// Its log is to be recovered or indexed, and this user may not do that.
+    LogOutOfReach,
+    /// Its lock file is another user's.
+    LockOutOfReach,
 }
 
 impl FileFault {
@@ -119,6 +126,8 @@ impl FileFault {
                 format!("{path} has format {format}, and this chomp reads up to format {known}")
             }
             Self::Locked => format!("another chomp is writing {path}"),
+            Self::LogOutOfReach => format!("{path} has a log beside it that cannot be read with your permissions"),
+            Self::LockOutOfReach => format!("{path} has a .lock file beside it that you may not use"),
         }
     }
 }
@@ -130,6 +139,8 @@ pub(crate) enum SqliteCause {
     Io,
     NotWritable,
     Busy,
+    /// Under a reader who may not write the file or its folder, and so holds no lock.
+    Changed,
     Other,
 }
 
@@ -211,12 +222,21 @@ impl Fault {
             Self::File { why: FileFault::CannotOpen, .. } => "check its permissions".into(),
             Self::File { why: FileFault::TooNew { .. }, .. } => "upgrade chomp. It was left as it is".into(),
             Self::File { why: FileFault::Locked, .. } => "wait for it, or use another file".into(),
+            Self::File { why: FileFault::LogOutOfReach, .. } => {
+                "have someone who may write it and its folder open it once, or copy it with its logs".into()
+            }
+            Self::File { why: FileFault::LockOutOfReach, .. } => {
+                "have its owner let you read and write it, or delete it while no chomp is writing".into()
+            }
             Self::File { .. } => "check the path".into(),
             Self::Sqlite { cause, .. } => match cause {
                 SqliteCause::DiskFull => "free some space and try again: earlier work is kept".into(),
                 SqliteCause::Io => "check the free space, your quota and the file size limit (ulimit -f)".into(),
                 SqliteCause::NotWritable => "check that the file and its folder are writable".into(),
                 SqliteCause::Busy => "another program is holding it, so try again when that is done".into(),
+                SqliteCause::Changed => {
+                    "try again. Only those who may write the file and its folder can read on through that".into()
+                }
                 SqliteCause::Other => return self.to_string(),
             },
             _ => return self.to_string(),

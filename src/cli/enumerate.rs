@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::shared::advice::worded;
-use super::shared::args::{JournalArg, RegionArgs, parse_duration, parse_size};
+use super::shared::args::{JournalArg, RegionArgs, parse_duration, parse_size, warn_of_network};
 use super::shared::console;
 use super::shared::progress::Meter;
 use super::{Context, Exit};
@@ -83,6 +83,7 @@ impl Enumerate {
             interrupted: super::interrupted()?,
             ..Census::over(region.clone())
         };
+        warn_of_network(&context.db, census.journal);
         let prepared = census.prepare(&context.db)?;
         if let Some(region) = region.as_ref().filter(|_| self.dry_run) {
             return dry_run(region, &prepared, &context.db);

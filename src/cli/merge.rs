@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 
-use super::shared::args::JournalArg;
+use super::shared::args::{JournalArg, warn_of_network};
 use super::shared::console;
 use super::shared::progress::Meter;
 use super::{Context, Exit};
@@ -55,6 +55,7 @@ impl Merge {
             compare_overlap: !self.skip_overlap,
             journal: self.journal.map(Into::into),
         };
+        warn_of_network(job.target, job.journal);
         let Some(merged) = watched(&job)? else {
             console::say("Stopped by a signal, with nothing merged. The same command starts again.");
             return Ok(Exit::Stopped);

@@ -19,6 +19,11 @@ impl From<rusqlite::Error> for Fault {
             Some(SystemIoFailure) => SqliteCause::Io,
             Some(ReadOnly | CannotOpen | PermissionDenied) => SqliteCause::NotWritable,
             Some(DatabaseBusy | DatabaseLocked) => SqliteCause::Busy,
+            // Only `watch` interrupts a statement.
+            Some(OperationInterrupted) => {
+                let message = "another program began to write the file while it was being read".into();
+                return Self::Sqlite { message, cause: SqliteCause::Changed };
+            }
             _ => SqliteCause::Other,
         };
         Self::Sqlite { message: error.to_string(), cause }

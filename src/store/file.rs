@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 
-use crate::fault::{Fault, FileFault, Kind, Result};
+use super::watch::Watch;
+use crate::fault::{Fault, FileFault, Result, SqliteCause};
 
 /// "CHMP".
 const APPLICATION_ID: i32 = 0x4348_4D50;
@@ -91,17 +92,43 @@ pub(super) fn open_to_read(path: &Path) -> Result<Option<Connection>> {
     if !peek(path)? {
         return Ok(None);
     }
-    let (db, is_census) = match open_checked(path) {
-        // In a read-only folder there can be no log index, and with no log there is no writer.
-        Err(fault)
-            if fault.kind() == Kind::Database && ["-wal", "-journal"].iter().all(|log| !beside(path, log).exists()) =>
-        {
-            (connect(path, "mode=ro&immutable=1")?, true)
-        }
-        opened => opened?,
-    };
+    let (db, is_census) = open_as_permitted(path)?;
     db.execute_batch("PRAGMA query_only = ON; PRAGMA cache_size = -1000")?;
     Ok(is_census.then_some(db))
+}
+
+fn open_as_permitted(path: &Path) -> Result<(Connection, bool)> {
+    // Someone who may not write the file could make its logs but never remove them, and they would shut its owner out.
+    if connect(path, "mode=rw")?.is_readonly(MAIN_DB)?
+        && let Some(watch) = Watch::start(path)
+        && wants_write_ahead_log(path)?
+    {
+        return open_watched(path, watch);
+    }
+    // A writer that is starting or ending has only one of its two logs for a moment.
+    for _ in 0..10 {
+        match open_checked(path) {
+            Err(Fault::Sqlite { cause: SqliteCause::NotWritable, .. }) => match Watch::start(path) {
+                Some(watch) => return open_watched(path, watch),
+                None => std::thread::sleep(Duration::from_millis(20)),
+            },
+            opened => return opened,
+        }
+    }
+    Err(Fault::file(path, FileFault::LogOutOfReach))
+}
+
+/// Without locks SQLite refuses exactly such a file. Reading the header ourselves would drop the locks that it holds.
+fn wants_write_ahead_log(path: &Path) -> Result<bool> {
+    let opened = identify(&connect(path, "mode=ro&nolock=1")?, path);
+    Ok(matches!(opened, Err(Fault::Sqlite { cause: SqliteCause::NotWritable, .. })))
+}
+
+fn open_watched(path: &Path, watch: Watch) -> Result<(Connection, bool)> {
+    let mut db = connect(path, "mode=ro&immutable=1")?;
+    watch.guard(&mut db)?;
+    let is_census = identify(&db, path)?;
+    Ok((db, is_census))
 }
 
 pub(super) fn create_schema(db: &Connection) -> Result<()> {

@@ -7,8 +7,10 @@ mod file;
 mod ledger;
 mod lock;
 pub(crate) mod merge;
+mod network;
 mod read_only;
 mod runs;
+mod watch;
 mod writer;
 
 use std::path::{Path, PathBuf};
@@ -20,6 +22,7 @@ pub(crate) use chunks::insert_chunk;
 pub(crate) use file::bytes_on_disk;
 pub(crate) use ledger::Ledger;
 pub(crate) use lock::writer_is_alive;
+pub(crate) use network::log_on_network;
 pub(crate) use runs::{RunProgress, RunSettings, begin_run, end_run, update_run};
 pub(crate) use writer::{Journal, Obstacle, Writer};
 

@@ -52,7 +52,8 @@ impl Writer {
         }
         let lock = lock::lock(path)?;
         let (db, is_census) = file::open_checked(path)?;
-        db.execute_batch("PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA foreign_keys = OFF")?;
+        // Under a rollback journal, only EXTRA syncs the removal of the journal, which is the commit.
+        db.execute_batch("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = OFF")?;
         if !is_census {
             file::create_schema(&db)?;
         }
@@ -129,6 +130,22 @@ fn when_free<T>(patience: Patience, mut attempt: impl FnMut() -> rusqlite::Resul
                 std::thread::sleep(PAUSE);
             }
             result => return Ok(Some(result?)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn commits_are_synced_with_their_folder_under_either_journal() {
+        const EXTRA: i64 = 3;
+        let folder = tempfile::tempdir().unwrap();
+        let mut writer = Writer::open(&folder.path().join("chomp.db")).unwrap();
+        for journal in [Journal::Wal, Journal::Rollback] {
+            assert!(writer.set_journal(Some(journal), &|_| false).unwrap());
+            assert_eq!(writer.store.db.pragma_query_value(None, "synchronous", |row| row.get(0)), Ok(EXTRA));
         }
     }
 }

@@ -3,6 +3,9 @@
 mod analyze;
 #[cfg(unix)]
 mod cluster;
+#[cfg(unix)]
+mod colleagues;
+mod damaged_files;
 mod draw_and_plot;
 mod enumerate;
 mod export;

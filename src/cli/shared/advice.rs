@@ -46,7 +46,9 @@ pub(in crate::cli) fn worded(fault: &Fault) -> String {
             FileFault::CannotOpen => "check its permissions, or choose another with --db".into(),
             FileFault::Foreign => "name another file with --db. It was left as it is".into(),
             FileFault::Locked => "wait for it (see `chomp status`), or use another file with --db".into(),
-            FileFault::TooNew { .. } => return fault.explained(),
+            FileFault::TooNew { .. } | FileFault::LogOutOfReach | FileFault::LockOutOfReach => {
+                return fault.explained();
+            }
         },
         Fault::Sqlite { cause: SqliteCause::DiskFull, .. } => {
             "free some space and run the same command again: earlier work is kept".into()

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::console;
 use crate::fault::Result;
 use crate::game::TIMES;
 use crate::store::Journal;
@@ -73,4 +74,15 @@ pub(in crate::cli) fn parse_duration(text: &str) -> Result<Duration, String> {
     // To the parser a capital M is a month, which nobody means here.
     let duration = humantime::parse_duration(&text.to_lowercase()).ok().filter(|duration| !duration.is_zero());
     duration.ok_or_else(|| "write a time above zero with its unit, such as 45s, 90m or 8h".into())
+}
+
+/// Speaks up before a database is made with a write-ahead log where other machines may open it.
+pub(in crate::cli) fn warn_of_network(database: &std::path::Path, journal: Option<Journal>) {
+    if let Some(kind) = crate::store::log_on_network(database, journal) {
+        console::say(format_args!(
+            "warning: {} is on a network file system ({kind}), and gets a write-ahead log. Opening it from two \
+             machines at once can then give wrong answers or damage it; add --journal rollback to make that safe",
+            database.display()
+        ));
+    }
 }

@@ -28,12 +28,19 @@ impl Store {
     ) -> impl Iterator<Item = Result<Range<u64>>> {
         let batch_end = move |start: u64| {
             let mut query = self.db.prepare_cached(
-                "SELECT CAST(end_rank AS INTEGER) FROM chunks WHERE strip = ? AND end_rank > ? AND end_rank < ?
+                "SELECT end_rank FROM chunks
+                 WHERE strip = ? AND end_rank > ? AND end_rank < ? AND typeof(end_rank) = 'integer'
                  ORDER BY end_rank LIMIT 1 OFFSET ?",
             )?;
             let values = params![strip, start as i64, ranks.end as i64, chunks - 1];
             let end: Option<i64> = query.query_row(values, |row| row.get(0)).optional()?;
-            Ok(end.map_or(ranks.end, |end| (end as u64).clamp(start + 1, ranks.end)))
+            // SQLite takes the order of an index on trust, so a damaged one answers with a rank that was not asked for.
+            match end.map(|end| end as u64) {
+                Some(end) if end <= start || end >= ranks.end => {
+                    Err(self.edited("the index of chunks is out of order"))
+                }
+                end => Ok(end.unwrap_or(ranks.end)),
+            }
         };
         let mut next = ranks.start;
         std::iter::from_fn(move || {
