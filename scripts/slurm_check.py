@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs a census through a real Slurm on this machine, and compares its tables with those of one run.
 
-One job is cancelled midway, and one is killed outright; both are submitted again. Another reaches Slurm's warning signal
-and requeues itself. The user is `nobody`, the partition is hidden, and the shell is full of variables that mislead Slurm.
+One job is cancelled midway, and one is killed outright; both are submitted again. Another reaches Slurm's warning
+signal and requeues itself. The user is `nobody`, the partition is hidden, and the shell's variables mislead Slurm.
 The daemons listen on loopback only, keep their files in a temporary folder, and are stopped at the end.
 It needs root and Debian's slurmctld, slurmd, slurm-client and munge, and takes about four minutes.
 """
