@@ -17,8 +17,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from rendering import CheckFailed, Checks, Chomp, defaults, page, venues
-from rendering.browser import BROWSERS
+from rendering import CheckFailed, Checks, Chomp, chromium, defaults, firefox, page, venues
 from rendering.cases import PARTLY_UNSOLVED, REGION
 
 
@@ -33,7 +32,7 @@ def run_chomp(binary: Path, folder: Path, command: str, options: str = "") -> st
 def checks(chomp: Chomp, folder: Path, arguments: argparse.Namespace) -> Checks:
     chomp(f"enumerate {REGION}", "--out tables")
     groups: dict[str, Callable[[], Checks]] = {
-        "page": partial(page.checks, chomp, folder),
+        "page": partial(page.checks, chomp, folder, (firefox if arguments.firefox else chromium).open_tab),
         "defaults": partial(defaults.checks, chomp, folder),
         "venues": partial(venues.checks, chomp, folder),
     }
@@ -53,13 +52,15 @@ def main() -> int:
     parser.add_argument("chomp", type=Path, help="the chomp binary")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the sources, PDFs and screenshots here")
     parser.add_argument("--only", action="append", choices=["page", "defaults", "venues"], help="run just these")
+    parser.add_argument("--firefox", action="store_true", help="use the page in Firefox, not Chromium")
     arguments = parser.parse_args()
+    browsers = firefox.BROWSERS if arguments.firefox else chromium.BROWSERS
     for names in (
         ("pdflatex",),
         ("pdftotext",),
         ("pdftohtml",),
         ("typst",),
-        BROWSERS,
+        browsers,
         (str(arguments.chomp.resolve()),),
     ):
         if not any(map(shutil.which, names)):

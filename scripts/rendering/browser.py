@@ -1,123 +1,87 @@
-"""Headless Chromium, driven over its DevTools pipe with real pointer and key events."""
+"""What the checks do with a browser's tab, whichever browser it is. Pointer and key events are real ones."""
 
-import base64
 import json
-import os
-import select
-import shutil
-import subprocess
-import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
 
 from . import require
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-FLAGS = (
-    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync --remote-debugging-pipe"
-)
-# Chromium reads commands from descriptor 3 and answers on 4.
-LAUNCHER = "import os, sys; os.dup2(0, 3); os.dup2(1, 4); os.dup2(2, 1); os.execv(sys.argv[1], sys.argv[1:])"
-KEY_CODES = {"Tab": 9, "Enter": 13, "ArrowLeft": 37, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
-COMPLAINTS = ("Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded")
+Point = tuple[float, float]
 
 
-class Tab:
-    def __init__(self, commands: int, answers: int) -> None:
-        self.commands, self.answers = commands, answers
-        self.unread = b""
-        self.session: dict[str, str] = {}
-        self.events: list[dict[str, Any]] = []
-        target = self.call("Target.createTarget", url="about:blank")["targetId"]
-        self.session = {"sessionId": self.call("Target.attachToTarget", targetId=target, flatten=True)["sessionId"]}
-        for domain in ("Page", "Runtime", "Log", "Network"):
-            self.call(f"{domain}.enable")
+class Tab(ABC):
+    @abstractmethod
+    def resize(self, width: int) -> None: ...
 
-    def receive(self) -> dict[str, Any]:
-        while b"\0" not in self.unread:
-            require(select.select([self.answers], [], [], 120)[0], "the browser does not answer")
-            more = os.read(self.answers, 1 << 20)
-            require(more, "the browser has quit")
-            self.unread += more
-        text, self.unread = self.unread.split(b"\0", 1)
-        message: dict[str, Any] = json.loads(text)
-        if "method" in message:
-            self.events.append(message)
-        return message
+    @abstractmethod
+    def go_to(self, address: str) -> None:
+        """Returns when the page has loaded, as `reload` does."""
 
-    def call(self, method: str, **params: object) -> Any:
-        os.write(self.commands, json.dumps({"id": 1, "method": method, "params": params, **self.session}).encode())
-        os.write(self.commands, b"\0")
-        while "id" not in (answer := self.receive()):
-            pass
-        require("error" not in answer, f"{method}: {answer}")
-        return answer["result"]
+    @abstractmethod
+    def reload(self) -> None: ...
 
-    def seen(self, *methods: str) -> list[Any]:
-        return [event["params"] for event in self.events if event["method"] in methods]
+    @abstractmethod
+    def evaluate(self, expression: str) -> Any: ...
 
-    def open(self, path: Path, width: int) -> None:
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=900, deviceScaleFactor=1, mobile=False)
-        loads = len(self.seen("Page.loadEventFired"))
-        self.call("Page.navigate", url=path.as_uri())
-        while len(self.seen("Page.loadEventFired")) == loads:
-            self.receive()
+    @abstractmethod
+    def point(self, at: Point) -> None: ...
 
-    def evaluate(self, expression: str) -> Any:
-        answer = self.call("Runtime.evaluate", expression=expression, returnByValue=True)
-        require("exceptionDetails" not in answer, f"{expression}: {answer}")
-        return answer["result"].get("value")
+    @abstractmethod
+    def click_at(self, at: Point) -> None: ...
 
-    def text(self, element: str) -> str:
-        return str(self.evaluate(f"document.getElementById('{element}').textContent"))
+    @abstractmethod
+    def tap(self, at: Point) -> None: ...
+
+    @abstractmethod
+    def press(self, *keys: str) -> None: ...
+
+    @abstractmethod
+    def step_back(self) -> None: ...
+
+    @abstractmethod
+    def screenshot(self, path: Path) -> None: ...
+
+    def back(self) -> None:
+        """Presses Back, and waits for the page that it leads to."""
+        before = self.evaluate("location.href")
+        self.step_back()
+        self.wait_for(f"location.href !== {json.dumps(before)} && document.readyState === 'complete'")
+
+    def wait_for(self, condition: str) -> None:
+        deadline = time.monotonic() + 60
+        while not self.evaluate(condition):
+            require(time.monotonic() < deadline, f"it never came true that {condition}")
+            time.sleep(0.05)
+
+    def of(self, selector: str, expression: str) -> Any:
+        """Evaluates with the element as `it`."""
+        return self.evaluate(f"((it) => {expression})(document.querySelector({json.dumps(selector)}))")
+
+    def text(self, selector: str) -> str:
+        return str(self.of(selector, "it.textContent"))
+
+    def box(self, selector: str) -> dict[str, float]:
+        return dict(self.of(selector, "it.getBoundingClientRect().toJSON()"))
+
+    def is_on_screen(self, selector: str) -> bool:
+        box = self.box(selector)
+        return box["height"] > 0 and box["top"] >= -1 and box["bottom"] <= float(self.evaluate("innerHeight")) + 1
+
+    def scroll_to(self, selector: str) -> None:
+        self.of(selector, "it.scrollIntoView({block: 'center', inline: 'center'})")
+
+    def centre(self, selector: str) -> Point:
+        box = self.box(selector)
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
     def click(self, selector: str) -> None:
-        x, y = self.evaluate(
-            f"{{ const it = document.querySelector('{selector}');"
-            "it.scrollIntoView({block: 'center', inline: 'center'});"
-            "const box = it.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }"
-        )
-        for kind in ("mousePressed", "mouseReleased"):
-            self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
+        self.scroll_to(selector)
+        self.click_at(self.centre(selector))
 
-    def press(self, *keys: str) -> None:
-        for key in keys:
-            for kind in ("keyDown", "keyUp"):
-                text = "\r" if (key, kind) == ("Enter", "keyDown") else ""
-                self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=KEY_CODES[key], text=text)
+    def choose(self, selector: str, value: object) -> None:
+        self.of(selector, f"{{ it.value = '{value}'; it.dispatchEvent(new Event('change')) }}")
 
-    def choose(self, element: str, value: object) -> None:
-        self.evaluate(
-            f"{{ const it = document.getElementById('{element}'); it.value = '{value}';"
-            "it.dispatchEvent(new Event('change')) }"
-        )
-
-    def screenshot(self, path: Path) -> None:
-        size = self.call("Page.getLayoutMetrics")["cssContentSize"]
-        shot = self.call("Page.captureScreenshot", captureBeyondViewport=True, clip={**size, "scale": 1})
-        path.write_bytes(base64.b64decode(shot["data"]))
-
-
-@contextmanager
-def open_tab() -> Iterator[Tab]:
-    """A tab that must end with nothing on its console, and without having asked the network for anything."""
-    browser = next(path for path in map(shutil.which, BROWSERS) if path)
-    as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        command = [sys.executable, "-c", LAUNCHER, browser, *FLAGS.split(), *as_root, f"--user-data-dir={profile}"]
-        with subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-        ) as process:
-            assert process.stdin and process.stdout
-            try:
-                tab = Tab(process.stdin.fileno(), process.stdout.fileno())
-                yield tab
-                require(not tab.seen(*COMPLAINTS), f"the console says: {tab.seen(*COMPLAINTS)}")
-                urls = [sent["request"]["url"] for sent in tab.seen("Network.requestWillBeSent")]
-                require(all(url.startswith(("file:", "data:")) for url in urls), f"the page loads {urls}")
-            finally:
-                process.terminate()
+    def expect(self, selector: str, words: str) -> None:
+        require(words in self.text(selector), f"{selector} says {self.text(selector)!r}, not {words!r}")

@@ -1,10 +1,12 @@
 //! The census as one HTML page that works offline.
 
+mod plots;
+
 use serde_json::{Value, json};
 
 use super::kinds::p_positions;
 use super::prose::{Markup, counted};
-use super::{Convention, Corner, Coverage, Naming, plot};
+use super::{Convention, Corner, Coverage, Naming};
 use crate::fault::Result;
 use crate::tablebase::Oracle;
 use crate::{Board, Position};
@@ -12,10 +14,28 @@ use crate::{Board, Position};
 /// The largest board to play on. The page holds its P-positions, as a base-36 digit for each row.
 const PLAYABLE: Board = Board::of(10, 12);
 
+/// Each uses only those before it.
+const SCRIPTS: [&str; 13] = [
+    include_str!("script/shared.js"),
+    include_str!("script/scrolling.js"),
+    include_str!("script/boards.js"),
+    include_str!("script/view.js"),
+    include_str!("script/bites.js"),
+    include_str!("script/answer.js"),
+    include_str!("script/several.js"),
+    include_str!("script/heat.js"),
+    include_str!("script/marks.js"),
+    include_str!("script/plots.js"),
+    include_str!("script/tracks.js"),
+    include_str!("script/strategy.js"),
+    include_str!("script/play.js"),
+];
+
 /// Needs only summaries: the oracle solves the playable board on the spot if it must.
 pub(crate) fn html(coverage: &Coverage, oracle: &Oracle, convention: Convention) -> Result<String> {
     let data = json!({
         "rows": (1..=coverage.region().max_height()).map(|height| row(coverage, height)).collect::<Vec<_>>(),
+        "searched": [], "hooks": [], "nimValues": [],
         "playable": [PLAYABLE.height(), PLAYABLE.width()],
         "losing": p_positions(oracle, PLAYABLE)?.iter().map(digits).collect::<Vec<_>>().join(" "),
         "poisonAtTop": convention.poison == Corner::TopLeft,
@@ -35,13 +55,23 @@ pub(crate) fn html(coverage: &Coverage, oracle: &Oracle, convention: Convention)
         ("summary", Markup::Xml.marked(&summary)),
         ("convention", Markup::Xml.marked(&convention.describe())),
         ("away", if convention.poison == Corner::TopLeft { "below" } else { "above" }.to_owned()),
-        ("plots", plots(coverage, convention)?),
+        ("map", plots::map(coverage)),
+        ("bites", plots::bites(coverage, convention)),
+        ("tracks", plots::tracks(coverage)?),
+        ("unless tracks", hidden_unless(coverage.extent().0 >= 2)),
+        ("unless searched", hidden_unless(false)),
+        ("unless nim-values", hidden_unless(false)),
         ("version", env!("CARGO_PKG_VERSION").to_owned()),
         ("data", data.to_string()),
-        ("script", [include_str!("shared.js"), include_str!("census.js"), include_str!("play.js")].join("\n")),
+        ("script", SCRIPTS.join("\n")),
     ];
     let fill = |page: String, (name, value): &(&str, String)| page.replace(&format!("{{{{{name}}}}}"), value);
     Ok(fields.iter().fold(include_str!("page.html").to_owned(), fill))
+}
+
+/// The attribute of an element that is about something which the census may not have.
+fn hidden_unless(is_there: bool) -> String {
+    if is_there { String::new() } else { " hidden".into() }
 }
 
 /// The boards of one height from the square one on: each a flat list of rows and columns, or null if unsolved.
@@ -55,29 +85,4 @@ fn row(coverage: &Coverage, height: u32) -> Vec<Value> {
 
 fn digits(position: &Position) -> String {
     position.rows().iter().filter_map(|&length| char::from_digit(length, 36)).collect()
-}
-
-fn plots(coverage: &Coverage, convention: Convention) -> Result<String> {
-    let figure = |canvas: &super::figure::Canvas, attributes: &str| {
-        let caption = canvas.description.render(Markup::Xml);
-        format!("<figure{attributes}>\n{}<figcaption>{caption}</figcaption>\n</figure>\n", canvas.svg())
-    };
-    let mut html = figure(&plot::map(coverage, Default::default()).canvas, "")
-        + &figure(&plot::bites(coverage, convention, Default::default()).canvas, "");
-    let heights = 2..=coverage.extent().0;
-    if !heights.is_empty() {
-        let first = plot::default_height(coverage);
-        let option =
-            |height: u32| format!("<option{}>{height}</option>", if height == first { " selected" } else { "" });
-        let options: String = heights.clone().map(option).collect();
-        html += &format!("<p><label>Tracks of height <select id=\"tracks\">{options}</select></label></p>\n");
-        for height in heights {
-            let hidden = if height == first { "" } else { " hidden" };
-            html += &figure(
-                &plot::tracks(coverage, height, Default::default())?.canvas,
-                &format!(" data-height=\"{height}\"{hidden}"),
-            );
-        }
-    }
-    Ok(html)
 }

@@ -6,5 +6,7 @@ mod looks;
 mod map;
 mod scatter;
 
+pub(super) use axis::Axis;
+pub(super) use frame::Chart;
 pub(crate) use map::map;
 pub(crate) use scatter::{bites, default_height, tracks};

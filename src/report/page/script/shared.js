@@ -27,3 +27,14 @@ function after(rows, [row, col]) {
   const cut = rows.map((length, index) => (index + 1 < row ? length : Math.min(length, col - 1)));
   return cut.filter((length) => length > 0);
 }
+
+const boardName = ([height, width]) => `${height}×${width}`;
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+const landscape = (sides) => [Math.min(...sides), Math.max(...sides)];
+const same = (one, other) => String(one) === String(other);
+
+// Reads 8x10, or 8 for 8x8.
+function parseBoard(text) {
+  const sides = text?.match(/^\s*(\d{1,7})\s*(?:[xX×]\s*(\d{1,7})\s*)?$/);
+  return sides ? [Number(sides[1]), Number(sides[2] ?? sides[1])] : undefined;
+}

@@ -1,6 +1,5 @@
-// A game against the list of P-positions that the solver put in the page.
+// A game against the computer.
 (() => {
-  const losing = new Set(DATA.losing.split(" "));
   let height, width, computerStarts;
   let moves = [];
   let cursor = [1, 1];
@@ -12,15 +11,9 @@
   const square = (bite) => byId(`square-${bite.join("-")}`);
   const allSquares = () => range(1, height).flatMap((row) => range(1, width).map((col) => [row, col]));
 
-  function winningMoves(rows) {
-    const wins = (bite) => losing.has(after(rows, bite).map((length) => length.toString(36)).join(""));
-    return allSquares().filter((bite) => isThere(rows, bite) && wins(bite));
-  }
-
-  // Where nothing wins, eating one square leaves the most room for a mistake.
   function letComputerMove() {
     const rows = position();
-    if (rows.length > 0) moves.push(winningMoves(rows)[0] ?? [rows.length, rows.at(-1)]);
+    if (rows.length > 0) moves.push(strategy.bestMove(rows));
   }
 
   function status(rows) {
@@ -39,7 +32,7 @@
     const hadFocus = byId("bar").contains(document.activeElement);
     while (!isThere(rows, cursor) && cursor[0] + cursor[1] > 2) cursor[cursor[1] > 1 ? 1 : 0] -= 1;
     for (const bite of allSquares()) {
-      const is = (other) => String(other) === String(bite);
+      const is = (other) => same(other, bite);
       const look = !isThere(rows, bite) ? "gone" : is([1, 1]) ? "poison" : hints.some(is) ? "hinted" : "";
       const button = square(bite);
       button.className = look;
@@ -106,7 +99,7 @@
     preview(cursor);
   };
   byId("hint").onclick = () => {
-    const winning = winningMoves(position());
+    const winning = strategy.winningMoves(position());
     draw(winning);
     const names = listed(winning.map((bite) => name(bite, moves.length)), "or");
     byId("status").textContent = names ? `You can win with ${names}.` : "No move wins against best play.";
