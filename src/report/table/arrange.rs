@@ -7,7 +7,7 @@ use super::layout::{Align, BLOCK_GAP, COLUMN_GAP, Part, Shape, Slot, TIGHT_GAP};
 use super::pages::Page;
 use super::sizes::{ColumnSize, row_lines};
 use super::{Cell, Column, Format, Style};
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 
 /// The lines that fit on a page under a caption.
 const PAGE_LINES: usize = 36;
@@ -24,6 +24,15 @@ pub(super) struct Batch<'a> {
     pub(super) rows: &'a [Vec<Cell>],
     pub(super) is_first: bool,
     pub(super) is_last: bool,
+}
+
+/// How the columns go across the page.
+struct Plan {
+    widths: Vec<f32>,
+    runs: Vec<Range<usize>>,
+    gap: f32,
+    /// The span of the widest run.
+    widest: f32,
 }
 
 impl<'a> Batch<'a> {
@@ -77,33 +86,48 @@ impl<'a> Batch<'a> {
 
     /// A part for each run of columns, narrow enough for so many blocks side by side.
     fn across(&self, page: &Page, blocks: usize) -> Result<Vec<Part<'a>>> {
-        let room = page.block_width(blocks);
-        let widths = match self.shape {
-            Shape::List if self.style.format.is_paged() => columns::widths(self.sizes, room, self.style.is_arranged()),
-            _ => self.sizes.iter().map(|size| size.natural()).collect(),
-        };
-        let with_gap = |gap: f32| {
-            let runs = self.runs(&widths, room, gap);
-            (runs.iter().map(|run| run_span(&widths, run.clone(), gap)).fold(0.0, f32::max), runs, gap)
-        };
-        let may_tighten = self.shape == Shape::Matrix && self.style.room.is_given();
-        let (widest, runs, gap) = match (with_gap(COLUMN_GAP), may_tighten.then(|| with_gap(TIGHT_GAP))) {
-            ((widest, usual, _), Some(tight)) if widest > room || tight.1.len() < usual.len() => tight,
-            (usual, _) => usual,
-        };
-        if self.style.is_arranged() {
-            if blocks > 1 && (runs.len() > 1 || widest > room) {
-                let least = columns::span(self.sizes.iter().map(|size| size.least()));
-                let needed = (least + BLOCK_GAP) * blocks as f32 - BLOCK_GAP;
-                return Err(page.too_wide(&format!("the table in {blocks} blocks"), needed, "ask for fewer --blocks"));
-            }
-            if widest > room {
-                let has_blocks = self.shape == Shape::Matrix && self.style.blocks.is_some();
-                let otherwise = if has_blocks { "ask for more --blocks" } else { "give a smaller --font-size" };
-                return Err(page.too_wide("the table", widest, otherwise));
+        let (room, style) = (page.block_width(blocks), self.style);
+        let fits = |plan: &Plan| plan.widest <= room + 0.01 && (blocks == 1 || plan.runs.len() == 1);
+        let mut plan = self.plan(room, COLUMN_GAP);
+        if style.is_arranged() && (!fits(&plan) || plan.runs.len() > 1) {
+            let tight = self.plan(room, TIGHT_GAP);
+            if !fits(&plan) || style.room.is_given() && tight.runs.len() < plan.runs.len() {
+                plan = tight;
             }
         }
-        Ok(runs.into_iter().map(|run| Part { gap, ..self.part(run, &widths) }).collect())
+        if style.is_arranged() && !fits(&plan) {
+            // Blocks with no width may be meant for a landscape page, or for both columns.
+            if style.blocks.is_none() || style.room.width.is_some() {
+                return Err(self.too_wide(page, blocks, plan.widest));
+            }
+            plan = self.plan(f32::INFINITY, COLUMN_GAP);
+        }
+        Ok(plan.runs.into_iter().map(|run| Part { gap: plan.gap, ..self.part(run, &plan.widths) }).collect())
+    }
+
+    fn too_wide(&self, page: &Page, blocks: usize, widest: f32) -> Fault {
+        if blocks > 1 {
+            let least = columns::span(self.sizes.iter().map(|size| size.least()), TIGHT_GAP);
+            let needed = (least + BLOCK_GAP) * blocks as f32 - BLOCK_GAP;
+            let otherwise = "otherwise ask for fewer --blocks or a smaller --font-size";
+            return page.too_wide(&format!("the table in {blocks} blocks"), needed, otherwise);
+        }
+        let has_blocks = self.shape == Shape::Matrix && self.style.blocks.is_some();
+        let otherwise =
+            if has_blocks { "otherwise ask for more --blocks" } else { "otherwise give a smaller --font-size" };
+        page.too_wide("the table", widest, otherwise)
+    }
+
+    fn plan(&self, room: f32, gap: f32) -> Plan {
+        let widths = match self.shape {
+            Shape::List if self.style.format.is_paged() => {
+                columns::widths(self.sizes, room, gap, self.style.is_arranged())
+            }
+            _ => self.sizes.iter().map(|size| size.natural()).collect(),
+        };
+        let runs = self.runs(&widths, room, gap);
+        let widest = runs.iter().map(|run| run_span(&widths, run.clone(), gap)).fold(0.0, f32::max);
+        Plan { widths, runs, gap, widest }
     }
 
     fn runs(&self, widths: &[f32], room: f32, gap: f32) -> Vec<Range<usize>> {

@@ -4,27 +4,26 @@
 
 use std::ops::Range;
 
-use super::layout::COLUMN_GAP;
 use super::sizes::ColumnSize;
 
 /// In ems. Text is wrapped more narrowly only to keep to a layout that the user asked for.
 const NARROWEST_WRAP: u16 = 11;
 
 /// The ems that columns of these widths take together.
-pub(super) fn span(widths: impl IntoIterator<Item = f32>) -> f32 {
-    widths.into_iter().map(|width| width + COLUMN_GAP).sum::<f32>() - COLUMN_GAP
+pub(super) fn span(widths: impl IntoIterator<Item = f32>, gap: f32) -> f32 {
+    widths.into_iter().map(|width| width + gap).sum::<f32>() - gap
 }
 
 /// The widths of a list. The widest columns wrap, if that lets it fit.
-pub(super) fn widths(sizes: &[ColumnSize], room: f32, is_arranged: bool) -> Vec<f32> {
+pub(super) fn widths(sizes: &[ColumnSize], room: f32, gap: f32, is_arranged: bool) -> Vec<f32> {
     let widest = if is_arranged { ColumnSize::stacked } else { ColumnSize::natural };
     let capped = |cap: f32| sizes.iter().map(move |&size| widest(size).min(cap).max(size.least()));
     let natural = || sizes.iter().map(|size| size.natural());
-    if span(natural()) <= room {
+    if span(natural(), gap) <= room {
         return natural().collect();
     }
     let mut caps = (if is_arranged { 1 } else { NARROWEST_WRAP }..=room as u16).rev().map(f32::from);
-    capped(caps.find(|&cap| span(capped(cap)) <= room).unwrap_or(room / 2.0 - 1.0)).collect()
+    capped(caps.find(|&cap| span(capped(cap), gap) <= room).unwrap_or(room / 2.0 - 1.0)).collect()
 }
 
 /// As many columns to each run as fit.

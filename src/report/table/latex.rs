@@ -19,12 +19,14 @@ pub(super) struct Latex {
     is_long: bool,
     has_parts: bool,
     pages: usize,
+    /// The gap between columns that LaTeX has been told.
+    gap: f32,
 }
 
 impl Latex {
     pub(super) fn new(style: Style) -> Self {
         let caption = style.is_numbered().then(|| latex_caption(style.caption.as_ref(), style.label.as_deref()));
-        Self { style, is_float: false, caption, is_long: false, has_parts: false, pages: 0 }
+        Self { style, is_float: false, caption, is_long: false, has_parts: false, pages: 0, gap: COLUMN_GAP }
     }
 
     /// Ours, with powers that are large enough.
@@ -45,7 +47,7 @@ impl Latex {
     }
 
     fn open_page(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        self.pages += 1;
+        (self.pages, self.gap) = (self.pages + 1, COLUMN_GAP);
         let settings = format!("\\begingroup{}\\setlength{{\\tabcolsep}}{{{}em}}", self.font(), COLUMN_GAP / 2.0);
         if self.style.is_bare() {
             if self.style.placing == Placing::Overlays {
@@ -192,7 +194,7 @@ impl Typesetter for Latex {
             }
             self.open_page(out)?;
         }
-        if part.gap != COLUMN_GAP {
+        if std::mem::replace(&mut self.gap, part.gap) != part.gap {
             writeln!(out, "\\setlength{{\\tabcolsep}}{{{}em}}%", part.gap / 2.0)?;
         }
         let flows = self.style.placing == Placing::Long || !part.is_short || self.caption.is_some();

@@ -9,7 +9,7 @@ use crate::report::prose::{Markup, Prose};
 /// In ems, between columns and between blocks.
 pub(super) const COLUMN_GAP: f32 = 0.9;
 pub(super) const BLOCK_GAP: f32 = 2.0;
-/// Between the columns of a matrix, if that saves a part.
+/// Between columns, if that saves a part or lets the table fit.
 pub(super) const TIGHT_GAP: f32 = 0.5;
 /// The most that the small type of a table with a given room measures, in points, unless the user chooses.
 pub(super) const LARGEST_SMALL_TYPE: f32 = 10.0;

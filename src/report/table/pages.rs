@@ -88,7 +88,7 @@ impl Page {
 
     /// Refuses a table that must stay on one page and cannot. `height` is `None` if more rows are to come.
     pub(super) fn require_room(&self, height: Option<f32>) -> Result<()> {
-        const OTHERWISE: &str = "show less of it, give it more --width or a smaller --font-size, leave out its \
+        const OTHERWISE: &str = "otherwise show less of it, give it more --width or a smaller --font-size, leave out its \
             caption with --no-caption, or spread it over slides with --overlays";
         match height {
             Some(height) if self.is_only && height > self.height => {

@@ -83,7 +83,8 @@ fn fraction_width(decimals: usize) -> f32 {
 
 fn longest_word(text: &str) -> f32 {
     let width = |word: &str| match word.is_ascii() {
-        true if word.len() <= LONGEST_WORD => ems(word),
+        // A capital W is a little more than an em.
+        true if word.len() <= LONGEST_WORD => ems(word) + 0.03 * word.matches('W').count() as f32,
         true => NARROWEST_TEXT,
         false => ems(word).min(2.0 * NARROWEST_TEXT),
     };

@@ -79,7 +79,7 @@ impl Typesetter for Typst {
             writeln!(out, "#block(sticky: true, below: 0.5em, emph[{name}])")?;
         }
         let each = |write: &dyn Fn(&Slot) -> String| part.slots.iter().map(write).collect::<Vec<_>>().join(", ");
-        let widths = each(&|slot| if slot.wraps { format!("{:.1}em", slot.width + COLUMN_GAP) } else { "auto".into() });
+        let widths = each(&|slot| if slot.wraps { format!("{:.1}em", slot.width + part.gap) } else { "auto".into() });
         let aligns = each(&|slot| match slot.align {
             Align::Left => "left".into(),
             Align::Centre => "center".into(),
@@ -91,7 +91,7 @@ impl Typesetter for Typst {
             writeln!(out, "  inset: (x: {}em),", part.gap / 2.0)?;
         }
         if part.blocks > 1 {
-            let gap = |index| format!("{:.1}em", if part.opens_block(index) { BLOCK_GAP - COLUMN_GAP } else { 0.0 });
+            let gap = |index| format!("{:.1}em", if part.opens_block(index) { BLOCK_GAP - part.gap } else { 0.0 });
             writeln!(out, "  column-gutter: ({},),", (1..part.slots.len()).map(gap).collect::<Vec<_>>().join(", "))?;
         }
         if !self.style.has_header {

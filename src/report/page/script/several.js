@@ -3,9 +3,10 @@
   const body = byId("several").tBodies[0];
   for (const board of census.several) {
     const row = add(body, "tr", { "data-board": board.sides.join("x") });
-    add(add(row, "th", { scope: "row" }), "button", {}, boardName(board.sides));
+    const button = add(add(row, "th", { scope: "row" }), "button", {}, boardName(board.sides));
     add(row, "td", {}, census.moveNames(board) + (board.isComplete ? "" : ", and perhaps more"));
     row.onclick = () => {
+      button.focus({ preventScroll: true });
       holdStill(row, () => view.showBoard(board.sides));
       reveal(byId("verdict"));
     };
