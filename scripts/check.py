@@ -134,8 +134,8 @@ def main() -> None:
     options = parser.parse_args()
     db = sqlite3.connect(f"{options.database.resolve().as_uri()}?mode=ro", uri=True)
     header = [db.execute(f"PRAGMA {field}").fetchone()[0] for field in ("application_id", "user_version")]
-    if header != [1128811856, 1]:
-        sys.exit(f"{options.database} is not a census of format 1")
+    if header not in ([1128811856, 1], [1128811856, 2]):
+        sys.exit(f"{options.database} is not a census of format 1 or 2")
     strips = db.execute("SELECT strip, width FROM strips WHERE width > 0 ORDER BY strip").fetchall()
     if not strips:
         sys.exit(f"{options.database} holds no packed positions, so there is nothing to check")

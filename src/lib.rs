@@ -5,6 +5,7 @@
 //! into one SQLite file, and a [`Tablebase`] answers questions from that file.
 //!
 //! ```
+//! # #[cfg(feature = "sqlite")] {
 //! use chomp_census::{Bite, Census, Ending, Outcome, Region, Tablebase};
 //!
 //! # let folder = tempfile::tempdir().unwrap();
@@ -15,49 +16,78 @@
 //! let tablebase = Tablebase::open(&database)?;
 //! assert_eq!(tablebase.outcome(&"5,5,2,2".parse()?)?, Outcome::P);
 //! assert_eq!(tablebase.winning_moves(&"8x10".parse()?)?, [Bite::new(4, 9), Bite::new(5, 6)]);
+//! # }
 //! # Ok::<(), chomp_census::Error>(())
 //! ```
 //!
-//! The modules are private. Each imports only from those above it.
+//! | Cargo feature | what it adds |
+//! |---|---|
+//! | none | the solver alone: the game, and a [`Tablebase`] that solves in memory |
+//! | `sqlite` | the database, on the system's SQLite: `Census`, and a tablebase over a file |
+//! | `bundled` (default) | the same, with SQLite compiled in |
+//! | `cli` (default) | the `chomp` command |
+//!
+//! The modules are private. Each imports only from those above it, and from the names that the crate
+//! exports. docs/glossary.md defines their terms.
 //!
 //! | module | its one job |
 //! |---|---|
+//! | `words` | numbers, sizes and times as people read them |
+//! | `error` | the public error |
+//! | `fault` | what can go wrong, as data |
+//! | `machine` | the cores, memory and disk that this process may use |
+//! | `cpu` | which instruction set to use |
 //! | `game` | positions, bites, boards and regions; their notation; the proved strategies |
 //! | `reference` | the solver that is plainly the definition, as the oracle of the tests |
-//! | `rank` | strips, ranks and tiles |
-//! | `cpu` | which instruction set to use |
+//! | `rank` | strips, and the ranks of positions in them |
 //! | `sweep` | classifies tiles, with one kernel for each instruction set |
 //! | `codec` | the packed chunk |
-//! | `store` | the SQLite file: schema, transactions, merging |
-//! | `census` | plans, schedules, commits and resumes a run |
+//! | `engine` | solves a strip on many threads, between a source and a sink of P-positions |
+//! | `cost` | what a strip will take, and how best to lay it out and share the memory |
 //! | `tablebase` | the outcome and winning bites of any position |
-//! | `verify` | checks what is stored, never through `sweep` or `tablebase` |
+//! | `store` | the SQLite file: schema, migrations, transactions, merging |
+//! | `run` | plans, commits and resumes a census |
+//! | `verify` | checks what is stored, never through `sweep`, `engine` or `tablebase` |
 //! | `query` | the SQL functions and virtual tables |
 //! | `report` | tables and figures as data, and one writer for each format |
 //! | `cluster` | Slurm scripts from a plan |
 //! | `cli` | one file for each subcommand |
 
-mod census;
+// A smaller build leaves unused what the lower modules offer to the command.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
 mod cluster;
 mod codec;
+mod cost;
 mod cpu;
+mod engine;
 mod error;
 mod fault;
 mod game;
 mod machine;
+#[cfg(feature = "cli")]
 mod query;
 mod rank;
 mod reference;
+#[cfg(feature = "cli")]
 mod report;
+#[cfg(feature = "sqlite")]
+mod run;
+#[cfg(feature = "sqlite")]
 mod store;
 mod sweep;
 mod tablebase;
+#[cfg(feature = "cli")]
 mod verify;
 mod words;
 
-pub use census::{Census, Ending};
+#[cfg(feature = "cli")]
 pub use cli::run_command_line;
 pub use error::{Error, Result};
 pub use game::{Bite, Board, BoardSummary, Outcome, Position, Region};
+#[cfg(feature = "sqlite")]
+pub use run::{Census, Ending, Progress};
 pub use tablebase::Tablebase;

@@ -37,9 +37,14 @@ impl Reference {
 
 /// Every position that fits in the board as it stands, in lexicographic order.
 pub(crate) fn positions_in(board: Board) -> impl Iterator<Item = Position> {
-    let mut rows = vec![0; board.height() as usize];
+    positions_within(&board.position())
+}
+
+/// Every position that fits in the shape as it stands, in lexicographic order.
+pub(crate) fn positions_within(shape: &Position) -> impl Iterator<Item = Position> + use<> {
+    let (caps, mut rows) = (shape.rows().to_vec(), vec![0; shape.rows().len()]);
     std::iter::from_fn(move || {
-        let room = |row: usize| if row == 0 { board.width() } else { rows[row - 1] };
+        let room = |row: usize| if row == 0 { caps[0] } else { caps[row].min(rows[row - 1]) };
         let growing = (0..rows.len()).rev().find(|&row| rows[row] < room(row))?;
         rows[growing] += 1;
         rows[growing + 1..].fill(0);

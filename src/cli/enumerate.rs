@@ -1,5 +1,6 @@
 //! `chomp enumerate`: the main job.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -8,9 +9,9 @@ use super::shared::args::{JournalArg, RegionArgs, parse_duration, parse_size, wa
 use super::shared::console;
 use super::shared::progress::Meter;
 use super::{Context, Exit};
-use crate::census::{Census, Ending, Event, Outturn, Prepared, Progress};
 use crate::fault::Result;
-use crate::game::Summaries;
+use crate::game::{Summaries, Verdicts};
+use crate::run::{Census, Ending, Event, Prepared, Progress, Report};
 use crate::store::{self, Store};
 use crate::words;
 use crate::{Board, Region, report};
@@ -21,11 +22,14 @@ const DEFAULT_LIMIT: Board = Board::of(16, 16);
 ///
 /// Every position that fits in the limit is classified and stored. Work is committed about once a
 /// second, so the same command resumes after a stop or a crash. With no limit it does 16x16.
+///
+/// A limit with a comma or a power is a shape: row lengths, where 42^4 is four rows of 42.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
   chomp enumerate 16                        every board up to 16x16
   chomp enumerate 10x42 4x500               the union of two limits
+  chomp enumerate \"42^4,4^29\"               every position that fits in this shape
   chomp enumerate --max-squares 420         every board of at most 420 squares
   chomp enumerate 24 --dry-run              what would it take?
   chomp enumerate 26 --time-limit 8h        as far as it gets in a night")]
@@ -56,7 +60,8 @@ pub(super) struct Enumerate {
     /// First check every stored chunk, and recompute those that are damaged or missing
     #[arg(long, conflicts_with = "dry_run")]
     repair: bool,
-    /// Compute the region in the strip of N rows, even if it is known, as a second opinion
+    /// Compute the region in the strip of N rows, even if it is known, as a second opinion; a shape is
+    /// computed as it stands, with the rows after the first N indexed by their columns
     #[arg(long, value_name = "N")]
     strip_height: Option<u32>,
     /// Also compute the boards that are known only from a summary
@@ -66,11 +71,12 @@ pub(super) struct Enumerate {
 
 impl Enumerate {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let region = match self.region.region()? {
-            None if !self.repair => Some(Region::new(&[DEFAULT_LIMIT], None)?),
+        let (region, shapes) = match self.region.region_and_shapes()? {
+            (None, shapes) if shapes.is_empty() && !self.repair => (Some(Region::new(&[DEFAULT_LIMIT], None)?), shapes),
             named => named,
         };
         let census = Census {
+            shapes,
             threads: self.threads,
             memory: self.memory,
             max_disk: self.max_disk,
@@ -85,15 +91,15 @@ impl Enumerate {
         };
         warn_of_network(&context.db, census.journal);
         let prepared = census.prepare(&context.db)?;
-        if let Some(region) = region.as_ref().filter(|_| self.dry_run) {
-            return dry_run(region, &prepared, &context.db);
+        if self.dry_run {
+            return dry_run(&census, &prepared, &context.db);
         }
         prepared.check_room()?;
-        let outturn = execute(prepared, &context.db)?;
+        let ran = execute(prepared, &context.db)?;
         let mut summary = format!(
             "Classified {} in {}. {} takes {}.\n",
-            words::counted(outturn.positions, "new position"),
-            words::time(outturn.seconds),
+            words::counted(ran.positions, "new position"),
+            words::time(ran.seconds),
             context.db.display(),
             words::size(store::bytes_on_disk(&context.db))
         );
@@ -103,8 +109,12 @@ impl Enumerate {
             report::write_summary_tables(&out, region, &finished)?;
             summary = format!("{}{summary}The tables are in {}.\n", findings(region, &finished), out.display());
         }
+        for shape in census.shapes.iter().rev().filter(|_| context.db.exists()) {
+            let verdicts = Store::open(&context.db)?.verdicts_of(shape)?;
+            summary.insert_str(0, &verdicts.as_ref().map(shape_findings).unwrap_or_default());
+        }
         let printed = console::print(summary);
-        let cause = match outturn.ending {
+        let cause = match ran.ending {
             Ending::Done => return printed.map(|()| Exit::Done),
             Ending::Signal => "by a signal. To resume,",
             Ending::TimeLimit => "at the time limit. To resume,",
@@ -116,22 +126,29 @@ impl Enumerate {
 }
 
 fn strips(prepared: &Prepared) -> String {
-    let strips: Vec<String> = prepared.plan.strips.iter().map(|strip| strip.board.to_string()).collect();
+    let strips: Vec<String> = prepared.plan.strips.iter().map(|plan| plan.strip.to_string()).collect();
     if strips.is_empty() { "none".into() } else { strips.join(" ") }
 }
 
-fn dry_run(region: &Region, prepared: &Prepared, database: &Path) -> Result<Exit> {
-    let finished = Store::open_if_present(database)?.map(|store| store.summaries_in(region)).transpose()?;
-    let (boards, finished) = (region.boards().count() as u64, finished.map_or(0, |finished| finished.len() as u64));
+fn dry_run(census: &Census, prepared: &Prepared, database: &Path) -> Result<Exit> {
+    let (store, mut limits) = (Store::open_if_present(database)?, String::new());
+    if let Some(region) = &census.region {
+        let finished = store.as_ref().map(|store| store.summaries_in(region)).transpose()?.unwrap_or_default();
+        let [boards, finished] = [region.boards().count(), finished.len()].map(|count| words::count(count as u64));
+        limits += &format!("boards     {boards}, of which {finished} finished\n");
+    }
+    if !census.shapes.is_empty() {
+        let verdicts = store.iter().flat_map(|store| census.shapes.iter().map(|shape| store.verdicts_of(shape)));
+        let finished = verdicts.filter_map(Result::transpose).collect::<Result<Vec<_>>>()?.len();
+        limits += &format!("shapes     {}, of which {finished} finished\n", census.shapes.len());
+    }
     console::print(format_args!(
-        "boards     {}, of which {} finished\n\
+        "{limits}\
          strips     {}\n\
          positions  {} to classify\n\
          memory     about {} (the budget is {})\n\
          disk       about {} more ({} is free)\n\
          time       about {} on {}\n",
-        words::count(boards),
-        words::count(finished),
         strips(prepared),
         words::count(prepared.plan.positions()),
         words::size(prepared.peak_memory()?),
@@ -147,7 +164,7 @@ fn dry_run(region: &Region, prepared: &Prepared, database: &Path) -> Result<Exit
     Ok(Exit::Done)
 }
 
-fn execute(prepared: Prepared, database: &Path) -> Result<Outturn> {
+fn execute(prepared: Prepared, database: &Path) -> Result<Report> {
     let (meter, several_strips) = (Meter::new(), prepared.plan.strips.len() > 1);
     if !prepared.plan.strips.is_empty() {
         meter.say(format_args!(
@@ -176,6 +193,16 @@ fn describe(progress: &Progress) -> String {
     }
     let eta = progress.seconds_left.map_or(String::new(), |seconds| format!(", ETA {}", words::time(seconds.ceil())));
     format!("{strip} to width {width}, {} positions/s{eta}", words::roughly(progress.positions_per_second))
+}
+
+fn shape_findings(verdicts: &Verdicts) -> String {
+    let boards: BTreeSet<Board> = verdicts.p_hooks.iter().map(|hook| hook.first_move().0.landscape()).collect();
+    format!(
+        "Solved {}, which holds {}, and proves a winning first move on {}.\n",
+        verdicts.shape.short_name(),
+        words::counted(verdicts.p_positions, "P-position"),
+        words::counted(boards.len() as u64, "board")
+    )
 }
 
 fn findings(region: &Region, finished: &Summaries) -> String {

@@ -4,16 +4,16 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 
+use super::shared::args::parse_limit;
 use super::shared::console;
 use super::{Context, Exit};
-use crate::Board;
 use crate::fault::Result;
 use crate::query::export;
 use crate::report::table::{Cell, Column, Format, Style, TableWriter};
 use crate::tablebase::Oracle;
 use crate::words;
 
-/// Write the P-positions of a solved board, with one integer column for each row
+/// Write the P-positions of a solved board or shape, with one integer column for each row
 ///
 /// The columns are row1, row2 and so on, and hold 0 where a position has no such row. The number
 /// of positions is said first, on standard error.
@@ -24,7 +24,7 @@ Examples:
   chomp export 8x8 --format json
   chomp export 4x100 --into positions.db     as the table p_positions_4x100")]
 pub(super) struct Export {
-    /// The board, as HEIGHTxWIDTH; it is not turned, so 100x3 has a hundred columns
+    /// A board such as 4x100, or a shape such as 42^4,4^29; it is not turned, so 100x3 has a hundred columns
     #[arg(required = true, allow_negative_numbers = true, value_hint = ValueHint::Other)]
     board: Vec<String>,
     /// How to write them to standard output
@@ -44,9 +44,10 @@ enum DataFormat {
 
 impl Export {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let board: Board = self.board.join(" ").parse()?;
+        let limit = parse_limit(&self.board.join(" "))?;
+        let board = limit.short_name();
         let oracle = Oracle::open_if_present(&context.db)?;
-        let export = export::Export::new(&oracle, board)?;
+        let export = export::Export::new(&oracle, limit)?;
         console::say(format_args!("{board} holds {}.", words::counted(export.count, "P-position")));
         if let Some(path) = &self.into {
             let table = export.table();

@@ -68,6 +68,10 @@ impl Merge {
             words::count(merged.boards_added),
             words::count(merged.boards_compared),
         );
+        if merged.shapes_added + merged.shapes_compared > 0 {
+            let [added, compared] = [merged.shapes_added, merged.shapes_compared].map(words::count);
+            text += &format!("Shapes: {added} added, {compared} compared and equal.\n");
+        }
         if !self.summary_only {
             let [added, compared] = [merged.positions_added, merged.positions_compared].map(words::count);
             text += &format!("Positions: {added} added, {compared} compared and equal.\n");

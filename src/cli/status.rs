@@ -8,6 +8,7 @@ use super::shared::console;
 use super::{Context, Exit};
 use crate::fault::Result;
 use crate::query::status::{self, Run, StripStatus};
+use crate::rank::{Layout, Strip};
 use crate::words;
 use crate::{Bite, Board};
 
@@ -77,7 +78,13 @@ fn text(status: &status::Status, database: &Path) -> String {
         sheet.add("summaries", within(&boards, &status.summary_only));
         sheet.add("", ["p_positions and export need `chomp enumerate --with-positions` for these".into()]);
     }
-    sheet.add("positions", status.strips.iter().map(strip_line));
+    sheet.add(
+        "shapes",
+        (status.shapes > 0).then(|| format!("{} finished, in the table shapes", words::count(status.shapes))),
+    );
+    let boards = status.strips.iter().map(|strip| strip_line(format!("{}x{}", strip.height, strip.width), strip));
+    let shapes = status.shape_strips.iter().map(|(layout, strip)| strip_line(shape_name(layout, strip), strip));
+    sheet.add("positions", boards.chain(shapes));
     let run = status.last_run.as_ref();
     if run.is_none_or(|run| run.state != Run::RUNNING) {
         let writer = if status.writer_is_alive { "a merge, or a run that is starting or ending" } else { "nothing" };
@@ -96,8 +103,13 @@ fn within(boards: &str, corners: &[Board]) -> Vec<String> {
     }
 }
 
-fn strip_line(strip: &StripStatus) -> String {
-    let line = format!("{}x{} holds {}", strip.height, strip.width, words::counted(strip.p_positions, "P-position"));
+/// As far as it is finished.
+fn shape_name(layout: &Layout, strip: &StripStatus) -> String {
+    Strip::of(layout.clone(), strip.width).to_string()
+}
+
+fn strip_line(limit: String, strip: &StripStatus) -> String {
+    let line = format!("{limit} holds {}", words::counted(strip.p_positions, "P-position"));
     match strip.positions_past_width {
         0 => line,
         past => format!("{line}; {} wider positions are classified too", words::roughly(past as f64)),
@@ -159,6 +171,14 @@ fn object(status: &status::Status, database: &Path) -> Value {
             "positions_past_width": strip.positions_past_width,
         })
     };
+    let shape_strip = |(layout, strip): &(Layout, StripStatus)| {
+        json!({
+            "layout": layout.to_string(),
+            "shape": (strip.width > 0).then(|| shape_name(layout, strip)),
+            "n_p_positions": strip.p_positions,
+            "positions_past_width": strip.positions_past_width,
+        })
+    };
     json!({
         "database": database.to_string_lossy(),
         "bytes": status.bytes,
@@ -171,6 +191,8 @@ fn object(status: &status::Status, database: &Path) -> Value {
         "strips": status.strips.iter().map(strip).collect::<Value>(),
         "n_runs": status.runs,
         "last_run": status.last_run.as_ref().map(run_object),
+        "n_shapes": status.shapes,
+        "shape_strips": status.shape_strips.iter().map(shape_strip).collect::<Value>(),
     })
 }
 

@@ -1,8 +1,9 @@
 //! What each job needs, from the estimates behind `enumerate --dry-run`, and what it asks Slurm for.
 
 use super::{Folder, Request};
-use crate::census::{Census, Plan, estimate};
+use crate::cost::Cost;
 use crate::fault::{Fault, Result};
+use crate::run::{Census, Plan};
 use crate::store::Store;
 use crate::words;
 use crate::{Board, Region};
@@ -62,8 +63,12 @@ impl Schedule {
             Some(store) => store.at_one_moment(|| Plan::new(&census, Some(&store)))?,
             None => Plan::new(&census, None)?,
         };
-        let mut jobs =
-            plan.strips.iter().map(|strip| Job::new(request, folder, strip.board)).collect::<Result<Vec<_>>>()?;
+        let mut jobs = plan
+            .strips
+            .iter()
+            .filter_map(|plan| plan.strip.board())
+            .map(|strip| Job::new(request, folder, strip))
+            .collect::<Result<Vec<_>>>()?;
         jobs.sort_by(|a, b| b.seconds.total_cmp(&a.seconds));
         let mut lanes = vec![0.0_f64; request.max_jobs.unwrap_or(usize::MAX).min(jobs.len())];
         for job in &mut jobs {
@@ -71,7 +76,7 @@ impl Schedule {
                 (job.lane, *busy) = (lane, *busy + job.seconds);
             }
         }
-        let merge_bytes = if request.summary_only { 0.0 } else { plan.left(estimate::disk_bytes) };
+        let merge_bytes = if request.summary_only { 0.0 } else { plan.disk_bytes() };
         Ok(Self {
             jobs,
             lanes: lanes.len(),
@@ -104,7 +109,7 @@ impl Job {
         let ahead = if own.plan.positions() <= shared.plan.positions() { &own_database } else { &request.database };
         let one_thread = census.clone().threads(1);
         let ahead = one_thread.prepare(ahead)?;
-        let (bytes, bytes_to_add) = (estimate::disk_bytes(strip), own.plan.left(estimate::disk_bytes));
+        let (bytes, bytes_to_add) = (Cost::of_board(strip).disk_bytes, own.plan.disk_bytes());
         let cpu_seconds = ahead.seconds();
         let full_check = if request.checks_in_full {
             SWEEPS_PER_FULL_CHECK * one_thread.prepare(&request.database)?.seconds() / cpus as f64

@@ -88,6 +88,7 @@ fn decode(order: u32, streams: &[u8], unary: &[[u8; 8]], offsets: &mut [u32]) ->
     places[0].write(u8::MAX);
     for word in unary.iter().map(|word| u64::from_le_bytes(*word)) {
         let room = places.get_mut(1 + count..65 + count).filter(|_| word != 0)?;
+        debug_assert_eq!(room.len(), 64);
         // SAFETY: it has 64 bytes.
         unsafe { _mm512_storeu_si512(room.as_mut_ptr().cast(), _mm512_mask_compress_epi8(in_word, word, in_word)) };
         in_word = _mm512_add_epi8(in_word, _mm512_set1_epi8(64));
@@ -102,6 +103,7 @@ fn decode(order: u32, streams: &[u8], unary: &[[u8; 8]], offsets: &mut [u32]) ->
     for (group, offsets) in offsets.chunks_mut(16).enumerate() {
         let lanes = _bzhi_u32(0xffff, offsets.len() as u32) as u16;
         let (places, bytes) = (places[16 * group..].as_ptr().cast::<i8>(), streams.get(mantissa_bits / 8..)?);
+        debug_assert!(lanes.count_ones() as usize == offsets.len() && 16 * group + offsets.len() <= count);
         // SAFETY: the masks keep each load to the places that are written, and to the stream.
         let (before, after, window) = unsafe {
             let window = _mm512_maskz_loadu_epi8(_bzhi_u64(!0, bytes.len().min(64) as u32), bytes.as_ptr().cast());

@@ -20,7 +20,8 @@ pub(crate) const MAX_SPAN: u64 = 1 << 31;
 /// One row of the `chunks` table. Nothing in it is trusted until it is unpacked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Chunk<'a> {
-    pub(crate) strip: u32,
+    /// The key of its strip.
+    pub(crate) strip: u64,
     pub(crate) ranks: Range<u64>,
     pub(crate) checksum: u32,
     pub(crate) data: Cow<'a, [u8]>,
@@ -44,7 +45,7 @@ impl Chunk<'_> {
     /// It covers the key too, so that a chunk filed under other ranks shows.
     pub(crate) fn true_checksum(&self) -> u32 {
         let mut key = [0; 24];
-        for (bytes, number) in key.chunks_exact_mut(8).zip([self.strip.into(), self.ranks.start, self.ranks.end]) {
+        for (bytes, number) in key.chunks_exact_mut(8).zip([self.strip, self.ranks.start, self.ranks.end]) {
             bytes.copy_from_slice(&u64::to_le_bytes(number));
         }
         let mut crc = crc32fast::Hasher::new();
@@ -85,7 +86,6 @@ mod tests {
         for _ in 0..300 {
             let ((offsets, span), origin) = (random_offsets(&mut rng), rng.u64(..1 << 62));
             let (mut next, mut ranks) = (origin, Vec::new());
-            assert!(pack::pack_some(0, &offsets, None) == pack::pack_some(0, &offsets, Avx512::chosen()));
             for chunk in pack(9, origin..origin + u64::from(span), origin, &offsets) {
                 assert!(chunk.ranks.start == next && chunk.data.len() <= MAX_BYTES);
                 chunk.unpack(&mut unpacked).unwrap();
@@ -94,6 +94,34 @@ mod tests {
             }
             assert_eq!(next, origin + u64::from(span));
             assert!(ranks.into_iter().eq(offsets.iter().map(|&offset| origin + u64::from(offset))));
+        }
+    }
+
+    #[test]
+    fn the_vector_kernel_gives_the_same_bytes_and_refuses_the_same() {
+        let Some(vectors) = Avx512::chosen() else {
+            // Past the harness, which would hide it.
+            let note = b"NOT RUN: the codec's AVX-512 kernel, which this CPU lacks\n";
+            return std::io::Write::write_all(&mut std::io::stderr(), note).unwrap();
+        };
+        let mut rng = fastrand::Rng::with_seed(9);
+        for _ in 0..600 {
+            let (offsets, _) = random_offsets(&mut rng);
+            let (mut data, count) = pack::pack_some(0, &offsets, None);
+            assert!((data.clone(), count) == pack::pack_some(0, &offsets, Some(vectors)));
+            for _ in 0..4 {
+                let [singly, by_vectors] = [None, Some(vectors)].map(|vectors| {
+                    let mut offsets = Vec::new();
+                    unpack::decode(&data, &mut offsets, vectors).map(|_| offsets)
+                });
+                assert!(singly == by_vectors, "{data:?}");
+                let at = rng.usize(..data.len());
+                match rng.u8(..3) {
+                    0 => data.truncate(at + 1),
+                    1 => data.insert(at, rng.u8(..)),
+                    _ => data[at] ^= 1 << rng.u8(..8),
+                }
+            }
         }
     }
 
@@ -123,11 +151,6 @@ mod tests {
             }
             assert!(chunk.unpack(&mut unpacked).is_err());
             chunk.checksum = chunk.true_checksum();
-            let [singly, by_vectors] = [None, Avx512::chosen()].map(|vectors| {
-                let mut offsets = Vec::new();
-                unpack::decode(&chunk.data, &mut offsets, vectors).map(|_| offsets)
-            });
-            assert!(singly == by_vectors, "{chunk:?}");
             if chunk.unpack(&mut unpacked).is_ok() {
                 assert!(unpacked.is_sorted_by(|a, b| a < b));
                 assert!(unpacked.iter().all(|&offset| chunk.ranks.contains(&offset.into())));

@@ -11,7 +11,7 @@ const SAMPLES: usize = 96;
 
 /// Chunks that cover the ranks exactly, and list `origin + offset` for each ascending offset.
 #[inline(always)]
-pub(crate) fn pack(strip: u32, ranks: Range<u64>, origin: u64, mut offsets: &[u32]) -> Vec<Chunk<'static>> {
+pub(crate) fn pack(strip: u64, ranks: Range<u64>, origin: u64, mut offsets: &[u32]) -> Vec<Chunk<'static>> {
     assert!(origin <= ranks.start && ranks.end - origin <= MAX_SPAN);
     let mut chunks = Vec::new();
     let mut start = ranks.start;

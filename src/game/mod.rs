@@ -6,6 +6,7 @@ mod position;
 mod region;
 pub(crate) mod strategy;
 mod summary;
+mod verdicts;
 
 pub use board::Board;
 pub(crate) use notation::TIMES;
@@ -14,3 +15,4 @@ pub use region::Region;
 pub(crate) use region::maximal;
 pub use summary::BoardSummary;
 pub(crate) use summary::Summaries;
+pub(crate) use verdicts::{Hook, Verdicts};

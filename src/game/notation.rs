@@ -85,6 +85,12 @@ fn row_lengths(text: &str) -> Result<Vec<u32>> {
             {
                 return Err(Error::Input("it seems to have a thousands separator; write numbers like 1000".into()));
             }
+            if repeats == 0 {
+                return Err(Error::Input(format!(
+                    "{} has the power 0, which means no row; leave it out",
+                    quoted(word)
+                )));
+            }
             if repeats as usize > Position::MAX_SIDE as usize - rows.len() {
                 return Err(Position::too_large());
             }
@@ -92,6 +98,34 @@ fn row_lengths(text: &str) -> Result<Vec<u32>> {
         }
     }
     Ok(rows)
+}
+
+impl Position {
+    /// Reads a limit. With a comma or a power it is a shape, and otherwise a board, so `16` is 16x16.
+    pub(crate) fn from_limit(text: &str) -> Result<Self> {
+        if !text.contains([',', '^']) {
+            return Ok(text.parse::<Board>()?.position());
+        }
+        let shape = text.parse()?;
+        // Read as rows, 100,000 would silently be the one row 100.
+        if text.split(',').skip(1).any(|cell| cell.len() == 3 && cell.starts_with('0')) {
+            return Err(Error::Input(format!(
+                "{} seems to have a thousands separator; write numbers like 1000",
+                quoted(text)
+            )));
+        }
+        Ok(shape)
+    }
+
+    /// For messages: a board by its size, and any other position by its rows while they are few.
+    pub(crate) fn short_name(&self) -> String {
+        let (board, rows) = (Board::around(self), format!("{self:#}"));
+        match rows.len() {
+            _ if self.is_board() => board.to_string(),
+            ..=60 => rows,
+            _ => format!("this position within {board}"),
+        }
+    }
 }
 
 /// Writes `5,5,2,2`; with `{:#}`, equal rows are gathered, as in `5^2,2^2`.
@@ -129,7 +163,9 @@ mod tests {
             assert_eq!(text.parse::<Position>().unwrap().rows(), [5, 5, 2, 2], "{text}");
         }
         assert_eq!("2x3".parse::<Position>().unwrap().rows(), [3, 3]);
-        for text in ["", "0", "2,5", "5,0,2", "5,,2", "5,-2", "(5,2", "1^99999999999", "2000000", "5^", "12,000"] {
+        for text in
+            ["", "0", "2,5", "5,0,2", "5,,2", "5,-2", "(5,2", "1^99999999999", "2000000", "5^", "12,000", "5,3^0"]
+        {
             assert!(matches!(text.parse::<Position>(), Err(Error::Input(_))), "{text}");
         }
     }

@@ -114,6 +114,38 @@ impl Position {
         self.rows[0]
     }
 
+    /// The length of a row, counted from 1, or 0 where there is none.
+    pub(crate) fn row(&self, row: u32) -> u32 {
+        self.rows.get((row as usize).wrapping_sub(1)).copied().unwrap_or(0)
+    }
+
+    /// The height of a column, counted from 1.
+    pub(crate) fn column(&self, col: u32) -> u32 {
+        self.rows.partition_point(|&length| length >= col) as u32
+    }
+
+    pub(crate) fn is_board(&self) -> bool {
+        self.rows.last() == Some(&self.width())
+    }
+
+    /// Whether no row is longer than the same one of these.
+    pub(crate) fn fits_under(&self, rows: &[u32]) -> bool {
+        self.rows.len() <= rows.len() && self.rows.iter().zip(rows).all(|(own, other)| own <= other)
+    }
+
+    /// How many positions fit in it, or `None` if they outnumber the 63-bit ranks.
+    pub(crate) fn position_count(&self) -> Option<u64> {
+        // For each length of the row in hand, the tails that start with a row no longer than that.
+        let mut tails = vec![1_u64];
+        for &length in self.rows.iter().rev() {
+            tails.resize(length as usize + 1, tails[tails.len() - 1]);
+            for slice in 1..tails.len() {
+                tails[slice] = tails[slice].checked_add(tails[slice - 1]).filter(|&sum| sum <= i64::MAX as u64)?;
+            }
+        }
+        tails.last().map(|count| count - 1)
+    }
+
     /// The number of squares, the poison included.
     pub fn squares(&self) -> u64 {
         self.rows.iter().map(|&length| u64::from(length)).sum()
@@ -146,8 +178,7 @@ impl Position {
 
     /// The mirror image in the diagonal through the poison. It has the same outcome.
     pub fn transposed(&self) -> Self {
-        let column = |col: u32| self.rows.partition_point(|&length| length >= col) as u32;
-        Self { rows: (1..=self.width()).map(column).collect() }
+        Self { rows: (1..=self.width()).map(|col| self.column(col)).collect() }
     }
 }
 

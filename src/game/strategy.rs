@@ -7,23 +7,22 @@ pub(crate) fn outcome(position: &Position) -> Option<Outcome> {
     if let Some(moves) = winning_moves(position) {
         return Some(if moves.is_empty() { Outcome::P } else { Outcome::N });
     }
-    // Equal arms: (2,2) leaves a balanced hook. A rectangle: strategy stealing.
-    let is_rectangle = position.rows().last() == Some(&position.width());
-    (position.height() == position.width() || is_rectangle).then_some(Outcome::N)
+    // Equal arms: (2,2) leaves a balanced L. A rectangle: strategy stealing.
+    (position.height() == position.width() || position.is_board()).then_some(Outcome::N)
 }
 
 /// Every winning bite, sorted, if a theorem gives them all.
 pub(crate) fn winning_moves(position: &Position) -> Option<Vec<Bite>> {
     let (height, width) = (position.height(), position.width());
-    let second_row = position.rows().get(1).copied().unwrap_or(0);
+    let second_row = position.row(2);
     let winner = if second_row <= 1 {
-        hook(height, width)
+        ell(height, width)
     } else if height == 2 {
         two_rows(width, second_row)
     } else if width == 2 {
-        let second_column = position.rows().partition_point(|&length| length == 2) as u32;
+        let second_column = position.column(2);
         two_rows(height, second_column).map(Bite::transposed)
-    } else if height == width && position.rows().last() == Some(&width) {
+    } else if height == width && position.is_board() {
         Some(Bite::new(2, 2))
     } else {
         return None;
@@ -33,14 +32,14 @@ pub(crate) fn winning_moves(position: &Position) -> Option<Vec<Bite>> {
 
 /// How many P-positions fit in n x n, from the counts of (n - 1) x n and (n - 1) x (n - 1).
 ///
-/// A position whose top row and left column both have n squares is P only if it is the bare hook,
+/// A position whose top row and left column both have n squares is P only if it is the bare L,
 /// since otherwise (2,2) wins. Every other position fits in (n - 1) x n or in its mirror.
 pub(crate) fn p_positions_of_square(oblong: u64, smaller_square: u64) -> u64 {
     (2 * oblong + 1).saturating_sub(smaller_square)
 }
 
-/// A hook is two heaps of Nim: make the arms equal.
-fn hook(height: u32, width: u32) -> Option<Bite> {
+/// An L, which is one row and one column, is two heaps of Nim: make the arms equal.
+fn ell(height: u32, width: u32) -> Option<Bite> {
     match height.cmp(&width) {
         std::cmp::Ordering::Less => Some(Bite::new(1, height + 1)),
         std::cmp::Ordering::Equal => None,

@@ -1,10 +1,10 @@
-//! The P-positions of a board as plain rows of integers, for programs that know nothing of chunks.
+//! The P-positions of a board or a shape as plain rows of integers, for programs that know nothing of chunks.
 
 use std::path::Path;
 
 use rusqlite::{Connection, ErrorCode, TransactionBehavior, params_from_iter};
 
-use crate::Board;
+use crate::Position;
 use crate::fault::{Fault, Result};
 use crate::tablebase::{Oracle, Scan, Window};
 
@@ -13,55 +13,63 @@ const MOST_COLUMNS: u32 = 2000;
 
 /// An export that the census is known to cover.
 pub(crate) struct Export<'a> {
-    tablebase: &'a Oracle,
-    board: Board,
+    oracle: &'a Oracle,
+    limit: Position,
     scan: Scan,
-    /// How many P-positions the table of boards promises.
+    /// How many P-positions the summaries promise.
     pub(crate) count: u64,
 }
 
 impl<'a> Export<'a> {
-    pub(crate) fn new(tablebase: &'a Oracle, board: Board) -> Result<Self> {
-        let scan = tablebase.scan(Window::new(board))?;
-        Ok(Self { tablebase, board, scan, count: tablebase.count_p_positions(board)? })
+    pub(crate) fn new(oracle: &'a Oracle, limit: Position) -> Result<Self> {
+        let scan = || oracle.scan(Window::new(limit.clone()));
+        let (mut counting, promised) = (scan()?, oracle.count_p_positions(&limit)?);
+        // A part of a stored shape has no summary of its own.
+        let mut count = promised.unwrap_or(0);
+        while promised.is_none() && counting.advance(oracle).map(|()| counting.current().is_some())? {
+            count += 1;
+        }
+        Ok(Self { oracle, scan: scan()?, limit, count })
     }
 
-    /// `row1`, `row2` and so on, for each row of the board.
+    /// `row1`, `row2` and so on, for each row of the limit.
     pub(crate) fn columns(&self) -> impl Iterator<Item = String> + use<> {
-        (1..=self.board.height()).map(|row| format!("row{row}"))
+        (1..=self.limit.height()).map(|row| format!("row{row}"))
     }
 
-    /// Visits each P-position, padded with zeros to the height of the board.
+    /// Visits each P-position, padded with zeros to the height of the limit.
     pub(crate) fn for_each(mut self, mut visit: impl FnMut(&[u32]) -> Result<()>) -> Result<()> {
         let (mut rows, mut visited) = (Vec::new(), 0);
-        self.scan.advance(self.tablebase)?;
+        self.scan.advance(self.oracle)?;
         while let Some(found) = self.scan.current() {
             rows.clear();
-            rows.extend((1..=self.board.height()).map(|row| found.row(row)));
+            rows.extend((1..=self.limit.height()).map(|row| found.row(row)));
             visit(&rows)?;
             visited += 1;
-            self.scan.advance(self.tablebase)?;
+            self.scan.advance(self.oracle)?;
         }
         if visited == self.count {
             return Ok(());
         }
         Err(Fault::Damaged(format!(
             "the census is damaged: {} should have {} P-positions, but its chunks hold {visited}; run `chomp verify`",
-            self.board, self.count
+            self.limit.short_name(),
+            self.count
         )))
     }
 
     /// The name of the table that `into_table` writes.
     pub(crate) fn table(&self) -> String {
-        format!("p_positions_{}", self.board)
+        let name = if self.limit.is_board() { self.limit.short_name() } else { format!("{:#}", self.limit) };
+        format!("p_positions_{}", name.replace(',', "_").replace('^', "p"))
     }
 
-    /// Writes the table into an SQLite file, whole or not at all, in place of an earlier export of the board.
+    /// Writes the table into an SQLite file, whole or not at all, in place of an earlier export of the limit.
     pub(crate) fn into_table(self, path: &Path) -> Result<()> {
-        if self.board.height() > MOST_COLUMNS {
+        if self.limit.height() > MOST_COLUMNS {
             return Err(Fault::Input(format!(
                 "an SQLite table holds at most {MOST_COLUMNS} columns; export {} instead, or write CSV",
-                self.board.transposed()
+                self.limit.transposed().short_name()
             )));
         }
         // An absolute path is never taken for a URI or for `:memory:`.

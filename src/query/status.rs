@@ -6,7 +6,7 @@ use rusqlite::OptionalExtension;
 
 use crate::fault::Result;
 use crate::game::maximal;
-use crate::rank::Strip;
+use crate::rank::{Layout, Strip};
 use crate::store::{self, Store, unsigned};
 use crate::{Bite, Board};
 
@@ -23,6 +23,9 @@ pub(crate) struct Status {
     /// How many boards have more than one winning first move.
     pub(crate) several_winning_moves: u64,
     pub(crate) strips: Vec<StripStatus>,
+    /// How many shapes are finished, and the strips of those whose positions are stored.
+    pub(crate) shapes: u64,
+    pub(crate) shape_strips: Vec<(Layout, StripStatus)>,
     pub(crate) runs: u64,
     pub(crate) last_run: Option<Run>,
 }
@@ -68,6 +71,10 @@ impl Status {
         store.at_one_moment(|| {
             let solved = store.finished_corners()?;
             let writer_is_alive = was_alive || store::writer_is_alive(path);
+            let strips =
+                store.layouts()?.into_iter().map(|(layout, width)| Ok((layout.clone(), strip(&store, layout, width)?)));
+            let (strips, shape_strips): (Vec<_>, _) =
+                strips.collect::<Result<Vec<_>>>()?.into_iter().partition(|(layout, _)| layout.is_board());
             Ok(Self {
                 bytes: store::bytes_on_disk(path),
                 writer_is_alive,
@@ -79,7 +86,9 @@ impl Status {
                         .into_iter(),
                 ),
                 several_winning_moves: count(&store, "boards WHERE n_winning_moves > 1")?,
-                strips: store.strips()?.into_iter().map(|size| strip(&store, size)).collect::<Result<_>>()?,
+                strips: strips.into_iter().map(|(_, strip)| strip).collect(),
+                shapes: store.shapes()?.len() as u64,
+                shape_strips,
                 runs: count(&store, "runs")?,
                 last_run: last_run(&store, writer_is_alive)?,
             })
@@ -96,11 +105,14 @@ fn boards(store: &Store, query: &str) -> Result<Vec<Board>> {
     query.query_and_then([], |row| Ok(Board::new(row.get(0)?, row.get(1)?)?))?.collect()
 }
 
-fn strip(store: &Store, (height, width): (u32, u32)) -> Result<StripStatus> {
-    let whole = Strip::new(height, width).end();
-    let past = store.finished(height)?.iter().map(|ranks| ranks.end.saturating_sub(ranks.start.max(whole))).sum();
-    let sum = "SELECT coalesce(sum(n_p_positions), 0) FROM strip_counts WHERE strip = ? AND width <= ?";
-    let p_positions = store.connection().query_row(sum, [height, width], |row| unsigned(row, 0))?;
+fn strip(store: &Store, layout: Layout, width: u32) -> Result<StripStatus> {
+    let (id, height, whole) = (layout.id(), layout.height(), Strip::of(layout, width).end());
+    let past = store.finished(id)?.iter().map(|ranks| ranks.end.saturating_sub(ranks.start.max(whole))).sum();
+    let sum = &format!(
+        "SELECT coalesce(sum(n_p_positions), 0) FROM {} WHERE strip = ? AND width <= ?",
+        store::table(id, "strip_counts")
+    );
+    let p_positions = store.connection().query_row(sum, (id, width), |row| unsigned(row, 0))?;
     Ok(StripStatus { height, width, p_positions, positions_past_width: past })
 }
 

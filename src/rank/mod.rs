@@ -1,11 +1,19 @@
-//! Strips, the ranks of positions in them, and how a strip is cut into tiles.
+//! Strips, and the ranks of positions in them.
 
 mod intervals;
+mod layout;
 mod strip;
 mod tally;
-mod tile;
+mod widening;
 
 pub(crate) use intervals::Intervals;
-pub(crate) use strip::{Strip, positions_in};
+pub(crate) use layout::{Layout, StripId};
+pub(crate) use strip::{Block, Strip, positions_in};
 pub(crate) use tally::{Tallier, Tally};
-pub(crate) use tile::{Cut, Node, Tile, TileSizes, Tiling, pulls};
+
+/// The shape as it stands, in each layout that it can have.
+#[cfg(test)]
+pub(crate) fn every_strip(shape: &crate::Position) -> Vec<Strip> {
+    let layouts = (1..=shape.height()).filter_map(|rows| Layout::of_shape(shape, rows));
+    layouts.map(|layout| Strip::of(layout, shape.width())).collect()
+}

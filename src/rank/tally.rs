@@ -3,26 +3,17 @@
 use std::collections::BTreeMap;
 
 use super::Strip;
+use crate::game::Hook;
 
 /// Blocks up to this size have their heights in a table.
 const TABLED: u64 = 1 << 15;
 
-/// The position (top_width^top_rows, low_width^low_rows): what a first move leaves, if it is off
-/// the top row and the left column.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct TwoBlock {
-    pub(crate) top_width: u32,
-    pub(crate) top_rows: u32,
-    pub(crate) low_width: u32,
-    pub(crate) low_rows: u32,
-}
-
 /// What some P-positions add to the summaries.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Tally {
-    /// How many have exactly this (width, height).
+    /// How many have exactly this (width, height). A shape is counted by width alone, under height 0.
     pub(crate) counts: BTreeMap<(u32, u32), u64>,
-    pub(crate) two_blocks: Vec<TwoBlock>,
+    pub(crate) hooks: Vec<Hook>,
 }
 
 impl Tally {
@@ -30,7 +21,7 @@ impl Tally {
         for (&size, count) in &other.counts {
             *self.counts.entry(size).or_default() += count;
         }
-        self.two_blocks.extend(&other.two_blocks);
+        self.hooks.extend(&other.hooks);
     }
 }
 
@@ -88,7 +79,7 @@ impl<'a> Run<'a> {
 impl<'a> Tallier<'a> {
     pub(crate) fn new(strip: &'a Strip) -> Self {
         let mut empty_rows = vec![vec![0_u8]];
-        for rows in 1..strip.height() {
+        for rows in (1..strip.height()).filter(|_| strip.layout().is_board()) {
             let mut table = vec![rows as u8];
             for slice in (1..=strip.width()).take_while(|&slice| strip.block(rows, slice) <= TABLED) {
                 table.extend_from_slice(&empty_rows[rows - 1][..strip.block(rows - 1, slice) as usize]);
@@ -103,6 +94,11 @@ impl<'a> Tallier<'a> {
         let height = self.strip.height();
         let (mut tally, mut empties) = (Tally::default(), Vec::with_capacity(offsets.len()));
         for (width, run) in (Run { origin: first, offsets }).slices(self.strip, height) {
+            self.find_hooks(width, 1, run, &mut tally.hooks);
+            if !self.strip.layout().is_board() {
+                tally.counts.insert((width, 0), run.offsets.len() as u64);
+                continue;
+            }
             empties.clear();
             self.list_empty_rows(height - 1, run, &mut empties);
             for empty in 0..=empties.iter().copied().max().unwrap_or(0) {
@@ -113,7 +109,6 @@ impl<'a> Tallier<'a> {
                     tally.counts.insert((width, height as u32 - u32::from(empty)), count);
                 }
             }
-            self.find_two_blocks(width, 1, run, &mut tally.two_blocks);
         }
         tally
     }
@@ -139,22 +134,53 @@ impl<'a> Tallier<'a> {
     }
 
     /// Searches the positions that start with `top_rows` rows of `top_width`.
-    fn find_two_blocks(&self, top_width: u32, top_rows: u32, run: Run, found: &mut Vec<TwoBlock>) {
-        let rows = self.strip.height() - top_rows as usize;
-        if rows == 0 {
-            return;
-        }
-        for (low_width, inner) in run.slices(self.strip, rows) {
-            if low_width == top_width {
-                self.find_two_blocks(top_width, top_rows + 1, inner, found);
-            } else if low_width > 0 {
-                for low_rows in 1..=rows {
-                    if inner.contains(self.strip.offset(rows - 1, std::iter::repeat_n(low_width, low_rows - 1))) {
-                        found.push(TwoBlock { top_width, top_rows, low_width, low_rows: low_rows as u32 });
-                    }
+    fn find_hooks(&self, top_width: u32, top_rows: u32, run: Run, found: &mut Vec<Hook>) {
+        let (strip, level) = (self.strip, self.strip.height() - top_rows as usize);
+        let hook = |low_width, low_rows| Hook { top_width, top_rows, low_width, low_rows };
+        if level == 0 && top_width <= strip.layout().leg_width() {
+            // The top rows may go on into so narrow a leg. There are few such legs.
+            let first = strip.rank(&vec![top_width; strip.height()]);
+            found.extend(run.offsets.iter().filter_map(|&at| Hook::of(&strip.position(first + run.at(at))?)));
+        } else if level == 0 {
+            for low_width in 1..=strip.layout().leg_width() {
+                found.extend(self.even_legs(top_width, low_width, run).map(|height| hook(low_width, height)));
+            }
+        } else {
+            for (low_width, inner) in run.slices(strip, level) {
+                if low_width == top_width {
+                    self.find_hooks(top_width, top_rows + 1, inner, found);
+                } else if low_width > 0 {
+                    self.find_low_rows(level, low_width, inner, |low_rows| found.push(hook(low_width, low_rows)));
                 }
             }
         }
+    }
+
+    /// Searches one slice for the tails whose rows are all as long as its own, and visits how many those are.
+    fn find_low_rows(&self, mut level: usize, width: u32, mut run: Run, mut visit: impl FnMut(u32)) {
+        for rows in 1.. {
+            if run.offsets.first().is_some_and(|&first| run.at(first) == 0) {
+                visit(rows);
+            }
+            level -= 1;
+            if self.strip.cap(level) < width || run.offsets.is_empty() {
+                return;
+            } else if level == 0 {
+                return self.even_legs(width, width, run).for_each(|height| visit(rows + height));
+            }
+            run.take_below(self.strip.slice_start(level, width));
+            run.origin = run.origin.wrapping_sub(self.strip.slice_start(level, width));
+        }
+    }
+
+    /// Searches the leg under a row for so many columns of one height, and gives those heights.
+    fn even_legs(&self, last_row: u32, columns: u32, run: Run) -> impl Iterator<Item = u32> {
+        self.strip.leg(last_row).into_iter().flat_map(move |leg| {
+            let heights = 1..=self.strip.cap(leg.level + 1 - columns as usize);
+            heights.filter(move |&height| {
+                run.contains(self.strip.locate(leg, std::iter::repeat_n(height, columns as usize)))
+            })
+        })
     }
 }
 
@@ -165,22 +191,24 @@ mod tests {
     #[test]
     fn a_tally_equals_unranking_every_position() {
         let mut rng = fastrand::Rng::with_seed(4);
-        for (height, width) in [(1, 50), (2, 400), (3, 300), (4, 60), (10, 11), (30, 4)] {
-            let strip = Strip::new(height, width);
-            let first = rng.u64(1..strip.end() / 2);
+        let boards = [(1, 50), (2, 400), (3, 300), (4, 60), (10, 11), (30, 4)].map(|(h, w)| Strip::new(h, w));
+        let shapes =
+            ["20^3,3^9", "9,9,7,4,4,3,2,2,1", "30,2^20"].map(|shape| crate::rank::every_strip(&shape.parse().unwrap()));
+        for strip in boards.iter().chain(shapes.iter().flatten()) {
+            let first = rng.u64(1..if strip.board().is_some() { strip.end() / 2 } else { 9 });
             let offsets: Vec<u32> = (0..(strip.end() - first) as u32).filter(|_| rng.u8(..) < 40).collect();
             let mut expected = Tally::default();
-            let mut rows = vec![0; height as usize];
-            for &offset in &offsets {
-                strip.unrank(first + u64::from(offset), &mut rows);
-                let filled = &rows[..rows.partition_point(|&length| length > 0)];
-                *expected.counts.entry((rows[0], filled.len() as u32)).or_default() += 1;
-                if let [top, low] = filled.chunk_by(|a, b| a == b).collect::<Vec<_>>()[..] {
-                    let (top_rows, low_rows) = (top.len() as u32, low.len() as u32);
-                    expected.two_blocks.push(TwoBlock { top_width: top[0], top_rows, low_width: low[0], low_rows });
-                }
+            for position in offsets.iter().map(|&offset| strip.position(first + u64::from(offset)).unwrap()) {
+                *expected
+                    .counts
+                    .entry((position.width(), strip.board().map_or(0, |_| position.height())))
+                    .or_default() += 1;
+                expected.hooks.extend(Hook::of(&position));
             }
-            assert!(Tallier::new(&strip).tally(first, &offsets) == expected, "{height}x{width}");
+            let mut tally = Tallier::new(strip).tally(first, &offsets);
+            tally.hooks.sort();
+            expected.hooks.sort();
+            assert!(tally == expected, "{}", strip.layout());
         }
     }
 }

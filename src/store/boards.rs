@@ -34,6 +34,11 @@ impl Store {
         })
     }
 
+    /// The finished boards that fit in this height and width.
+    pub(super) fn summaries_up_to(&self, height: u32, width: u32) -> Result<Summaries> {
+        self.read_summaries("WHERE height <= ? AND width <= ?", [height, width])
+    }
+
     /// The board's result, turned as the board is, if it is finished.
     pub(crate) fn summary(&self, board: Board) -> Result<Option<BoardSummary>> {
         let stored = board.landscape();
@@ -44,7 +49,7 @@ impl Store {
     fn read_summaries(&self, filter: &str, values: impl rusqlite::Params) -> Result<Summaries> {
         let mut query = self.db.prepare_cached(&format!(
             "SELECT height, width, n_p_positions, n_winning_moves, bite_row, bite_col
-             FROM boards LEFT JOIN winning_moves USING (height, width) {filter} ORDER BY height, width"
+             FROM main.boards LEFT JOIN main.winning_moves USING (height, width) {filter} ORDER BY height, width"
         ))?;
         let mut rows = query.query(values)?;
         let mut boards: Vec<(Board, u32, BoardSummary)> = Vec::new();

@@ -5,21 +5,23 @@ use std::ops::Range;
 
 use rusqlite::{Row, params};
 
-use super::Store;
+use super::{Store, table};
 use crate::codec::{Chunk, Flaw, MAX_BYTES};
 use crate::fault::{Fault, Result};
+use crate::rank::StripId;
 
 /// A blob is not even loaded if it is too long to be a chunk.
-const FROM_RANK: &str = "
-    SELECT first_rank, end_rank, checksum, CASE WHEN length(data) <= ?3 THEN data END, chunk_id
-    FROM chunks WHERE strip = ?1 AND end_rank > ?2 ORDER BY end_rank";
+const FROM_RANK: [&str; 2] = [
+    "SELECT first_rank, end_rank, checksum, CASE WHEN length(data) <= ?3 THEN data END, chunk_id FROM",
+    "WHERE strip = ?1 AND end_rank > ?2 ORDER BY end_rank",
+];
 
 /// A value of the wrong type reads as one that fails the checksum.
-fn chunk_of<'a>(strip: u32, row: &'a Row) -> Result<Chunk<'a>> {
+fn chunk_of<'a>(strip: StripId, row: &'a Row) -> Result<Chunk<'a>> {
     let number = |column: usize| row.get_ref(column).map(|value| value.as_i64().unwrap_or(-1) as u64);
     let data = row.get_ref(3)?.as_blob().unwrap_or_default();
     let checksum = u32::try_from(number(2)?).unwrap_or(0);
-    Ok(Chunk { strip, ranks: number(0)?..number(1)?, checksum, data: data.into() })
+    Ok(Chunk { strip: strip.key(), ranks: number(0)?..number(1)?, checksum, data: data.into() })
 }
 
 impl Store {
@@ -27,11 +29,12 @@ impl Store {
     /// `chunk_id`, for as long as the visitor returns `true`.
     pub(crate) fn raw_chunks(
         &self,
-        strip: u32,
+        strip: impl Into<StripId>,
         from: u64,
         mut visit: impl FnMut(i64, &Chunk) -> Result<bool>,
     ) -> Result<()> {
-        let mut query = self.db.prepare_cached(FROM_RANK)?;
+        let strip = strip.into();
+        let mut query = self.db.prepare_cached(&[FROM_RANK[0], &table(strip, "chunks"), FROM_RANK[1]].join(" "))?;
         let mut rows = query.query(params![strip, from as i64, MAX_BYTES as i64])?;
         while let Some(row) = rows.next()?
             && visit(row.get(4)?, &chunk_of(strip, row)?)?
@@ -43,11 +46,11 @@ impl Store {
     /// past them. A gap, or a flaw that the visitor meets in unpacking, is an error that names it.
     pub(crate) fn chunks(
         &self,
-        strip: u32,
+        strip: impl Into<StripId>,
         ranks: Range<u64>,
         mut visit: impl FnMut(&Chunk) -> Result<(), Flaw>,
     ) -> Result<()> {
-        let (mut next, mut gap_end) = (ranks.start, ranks.end);
+        let (strip, mut next, mut gap_end) = (strip.into(), ranks.start, ranks.end);
         if ranks.is_empty() {
             return Ok(());
         }
@@ -69,15 +72,17 @@ impl Store {
         if next < ranks.end { Err(self.damaged(strip, &(next..gap_end), "is missing")) } else { Ok(()) }
     }
 
-    pub(crate) fn delete_chunks(&self, ids: &[i64]) -> Result<()> {
-        let mut delete = self.db.prepare("DELETE FROM chunks WHERE chunk_id = ?")?;
+    pub(crate) fn delete_chunks(&self, strip: StripId, ids: &[i64]) -> Result<()> {
+        let mut delete = self.db.prepare(&format!("DELETE FROM {} WHERE chunk_id = ?", table(strip, "chunks")))?;
         Ok(ids.iter().try_for_each(|id| delete.execute([id]).map(drop))?)
     }
 
-    pub(crate) fn damaged(&self, strip: u32, ranks: &Range<u64>, fault: impl Display) -> Fault {
+    pub(crate) fn damaged(&self, strip: impl Into<StripId>, ranks: &Range<u64>, fault: impl Display) -> Fault {
+        let (strip, layouts) = (strip.into(), self.layouts().unwrap_or_default());
+        let layout = layouts.iter().find(|(layout, _)| layout.id() == strip);
         Fault::BadChunk {
             path: self.path.clone(),
-            strip: strip.to_string(),
+            strip: layout.map_or_else(|| strip.key().to_string(), |(layout, _)| layout.to_string()),
             ranks: ranks.clone(),
             flaw: fault.to_string(),
         }
@@ -85,8 +90,12 @@ impl Store {
 }
 
 pub(crate) fn insert_chunk(store: &Store, chunk: &Chunk) -> Result<()> {
-    let sql = "INSERT INTO chunks (strip, first_rank, end_rank, checksum, data) VALUES (?, ?, ?, ?, ?)";
+    let strip = StripId::of_key(chunk.strip);
+    let sql = format!(
+        "INSERT INTO {} (strip, first_rank, end_rank, checksum, data) VALUES (?, ?, ?, ?, ?)",
+        table(strip, "chunks")
+    );
     let (first, end) = (chunk.ranks.start as i64, chunk.ranks.end as i64);
-    store.db.prepare_cached(sql)?.execute(params![chunk.strip, first, end, chunk.checksum, &*chunk.data])?;
+    store.db.prepare_cached(&sql)?.execute(params![strip, first, end, chunk.checksum, &*chunk.data])?;
     Ok(())
 }

@@ -7,14 +7,10 @@ use std::time::Duration;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 
+use super::schema::{APPLICATION_ID, FORMAT};
 use super::watch::Watch;
 use crate::fault::{Fault, FileFault, Result, SqliteCause};
 
-/// "CHMP".
-const APPLICATION_ID: i32 = 0x4348_4D50;
-/// A change to the schema or the chunks raises this, and adds a migration from each earlier one.
-const FORMAT: i32 = 1;
-const PAGE_BYTES: i32 = 16384;
 /// How long a reader waits for a commit under a rollback journal.
 const READER_PATIENCE: Duration = Duration::from_secs(60);
 
@@ -45,17 +41,17 @@ fn connect(path: &Path, parameters: &str) -> Result<Connection> {
     Ok(db)
 }
 
-/// Whether the file is a census of this format; `false` if it is empty.
-fn identify(db: &Connection, path: &Path) -> Result<bool> {
+/// Whether the file is a census of a format that is known; `false` if it is empty.
+pub(super) fn identify(db: &Connection, path: &Path) -> Result<bool> {
     let number = |pragma| db.pragma_query_value(None, pragma, |row| row.get::<_, i32>(0));
     let foreign = || Err(Fault::file(path, FileFault::Foreign));
     match number("application_id") {
         Ok(APPLICATION_ID) => match number("user_version")? {
-            FORMAT => Ok(true),
+            1..=FORMAT => Ok(true),
             newer if newer > FORMAT => Err(Fault::file(path, FileFault::TooNew { format: newer, known: FORMAT })),
             _ => foreign(),
         },
-        Ok(0) if size_of(path) == 0 => Ok(false),
+        Ok(0) if size_of(path) == 0 && number("page_count")? == 0 => Ok(false),
         Err(error) if error.sqlite_error_code() != Some(ErrorCode::NotADatabase) => Err(error.into()),
         _ => foreign(),
     }
@@ -129,13 +125,4 @@ fn open_watched(path: &Path, watch: Watch) -> Result<(Connection, bool)> {
     watch.guard(&mut db)?;
     let is_census = identify(&db, path)?;
     Ok((db, is_census))
-}
-
-pub(super) fn create_schema(db: &Connection) -> Result<()> {
-    Ok(db.execute_batch(&format!(
-        "PRAGMA page_size = {PAGE_BYTES}; BEGIN EXCLUSIVE;
-         PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};
-         {} COMMIT",
-        include_str!("schema.sql")
-    ))?)
 }

@@ -1,10 +1,10 @@
-//! The account of one strip: which ranks are finished, and the boards that follow from them.
+//! The account of one strip: which ranks are finished, and any boards that follow from them.
 
 use std::ops::Range;
 
 use rusqlite::params;
 
-use super::{Origin, Store, record_board, unsigned};
+use super::{Origin, Store, record_board, table, unsigned};
 use crate::fault::Result;
 use crate::rank::{Intervals, Strip, Tally};
 use crate::{Bite, Board, BoardSummary};
@@ -23,9 +23,12 @@ pub(crate) struct Ledger<'a> {
 impl<'a> Ledger<'a> {
     pub(crate) fn read(store: &Store, strip: &'a Strip) -> Result<Self> {
         let height = strip.height() as u32;
-        let width = store.strip_width(height)?;
+        let width = store.strip_width(strip.id())?;
         let counts = vec![0; strip.height()];
-        let mut ledger = Self { strip, height, finished: store.finished(height)?, width, counts };
+        let mut ledger = Self { strip, height, finished: store.finished(strip.id())?, width, counts };
+        if strip.id().is_shape() {
+            return Ok(ledger);
+        }
         ledger.add_counts(store, 1..width + 1)?;
         // The boards to come are built on these counts, so they must still give the last one.
         if width > 0 {
@@ -43,29 +46,39 @@ impl<'a> Ledger<'a> {
 
     /// Notes newly classified ranks with their tally, and records each board that they finish.
     pub(crate) fn add(&mut self, store: &Store, ranks: &Intervals, tally: &Tally, run_id: i64) -> Result<()> {
-        let (db, strip) = (&store.db, self.height);
+        let (db, strip) = (&store.db, self.strip.id());
+        let [finished, counts, hooks] = ["finished", "strip_counts", "strip_two_blocks"].map(|name| table(strip, name));
         ranks.iter().for_each(|range| self.finished.insert(range));
-        db.prepare_cached("DELETE FROM finished WHERE strip = ?")?.execute([strip])?;
-        let mut insert = db.prepare_cached("INSERT INTO finished VALUES (?, ?, ?)")?;
+        db.prepare_cached(&format!("DELETE FROM {finished} WHERE strip = ?"))?.execute([strip])?;
+        let mut insert = db.prepare_cached(&format!("INSERT INTO {finished} VALUES (?, ?, ?)"))?;
         for range in self.finished.iter() {
             insert.execute(params![strip, range.start as i64, range.end as i64])?;
         }
-        let mut add = db.prepare_cached(
-            "INSERT INTO strip_counts VALUES (?, ?, ?, ?)
-             ON CONFLICT DO UPDATE SET n_p_positions = n_p_positions + excluded.n_p_positions",
-        )?;
+        let mut add = db.prepare_cached(&format!(
+            "INSERT INTO {counts} VALUES (?, ?, ?, ?)
+             ON CONFLICT DO UPDATE SET n_p_positions = n_p_positions + excluded.n_p_positions"
+        ))?;
         for (&(width, height), &count) in &tally.counts {
             add.execute(params![strip, width, height, count as i64])?;
         }
-        let mut insert = db.prepare_cached("INSERT INTO strip_two_blocks VALUES (?, ?, ?, ?, ?)")?;
-        for found in &tally.two_blocks {
-            insert.execute([strip, found.top_width, found.top_rows, found.low_width, found.low_rows])?;
+        let mut insert = db.prepare_cached(&format!("INSERT INTO {hooks} VALUES (?, ?, ?, ?, ?)"))?;
+        for found in &tally.hooks {
+            insert.execute(params![strip, found.top_width, found.top_rows, found.low_width, found.low_rows])?;
         }
-        while self.width < self.strip.width_below(self.finished.first_gap_from(0)) {
+        let width = self.strip.width_below(self.finished.first_gap_from(0));
+        if strip.is_shape() {
+            self.width = self.width.max(width);
+            let row = params![strip, self.width, self.strip.layout().to_string()];
+            return Ok(db
+                .prepare_cached("INSERT OR REPLACE INTO shape_strips VALUES (?, ?, ?)")?
+                .execute(row)
+                .map(drop)?);
+        }
+        while self.width < width {
             self.width += 1;
-            self.record_boards(store, Origin { run_id, strip: Some(strip) })?;
+            self.record_boards(store, Origin { run_id, strip: Some(self.height) })?;
         }
-        db.prepare_cached("INSERT OR REPLACE INTO strips VALUES (?, ?)")?.execute([strip, self.width])?;
+        db.prepare_cached("INSERT OR REPLACE INTO strips VALUES (?, ?)")?.execute([self.height, self.width])?;
         Ok(())
     }
 

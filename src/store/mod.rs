@@ -1,5 +1,6 @@
 //! The SQLite file. docs/database.md describes it.
 
+mod archive;
 mod boards;
 mod chunks;
 mod faults;
@@ -10,12 +11,15 @@ pub(crate) mod merge;
 mod network;
 mod read_only;
 mod runs;
+mod schema;
+mod shapes;
 mod watch;
 mod writer;
 
 use std::path::{Path, PathBuf};
 
 use rusqlite::Connection;
+use rusqlite::types::{Assign, ToSql};
 
 pub(crate) use boards::{Origin, derive_square, record_board};
 pub(crate) use chunks::insert_chunk;
@@ -24,16 +28,19 @@ pub(crate) use ledger::Ledger;
 pub(crate) use lock::writer_is_alive;
 pub(crate) use network::log_on_network;
 pub(crate) use runs::{RunProgress, RunSettings, begin_run, end_run, update_run};
+pub(crate) use shapes::{FinishedShape, record_shape};
 pub(crate) use writer::{Journal, Obstacle, Writer};
 
 use crate::fault::{Fault, FileFault, Result};
-use crate::rank::{Intervals, Strip};
-use crate::{Board, Region};
+use crate::rank::{Intervals, Layout, Strip, StripId};
+use crate::{Board, Position, Region};
 
 /// One connection to a census database. It is for one thread; each other thread opens its own.
 pub(crate) struct Store {
     db: Connection,
     path: PathBuf,
+    /// Someone else set the connection up, and may be in the middle of a statement.
+    is_lent: bool,
 }
 
 impl Store {
@@ -44,7 +51,15 @@ impl Store {
 
     /// As `open`, but a missing or empty file is `None`.
     pub(crate) fn open_if_present(path: &Path) -> Result<Option<Self>> {
-        Ok(file::open_to_read(path)?.map(|db| Self { db, path: path.to_owned() }))
+        Ok(file::open_to_read(path)?.map(|db| Self { db, path: path.to_owned(), is_lent: false }))
+    }
+
+    /// The census behind someone else's connection, or `None` if its database is empty.
+    pub(crate) fn lent(db: Connection) -> Result<Option<Self>> {
+        // A statement that is kept would stop the owner from closing it.
+        db.set_prepared_statement_cache_capacity(0);
+        let path = PathBuf::from(db.path().filter(|path| !path.is_empty()).unwrap_or("the database in memory"));
+        Ok(file::identify(&db, &path)?.then_some(Self { db, path, is_lent: true }))
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -57,7 +72,8 @@ impl Store {
 
     /// Makes several reads see one moment of a run. Keep it short: it holds up the writer's log.
     pub(crate) fn at_one_moment<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
-        let _snapshot = self.db.is_autocommit().then(|| self.db.unchecked_transaction()).transpose()?;
+        let _snapshot =
+            (!self.is_lent && self.db.is_autocommit()).then(|| self.db.unchecked_transaction()).transpose()?;
         read()
     }
 
@@ -67,9 +83,9 @@ impl Store {
         Ok(strips.filter(|&(_, width)| width > 0).map(|(height, width)| Board::of(height, width)).collect())
     }
 
-    /// The height and finished width of every strip that has been started. Lowest first.
+    /// The height and finished width of every strip of boards that has been started. Lowest first.
     pub(crate) fn strips(&self) -> Result<Vec<(u32, u32)>> {
-        let mut query = self.db.prepare_cached("SELECT strip, width FROM strips ORDER BY strip")?;
+        let mut query = self.db.prepare_cached("SELECT strip, width FROM main.strips ORDER BY strip")?;
         let strips: Vec<(u32, u32)> =
             query.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_, _>>()?;
         let is_possible = |&(height, width): &(u32, u32)| {
@@ -83,14 +99,44 @@ impl Store {
         Ok(strips)
     }
 
+    /// The same for the strips of boards and then those of shapes.
+    pub(crate) fn layouts(&self) -> Result<Vec<(Layout, u32)>> {
+        let mut layouts: Vec<(Layout, u32)> =
+            self.strips()?.into_iter().map(|(height, width)| (height.into(), width)).collect();
+        if self.format()? < 2 {
+            return Ok(layouts);
+        }
+        let mut query = self.db.prepare_cached("SELECT strip, width, layout FROM main.shape_strips ORDER BY layout")?;
+        let mut rows = query.query([])?;
+        while let Some(row) = rows.next()? {
+            let (key, width, name): (u64, u32, String) = (unsigned(row, 0)?, row.get(1)?, row.get(2)?);
+            let is_rankable = |layout: &Layout| {
+                width == 0 || Position::new(layout.outline(width)).is_ok_and(|shape| shape.position_count().is_some())
+            };
+            let layout = name
+                .parse()
+                .ok()
+                .filter(|layout: &Layout| layout.id().key() == key && width <= Region::MAX_WIDTH)
+                .filter(is_rankable);
+            layouts.push((layout.ok_or_else(|| self.edited("the table shape_strips has an impossible row"))?, width));
+        }
+        Ok(layouts)
+    }
+
     /// The finished width of one strip, or 0 if it has not been started.
-    pub(crate) fn strip_width(&self, height: u32) -> Result<u32> {
-        Ok(self.strips()?.iter().find(|stored| stored.0 == height).map_or(0, |stored| stored.1))
+    pub(crate) fn strip_width(&self, strip: impl Into<StripId>) -> Result<u32> {
+        let strip = strip.into();
+        Ok(self.layouts()?.iter().find(|stored| stored.0.id() == strip).map_or(0, |stored| stored.1))
     }
 
     /// The ranks of a strip that are classified.
-    pub(crate) fn finished(&self, strip: u32) -> Result<Intervals> {
-        let mut query = self.db.prepare_cached("SELECT first_rank, end_rank FROM finished WHERE strip = ?")?;
+    pub(crate) fn finished(&self, strip: impl Into<StripId>) -> Result<Intervals> {
+        let strip = strip.into();
+        if strip.is_shape() && self.format()? < 2 {
+            return Ok(Intervals::default());
+        }
+        let sql = format!("SELECT first_rank, end_rank FROM {} WHERE strip = ?", table(strip, "finished"));
+        let mut query = self.db.prepare_cached(&sql)?;
         let ranges = query.query_map([strip], |row| Ok(unsigned(row, 0)?..unsigned(row, 1)?))?;
         Ok(ranges.collect::<Result<_, _>>()?)
     }
@@ -101,6 +147,17 @@ impl Store {
             "{} is damaged: {what}; restore a backup, or enumerate into a new file",
             self.path.display()
         ))
+    }
+}
+
+/// The table of this name for boards, or its twin for shapes. A user's temporary table never stands in for it.
+pub(crate) fn table(strip: StripId, name: &str) -> String {
+    format!("main.{}{name}", if strip.is_shape() { "shape_" } else { "" })
+}
+
+impl ToSql for StripId {
+    fn to_sql(&self, target: Assign) -> rusqlite::Result<()> {
+        (self.key() as i64).to_sql(target)
     }
 }
 

@@ -20,7 +20,8 @@ pub(crate) struct RunSettings {
 pub(crate) struct RunProgress {
     pub(crate) seconds: f64,
     pub(crate) seconds_left: Option<f64>,
-    pub(crate) strip: u32,
+    /// Its height, if it is a strip of boards.
+    pub(crate) strip: Option<u32>,
     pub(crate) positions_added: u64,
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rusqlite::{ErrorCode, Transaction, TransactionBehavior};
 
-use super::{Store, file, lock};
+use super::{Store, file, lock, schema};
 use crate::fault::{Fault, Result};
 
 /// A reader that keeps the write-ahead log from being emptied may grow it this far.
@@ -55,7 +55,7 @@ impl Writer {
         // Under a rollback journal, only EXTRA syncs the removal of the journal, which is the commit.
         db.execute_batch("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = OFF")?;
         if !is_census {
-            file::create_schema(&db)?;
+            schema::create(&db)?;
         }
         let log_cap = std::env::var("CHOMP_LOG_CAP").ok().and_then(|bytes| bytes.parse().ok()).unwrap_or(LOG_CAP);
         db.execute_batch(&format!(
@@ -63,12 +63,12 @@ impl Writer {
             log_cap / 4
         ))?;
         db.busy_timeout(Duration::from_millis(200))?;
-        Ok(Self { store: Store { db, path: path.to_owned() }, log_cap, _lock: lock })
+        Ok(Self { store: Store { db, path: path.to_owned(), is_lent: false }, log_cap, _lock: lock })
     }
 
     /// Removes the database if it can, under the lock. Windows removes no file that SQLite has open.
     pub(super) fn remove(self) {
-        let Store { db, path } = self.store;
+        let Store { db, path, .. } = self.store;
         drop(db);
         let _ = std::fs::remove_file(path);
     }
@@ -98,6 +98,7 @@ impl Writer {
         while self.log_bytes() > self.log_cap && !self.empty_log()? && patience(Obstacle::Log) {}
         let begin = || Transaction::new_unchecked(&self.store.db, TransactionBehavior::Exclusive);
         let Some(transaction) = when_free(patience, begin)? else { return Ok(None) };
+        self.store.migrate()?;
         let result = change(&self.store)?;
         transaction.commit()?;
         Ok(Some(result))

@@ -1,11 +1,12 @@
 //! The kernel for AVX2: a line is two registers.
 //!
 //! Every unsafe block here rests on the contract of `Line`: the CPU has these instructions, and
-//! the pointers are valid.
+//! the cursors have room.
 #![allow(clippy::undocumented_unsafe_blocks)]
 
 use std::arch::x86_64::*;
 
+use super::cursor::Words;
 use super::line::Line;
 
 #[derive(Clone, Copy)]
@@ -42,12 +43,12 @@ impl Line for Avx2 {
     }
 
     #[inline(always)]
-    unsafe fn load(from: *const u64) -> Self {
-        unsafe { Self(_mm256_loadu_si256(from.cast()), _mm256_loadu_si256(from.add(4).cast())) }
+    unsafe fn load(from: Words) -> Self {
+        unsafe { Self(_mm256_loadu_si256(from.span(4).cast()), _mm256_loadu_si256(from.add(4).span(4).cast())) }
     }
 
     #[inline(always)]
-    unsafe fn load_shifted(from: *const u64, shift: usize) -> Self {
+    unsafe fn load_shifted(from: Words, shift: usize) -> Self {
         unsafe {
             let (low, counts) = (Self::load(from), _mm256_set1_epi64x(shift as i64));
             let low = Self(_mm256_srlv_epi64(low.0, counts), _mm256_srlv_epi64(low.1, counts));
@@ -56,10 +57,10 @@ impl Line for Avx2 {
     }
 
     #[inline(always)]
-    unsafe fn store(self, to: *mut u64) {
+    unsafe fn store(self, to: Words) {
         unsafe {
-            _mm256_storeu_si256(to.cast(), self.0);
-            _mm256_storeu_si256(to.add(4).cast(), self.1);
+            _mm256_storeu_si256(to.span(4).cast(), self.0);
+            _mm256_storeu_si256(to.add(4).span(4).cast(), self.1);
         }
     }
 
@@ -87,13 +88,13 @@ impl Line for Avx2 {
     }
 
     #[inline(always)]
-    unsafe fn first_zero_or_end(self, stored: *const u64) -> usize {
+    unsafe fn first_zero_or_end(self, stored: Words) -> usize {
         unsafe {
             let ones = _mm256_set1_epi8(-1);
             let low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(self.0, ones)) as u32;
             let high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(self.1, ones)) as u32;
             let byte = (u64::from(high) << 32 | u64::from(low)).trailing_ones() as usize;
-            8 * byte + u32::from(*stored.cast::<u8>().add(byte)).trailing_ones() as usize
+            8 * byte + u32::from(*stored.cast::<u8>().add(byte).get()).trailing_ones() as usize
         }
     }
 

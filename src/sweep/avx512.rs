@@ -1,11 +1,12 @@
 //! The kernel for AVX-512: a line is one register. It needs VBMI2: Ice Lake, Zen 4 or later.
 //!
 //! Every unsafe block here rests on the contract of `Line`: the CPU has these instructions, and
-//! the pointers are valid.
+//! the cursors have room.
 #![allow(clippy::undocumented_unsafe_blocks)]
 
 use std::arch::x86_64::*;
 
+use super::cursor::Words;
 use super::line::Line;
 
 #[derive(Clone, Copy)]
@@ -29,20 +30,20 @@ impl Line for Avx512 {
     }
 
     #[inline(always)]
-    unsafe fn load(from: *const u64) -> Self {
-        unsafe { Self(_mm512_loadu_si512(from.cast())) }
+    unsafe fn load(from: Words) -> Self {
+        unsafe { Self(_mm512_loadu_si512(from.span(8).cast())) }
     }
 
     #[inline(always)]
-    unsafe fn load_shifted(from: *const u64, shift: usize) -> Self {
+    unsafe fn load_shifted(from: Words, shift: usize) -> Self {
         unsafe {
             Self(_mm512_shrdv_epi64(Self::load(from).0, Self::load(from.add(1)).0, _mm512_set1_epi64(shift as i64)))
         }
     }
 
     #[inline(always)]
-    unsafe fn store(self, to: *mut u64) {
-        unsafe { _mm512_storeu_si512(to.cast(), self.0) }
+    unsafe fn store(self, to: Words) {
+        unsafe { _mm512_storeu_si512(to.span(8).cast(), self.0) }
     }
 
     #[inline(always)]
@@ -69,10 +70,10 @@ impl Line for Avx512 {
     }
 
     #[inline(always)]
-    unsafe fn first_zero_or_end(self, stored: *const u64) -> usize {
+    unsafe fn first_zero_or_end(self, stored: Words) -> usize {
         unsafe {
             let byte = _mm512_cmpneq_epi8_mask(self.0, _mm512_set1_epi8(-1)).trailing_zeros() as usize;
-            8 * byte + u32::from(*stored.cast::<u8>().add(byte)).trailing_ones() as usize
+            8 * byte + u32::from(*stored.cast::<u8>().add(byte).get()).trailing_ones() as usize
         }
     }
 

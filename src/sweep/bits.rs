@@ -1,33 +1,72 @@
 //! Arrays of bits: bit i is bit i % 64 of word i / 64.
 
-/// A reusable buffer that starts on a cache line.
-#[derive(Default)]
-pub(super) struct Bits(Vec<u64>);
+use std::ops::Range;
 
-impl Bits {
-    pub(super) fn uncleared(&mut self, bits: usize) -> &mut [u64] {
-        let words = bits.div_ceil(64);
-        if self.0.len() < words + 8 {
-            self.0 = Vec::new();
-            // Not zeros, which would be faulted in once to be read and again to be written.
-            self.0 = vec![1; words + words / 8 + 8];
-        }
-        let skip = self.skip();
-        &mut self.0[skip..skip + words]
+use super::cursor::Words;
+use super::line::WORDS;
+
+/// One line of bits, in one line of the cache.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(64))]
+pub(super) struct Mask(pub(super) [u64; WORDS]);
+
+// SAFETY: it is 64 bytes of integers, with no padding.
+unsafe impl bytemuck::Zeroable for Mask {}
+// SAFETY: as above.
+unsafe impl bytemuck::Pod for Mask {}
+
+impl Mask {
+    #[inline(always)]
+    pub(super) fn words(&self) -> Words {
+        Words::reading(&self.0)
     }
 
-    fn skip(&self) -> usize {
-        self.0.as_ptr().addr().wrapping_neg() % 64 / 8
+    #[inline(always)]
+    pub(super) fn words_mut(&mut self) -> Words {
+        Words::writing(&mut self.0)
+    }
+}
+
+/// A reusable buffer that starts on a cache line.
+#[derive(Default)]
+pub(super) struct Bits(Vec<Mask>);
+
+impl Bits {
+    pub(super) fn uncleared(&mut self, words: usize) -> &mut [u64] {
+        let lines = words.div_ceil(WORDS);
+        // Tests get no line to spare, so that a sanitizer sees an overrun.
+        if self.0.len() < lines || cfg!(test) {
+            self.0 = Vec::new();
+            // Not zeros, which would be faulted in once to be read and again to be written.
+            self.0 = vec![Mask([1; WORDS]); lines + if cfg!(test) { 0 } else { lines / 8 }];
+        }
+        &mut bytemuck::cast_slice_mut(&mut self.0)[..words]
     }
 
     pub(super) fn words(&self) -> &[u64] {
-        &self.0[self.skip()..]
+        bytemuck::cast_slice(&self.0)
     }
 
-    pub(super) fn cleared(&mut self, bits: usize) -> &mut [u64] {
-        let words = self.uncleared(bits);
+    pub(super) fn cleared(&mut self, words: usize) -> &mut [u64] {
+        let words = self.uncleared(words);
         words.fill(0);
         words
+    }
+}
+
+#[inline(always)]
+pub(crate) fn fill_bits(words: &mut [u64], bits: Range<usize>) {
+    if bits.is_empty() {
+        return;
+    }
+    let (first, last) = (bits.start / 64, (bits.end - 1) / 64);
+    let (head, tail) = (u64::MAX << (bits.start % 64), u64::MAX >> (bits.end.wrapping_neg() % 64));
+    if first == last {
+        words[first] |= head & tail;
+    } else {
+        words[first] |= head;
+        words[first + 1..last].fill(!0);
+        words[last] |= tail;
     }
 }
 

@@ -1,63 +1,59 @@
 //! The recursion over blocks. It keeps its own stack, so that it can pause at each twig.
 
-use super::bits::byte_of;
+use super::cursor::{Cursor, Words};
 use super::line::{LINE, Line, WORDS};
 use super::sieve::Sieve;
+use super::tables::Method;
 use super::widen::widen;
 use super::{Band, Tables, pairs};
 
 /// A block part way through its slices.
 #[derive(Clone, Copy)]
 pub(super) struct Frame {
-    rows: usize,
+    level: usize,
     /// The current slice, and the last.
     slice: usize,
     last: usize,
-    /// One bit for each position, set if a bite in a row above wins.
-    wins: *const u64,
+    /// One bit for each position, set if a bite in a part above wins.
+    wins: Words,
     /// The offset of the block in its tile.
     base: u32,
     /// Where the current slice and the next start in `wins`.
     start: usize,
     end: usize,
-    shadow: *mut u64,
-    /// The `wins` of the current slice. The frames below have the space after it.
-    child: *mut u64,
+    shadow: Words,
+    /// For the `wins` of the current slice, and after them for the frames below.
+    scratch: Words,
     /// The first P-position of the current slice that is not in the shadow.
-    listed: *const u32,
+    listed: Cursor<u32>,
 }
 
 /// A band part way through. The sieve comes first, so that a pointer to it is one to this.
 #[repr(C)]
 pub(super) struct Walk {
     pub(super) sieve: Sieve,
-    root: *mut Frame,
-    top: *mut Frame,
+    root: Cursor<Frame>,
+    top: Cursor<Frame>,
     keeps_shadow: bool,
 }
 
-/// The memory of a band. Each set of bits has four spare lines.
+/// The memory of a band. Each set of bits has the size that `words_for` gives.
 pub(super) struct Buffers {
-    pub(super) wins: *const u64,
-    /// Room for the last slice, and clear past the first.
-    pub(super) shadow: *mut u64,
-    /// Two blocks for each lower number of rows.
-    pub(super) scratch: *mut u64,
+    pub(super) wins: Words,
+    /// For the last slice, and clear past the first.
+    pub(super) shadow: Words,
+    /// For the wins and the shadow of each block inside the last slice.
+    pub(super) scratch: Words,
     /// An entry for each position, and one more.
-    pub(super) found: *mut u32,
-    /// One for each row.
-    pub(super) frames: *mut Frame,
-}
-
-#[inline(always)]
-fn padded_words(bits: usize) -> usize {
-    (bits / LINE + 4) * WORDS
+    pub(super) found: Cursor<u32>,
+    /// One for each part.
+    pub(super) frames: Cursor<Frame>,
 }
 
 impl Walk {
     pub(super) fn idle() -> Self {
-        let none = std::ptr::null_mut();
-        Self { sieve: Sieve::idle(std::ptr::null_mut()), root: none, top: none, keeps_shadow: false }
+        let none = Cursor::nowhere();
+        Self { sieve: Sieve::idle(Cursor::nowhere()), root: none, top: none, keeps_shadow: false }
     }
 
     /// Goes as far as the first twig. Returns `false` if the band is finished without one.
@@ -67,35 +63,18 @@ impl Walk {
     /// they say, and stay so until the band is finished.
     #[inline(always)]
     pub(super) unsafe fn begin<L: Line>(&mut self, tables: &Tables, band: Band, buffers: Buffers) -> bool {
-        let (rows, first, last) = (band.rows, band.first as usize, band.last as usize);
-        let Buffers { wins, shadow, scratch: child, found, frames: root } = buffers;
+        let (level, slice, last) = (band.level, band.first as usize, band.last as usize);
+        let Buffers { wins, shadow, scratch, found, frames: root } = buffers;
         *self = Self { sieve: Sieve::idle(found), root, top: root, keeps_shadow: band.keeps_shadow };
+        let frame = Frame { level, slice, last, wins, base: 0, start: 0, end: 0, shadow, scratch, listed: found };
         // SAFETY: passed on to the caller.
         unsafe {
-            if rows <= 2 {
-                self.sieve.found = match rows {
-                    1 => pairs::single_row::<L>(last, wins, found),
-                    _ => pairs::solve::<L>(first, last, wins, shadow, 0, found),
-                };
+            if self.solve_at_once::<L>(tables, &frame) {
                 return false;
             }
-            root.write(Frame {
-                rows,
-                slice: first,
-                last,
-                wins,
-                base: 0,
-                start: 0,
-                end: 0,
-                shadow,
-                child,
-                listed: found,
-            });
-            if first == 0 {
-                self.start_twig::<L>(tables);
-                return true;
-            }
-            self.enter_slice::<L>(tables) || self.go_on::<L>(tables)
+            root.write(frame);
+            let is_paused = if slice == 0 { self.start_block::<L>(tables) } else { self.enter_slice::<L>(tables) };
+            is_paused || self.go_on::<L>(tables)
         }
     }
 
@@ -107,8 +86,9 @@ impl Walk {
     pub(super) unsafe fn resume<L: Line>(&mut self, tables: &Tables) -> bool {
         // SAFETY: passed on to the caller.
         unsafe {
-            L::load(self.sieve.shadow.0.as_ptr()).store((*self.top).shadow);
-            (*self.top).listed = self.sieve.found;
+            let frame = self.top.get_mut();
+            L::load(self.sieve.shadow.words()).store(frame.shadow);
+            frame.listed = self.sieve.found;
             self.go_on::<L>(tables)
         }
     }
@@ -119,22 +99,21 @@ impl Walk {
         // SAFETY: the frames from the root to the top are live, and listed offsets lie in their slice.
         unsafe {
             loop {
-                while (*self.top).slice == (*self.top).last && self.top != self.root {
+                while self.top.get().slice == self.top.get().last && self.top != self.root {
                     self.top = self.top.sub(1);
                 }
-                let frame = &mut *self.top;
+                let frame = self.top.get_mut();
                 let (shadow, base) = (frame.shadow, frame.base + frame.start as u32);
                 let is_last = frame.slice == frame.last;
-                let (mut listed, found) = (frame.listed, self.sieve.found.cast_const());
+                let (mut listed, found) = (frame.listed, self.sieve.found);
                 while listed != found && (self.keeps_shadow || !is_last) {
-                    let tail = (*listed - base) as usize;
-                    *shadow.cast::<u8>().add(byte_of(tail)) |= 1 << (tail % 8);
+                    shadow.set_bit((listed.get() - base) as usize);
                     listed = listed.add(1);
                 }
                 if is_last {
                     return false;
                 }
-                widen::<L>(tables, frame.rows - 1, frame.slice, shadow);
+                widen::<L>(tables, frame.level, frame.slice, shadow);
                 frame.slice += 1;
                 if self.enter_slice::<L>(tables) {
                     return true;
@@ -143,56 +122,70 @@ impl Walk {
         }
     }
 
-    /// Returns `false` if the slice is solved without a twig.
+    /// Returns `false` if it meets no twig. Then the top frame's slice is solved.
     #[inline(always)]
     unsafe fn enter_slice<L: Line>(&mut self, tables: &Tables) -> bool {
         // SAFETY: the buffers of the new frame are cut from the scratch space, which has room for them.
         unsafe {
-            let frame = &mut *self.top;
-            let (rows, last, wins) = (frame.rows - 1, frame.slice, frame.child);
-            let size = tables.block(rows, last);
+            let frame = self.top.get_mut();
+            let size = tables.block(frame.level - 1, frame.slice);
+            let (wins, scratch) = frame.scratch.split(size);
             (frame.start, frame.end, frame.listed) = (frame.end, frame.end + size, self.sieve.found);
             if inherit::<L>(wins, frame.shadow, frame.wins, frame.start, size) {
                 return false;
             }
-            let (base, shadow) = (frame.base + frame.start as u32, wins.add(padded_words(size)));
-            if rows == 2 {
-                self.sieve.found = pairs::solve::<L>(0, last, wins, shadow, base, self.sieve.found);
+            let (level, last) = tables.inner(frame.level, frame.slice);
+            let (shadow, scratch) = scratch.split(tables.block(level - 1, last));
+            let (base, listed) = (frame.base + frame.start as u32, self.sieve.found);
+            let inner = Frame { level, slice: 0, last, wins, base, start: 0, end: 0, shadow, scratch, listed };
+            if self.solve_at_once::<L>(tables, &inner) {
                 return false;
             }
-            let child = shadow.add(padded_words(tables.block(rows - 1, last)));
             self.top = self.top.add(1);
-            self.top.write(Frame {
-                rows,
-                slice: 0,
-                last,
-                wins,
-                base,
-                start: 0,
-                end: 0,
-                shadow,
-                child,
-                listed: self.sieve.found,
-            });
-            self.start_twig::<L>(tables);
-            true
+            self.top.write(inner);
+            self.start_block::<L>(tables)
         }
     }
 
+    /// Solves a block of one or two parts, which needs no frame. Returns `false` for any other.
     #[inline(always)]
-    unsafe fn start_twig<L: Line>(&mut self, tables: &Tables) {
-        // SAFETY: the top frame is a block of three rows or more, at its first slice.
+    unsafe fn solve_at_once<L: Line>(&mut self, tables: &Tables, frame: &Frame) -> bool {
+        let Frame { level, slice, last, wins, base, shadow, listed, .. } = *frame;
+        // SAFETY: the frame's buffers are those of its block.
+        self.sieve.found = unsafe {
+            match tables.level(level).method {
+                Method::Single => pairs::single::<L>(last, wins, base, listed),
+                Method::Pairs { low_cap } => pairs::solve::<L>([slice, last, low_cap], wins, shadow, base, listed),
+                Method::Twig | Method::AboveLeg => return false,
+            }
+        };
+        true
+    }
+
+    /// Starts the top frame. Returns `false` if it has no twig, and its first slice is solved instead.
+    #[inline(always)]
+    unsafe fn start_block<L: Line>(&mut self, tables: &Tables) -> bool {
+        // SAFETY: the top frame is at its first slice, and the list has an entry to spare.
         unsafe {
-            let frame = &mut *self.top;
-            frame.slice = self.sieve.start::<L>(tables, frame.rows, frame.last, frame.wins, frame.base);
-            frame.end = tables.block(frame.rows, frame.slice);
+            let frame = self.top.get_mut();
+            if tables.level(frame.level).method == Method::AboveLeg {
+                // Slice 0 is one position.
+                frame.shadow.write(0);
+                frame.end = 1;
+                self.sieve.found.write(frame.base);
+                self.sieve.found = self.sieve.found.add(usize::from(frame.wins.get() & 1 == 0));
+                return false;
+            }
+            frame.slice = self.sieve.start::<L>(tables, frame.level, frame.last, frame.wins, frame.base);
+            frame.end = tables.block(frame.level, frame.slice);
+            true
         }
     }
 }
 
 /// Writes what a slice inherits, from above and from the shadow. Says if that is all of it.
 #[inline(always)]
-unsafe fn inherit<L: Line>(child: *mut u64, shadow: *const u64, wins: *const u64, start: usize, size: usize) -> bool {
+unsafe fn inherit<L: Line>(child: Words, shadow: Words, wins: Words, start: usize, size: usize) -> bool {
     // SAFETY: every line starts inside the slice.
     unsafe {
         let (wins, shift) = (wins.add(start / 64), start % 64);

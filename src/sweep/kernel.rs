@@ -67,7 +67,7 @@ pub(super) trait Task {
     type Output;
 
     /// # Safety
-    /// The CPU has the kernel's instructions, and the task's pointers are valid.
+    /// The CPU has the kernel's instructions, and the task's buffers are as it says.
     unsafe fn run<L: Line>(self) -> Self::Output;
 }
 

@@ -1,5 +1,7 @@
 //! What the sweep needs from an instruction set.
 
+use super::cursor::Words;
+
 /// The bits in a line.
 pub(super) const LINE: usize = 512;
 /// The words in a line.
@@ -8,17 +10,17 @@ pub(super) const WORDS: usize = LINE / 64;
 /// 512 bits in registers.
 ///
 /// # Safety
-/// Every method needs a CPU with the implementing kernel's instructions. A pointer must be valid
-/// for `WORDS` words, and one more for `load_shifted`; it need not be aligned to a line.
+/// Every method needs a CPU with the implementing kernel's instructions. A cursor must have
+/// `WORDS` words left in its buffer, and one more for `load_shifted`. It need not be aligned to a line.
 pub(super) trait Line: Copy {
     /// Whether a line is cheap enough to load just in case it is needed.
     const IS_VECTOR: bool = true;
 
     unsafe fn zero() -> Self;
-    unsafe fn load(from: *const u64) -> Self;
+    unsafe fn load(from: Words) -> Self;
     /// The bits from bit `shift` on, for a shift below 64.
-    unsafe fn load_shifted(from: *const u64, shift: usize) -> Self;
-    unsafe fn store(self, to: *mut u64);
+    unsafe fn load_shifted(from: Words, shift: usize) -> Self;
+    unsafe fn store(self, to: Words);
     /// Every bit at or past `bit`, which is at most `LINE`.
     unsafe fn ones_from(bit: usize) -> Self;
     unsafe fn or(self, other: Self) -> Self;
@@ -26,7 +28,7 @@ pub(super) trait Line: Copy {
     unsafe fn is_full(self) -> bool;
     /// The first zero, or `LINE` if there is none. It does not branch. `stored` is a copy of the
     /// line, followed by a word of zeros.
-    unsafe fn first_zero_or_end(self, stored: *const u64) -> usize;
+    unsafe fn first_zero_or_end(self, stored: Words) -> usize;
     /// It does not branch.
     unsafe fn select(condition: bool, if_so: Self, if_not: Self) -> Self;
 
@@ -38,26 +40,16 @@ pub(super) trait Line: Copy {
             if self.is_full() {
                 return None;
             }
-            self.store(stored.as_mut_ptr());
-            Some(self.first_zero_or_end(stored.as_ptr()))
+            let stored = Words::writing(&mut stored);
+            self.store(stored);
+            Some(self.first_zero_or_end(stored))
         }
     }
 
     /// The bits from bit `at` of an array on.
     #[inline(always)]
-    unsafe fn load_bits(words: *const u64, at: usize) -> Self {
+    unsafe fn load_bits(words: Words, at: usize) -> Self {
         // SAFETY: passed on to the caller.
         unsafe { Self::load_shifted(words.add(at / 64), at % 64) }
     }
-}
-
-/// The 64 bits from bit `at` of an array on.
-///
-/// # Safety
-/// The word that holds that bit, and the next, must be readable.
-#[inline(always)]
-pub(super) unsafe fn word_at(words: *const u64, at: usize) -> u64 {
-    // SAFETY: passed on to the caller.
-    let (low, high) = unsafe { (*words.add(at / 64), *words.add(at / 64 + 1)) };
-    ((u128::from(high) << 64 | u128::from(low)) >> (at % 64)) as u64
 }

@@ -1,94 +1,143 @@
-//! Blocks of two rows, where thin strips spend their time, and of one.
+//! Blocks of two parts, where thin strips spend their time, and of one.
 //!
-//! Each slice has at most one P-position, its first zero. The shadow is the set of bottom rows
-//! used so far, and is never copied: a P-position with two equal rows *closes* it, by shadowing
-//! every longer bottom row too.
+//! Each slice has at most one P-position, its first zero. The shadow is the set of last parts
+//! used so far, and is never copied: a P-position with two equal parts *closes* it, by shadowing
+//! every longer last part too.
 
-use super::line::{LINE, Line, word_at};
+use super::cursor::{Cursor, Words};
+use super::line::{LINE, Line, WORDS};
 
-/// The last slice whose shadow fits in one word.
+/// The longest last part whose shadow fits in one word.
 const LAST_SHORT: usize = 62;
 
-/// Solves slices `first..=last`, and leaves their shadow.
+/// The first slice, the last slice, and the cap of the last part.
+pub(super) type Slices = [usize; 3];
+
+/// The positions that win by a bite in a part above.
 ///
 /// # Safety
-/// The buffers are as for `Walk::begin`. The shadow need be cleared and inherited only if `first` is above zero.
+/// The CPU has the kernel's instructions, and each bit that is named is in the band.
+pub(super) trait Wins {
+    unsafe fn line<L: Line>(&mut self, at: usize) -> L;
+
+    /// How many words are known to be all ones in the slice that starts at this bit.
+    #[inline(always)]
+    unsafe fn full_words<L: Line>(&mut self, _slice: usize, _start: usize, _length: usize) -> usize {
+        0
+    }
+}
+
+impl Wins for Words {
+    #[inline(always)]
+    unsafe fn line<L: Line>(&mut self, at: usize) -> L {
+        // SAFETY: passed on to the caller.
+        unsafe { L::load_bits(*self, at) }
+    }
+}
+
+/// Solves the slices, and leaves their shadow.
+///
+/// # Safety
+/// The buffers are as for `Walk::begin`. The shadow need be cleared and inherited only if the first slice is above zero.
 #[inline(always)]
 pub(super) unsafe fn solve<L: Line>(
-    mut first: usize,
-    last: usize,
-    wins: *const u64,
-    shadow: *mut u64,
+    [first, last, low_cap]: Slices,
+    mut wins: Words,
+    shadow: Words,
     base: u32,
-    mut found: *mut u32,
-) -> *mut u32 {
-    let mut start = 0;
-    // SAFETY: reads end within a line of a slice's end; `found` has one spare entry.
+    mut found: Cursor<u32>,
+) -> Cursor<u32> {
+    let (mut next, mut start) = (first, 0);
+    // SAFETY: every read starts inside a slice, and `found` has an entry to spare.
     unsafe {
         if first == 0 {
+            next = 1 + if low_cap <= LAST_SHORT { last } else { last.min(LAST_SHORT) };
             let (mut used, mut equal) = (0_u64, 1_u64);
-            first = last.min(LAST_SHORT) + 1;
-            for length in 1..=first {
-                let open = !word_at(wins, start) & (2 * equal - 1) & !used;
-                *found = base.wrapping_add(start as u32 + open.trailing_zeros());
+            let mut take = |start: usize, open: u64| {
+                found.write(base.wrapping_add(start as u32 + open.trailing_zeros()));
                 found = found.add(usize::from(open != 0));
-                let lowest = open & open.wrapping_neg();
+                open & open.wrapping_neg()
+            };
+            for length in 1..=next.min(low_cap + 1) {
+                let lowest = take(start, !wins.word_at(start) & (2 * equal - 1) & !used);
                 used |= lowest | (lowest & equal).wrapping_neg();
                 (start, equal) = (start + length, equal << 1);
             }
-            *shadow = used;
-            if first > last {
+            for _ in low_cap + 1..next {
+                used |= take(start, !wins.word_at(start) & (equal - 1) & !used);
+                start += low_cap + 1;
+            }
+            shadow.write(used);
+            if next > last {
                 return found;
             }
-            for line in 0..=last / LINE + 1 {
-                L::zero().store(shadow.add(1 + line * LINE / 64));
+            for word in (1..=last.min(low_cap) / 64).step_by(WORDS) {
+                L::zero().store(shadow.add(word));
             }
         }
-        let mut limit = usize::MAX;
-        if *shadow.add(first / 64) >> (first % 64) & 1 == 1 {
-            limit = close(shadow, first, last);
-        }
+        solve_by_lines::<L>([next, last, low_cap], start, &mut wins, shadow, base, found)
+    }
+}
+
+/// The same for slices of any length, of which the first starts at this bit of the wins.
+///
+/// # Safety
+/// As for `solve`, and the shadow is that over the first slice, and clear past it.
+#[inline(always)]
+pub(super) unsafe fn solve_by_lines<L: Line>(
+    [first, last, low_cap]: Slices,
+    mut start: usize,
+    wins: &mut impl Wins,
+    shadow: Words,
+    base: u32,
+    mut found: Cursor<u32>,
+) -> Cursor<u32> {
+    let longest = last.min(low_cap);
+    // SAFETY: every read starts inside a slice, and `found` has an entry to spare.
+    unsafe {
+        let is_closed = first <= low_cap && shadow.add(first / 64).get() >> (first % 64) & 1 == 1;
+        let mut limit = if is_closed { close(shadow, first, longest) } else { longest + 1 };
         let mut full_words = 0;
         for slice in first..=last {
             let length = limit.min(slice + 1);
-            while 64 * full_words < length && *shadow.add(full_words) == !0 {
+            while 64 * full_words < length && *shadow.add(full_words).get() == !0 {
                 full_words += 1;
             }
-            let mut at = 64 * full_words;
-            if at >= limit {
+            if 64 * full_words >= limit {
                 break;
             }
+            let mut at = 64 * full_words.max(wins.full_words::<L>(slice, start, length));
             while at < length {
-                if let Some(zero) = L::load_bits(wins, start + at).or(L::load(shadow.add(at / 64))).first_zero() {
-                    let bottom = at + zero;
-                    let is_p = bottom < length;
-                    *found = base.wrapping_add((start + bottom) as u32);
+                if let Some(zero) = wins.line::<L>(start + at).or(L::load(shadow.add(at / 64))).first_zero() {
+                    let low = at + zero;
+                    let is_p = low < length;
+                    found.write(base.wrapping_add((start + low) as u32));
                     found = found.add(usize::from(is_p));
-                    *shadow.add(bottom / 64) |= u64::from(is_p) << (bottom % 64);
-                    if is_p && bottom == slice {
-                        limit = close(shadow, slice, last);
+                    *shadow.add(low / 64).get_mut() |= u64::from(is_p) << (low % 64);
+                    if is_p && low == slice {
+                        limit = close(shadow, slice, longest);
                     }
                     break;
                 }
                 at += LINE;
             }
-            start += slice + 1;
+            start += slice.min(low_cap) + 1;
         }
     }
     found
 }
 
-/// Solves Block(1, cap).
+/// Solves a block of one part.
 ///
 /// # Safety
 /// The buffers are as for `Walk::begin`.
 #[inline(always)]
-pub(super) unsafe fn single_row<L: Line>(cap: usize, wins: *const u64, found: *mut u32) -> *mut u32 {
+pub(super) unsafe fn single<L: Line>(cap: usize, wins: Words, base: u32, found: Cursor<u32>) -> Cursor<u32> {
     // SAFETY: each load starts inside the block.
     unsafe {
         for at in (0..=cap).step_by(LINE) {
             if let Some(zero) = L::load_bits(wins, at).first_zero() {
-                *found = (at + zero) as u32;
+                found.write(base + (at + zero) as u32);
                 return found.add(usize::from(at + zero <= cap));
             }
         }
@@ -96,11 +145,11 @@ pub(super) unsafe fn single_row<L: Line>(cap: usize, wins: *const u64, found: *m
     found
 }
 
-/// Shadows every bottom row from `from` to `last`, and returns a bound on those still open.
+/// Shadows every last part from `from` to `longest`, and returns a bound on those still open.
 #[inline(always)]
-unsafe fn close(shadow: *mut u64, from: usize, last: usize) -> usize {
-    // SAFETY: the shadow holds `last + 1` bits.
-    let words = unsafe { std::slice::from_raw_parts_mut(shadow, last / 64 + 1) };
+unsafe fn close(shadow: Words, from: usize, longest: usize) -> usize {
+    // SAFETY: the shadow holds `longest + 1` bits.
+    let words = unsafe { shadow.slice(longest / 64 + 1) };
     words[from / 64] |= !0 << (from % 64);
     words[from / 64 + 1..].fill(!0);
     from.min(words[..=from / 64].iter().rposition(|&word| word != !0).map_or(0, |word| 64 * word + 64))

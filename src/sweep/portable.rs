@@ -2,6 +2,7 @@
 
 use std::array::from_fn;
 
+use super::cursor::Words;
 use super::line::{Line, WORDS};
 
 #[derive(Clone, Copy)]
@@ -28,22 +29,22 @@ impl Line for Portable {
     }
 
     #[inline(always)]
-    unsafe fn load(from: *const u64) -> Self {
-        // SAFETY: the caller vouches for the pointer.
-        Self(unsafe { from.cast::<[u64; WORDS]>().read() })
+    unsafe fn load(from: Words) -> Self {
+        // SAFETY: the caller vouches for the cursor.
+        Self(unsafe { from.span(WORDS).cast::<[u64; WORDS]>().read() })
     }
 
     #[inline(always)]
-    unsafe fn load_shifted(from: *const u64, shift: usize) -> Self {
-        // SAFETY: the caller vouches for the pointer.
+    unsafe fn load_shifted(from: Words, shift: usize) -> Self {
+        // SAFETY: the caller vouches for the cursor.
         let (low, high) = unsafe { (Self::load(from).0, Self::load(from.add(1)).0) };
         Self(from_fn(|word| low[word] >> shift | (high[word] << 1) << (63 - shift)))
     }
 
     #[inline(always)]
-    unsafe fn store(self, to: *mut u64) {
-        // SAFETY: the caller vouches for the pointer.
-        unsafe { to.cast::<[u64; WORDS]>().write(self.0) }
+    unsafe fn store(self, to: Words) {
+        // SAFETY: the caller vouches for the cursor.
+        unsafe { to.span(WORDS).cast::<[u64; WORDS]>().write(self.0) }
     }
 
     #[inline(always)]
@@ -68,11 +69,11 @@ impl Line for Portable {
     }
 
     #[inline(always)]
-    unsafe fn first_zero_or_end(self, stored: *const u64) -> usize {
+    unsafe fn first_zero_or_end(self, stored: Words) -> usize {
         let open = (0..WORDS).fold(0_u8, |open, word| open | u8::from(self.0[word] != !0) << word);
         let word = open.trailing_zeros() as usize;
         // SAFETY: the caller vouches for the line and the word after it.
-        64 * word + unsafe { *stored.add(word) }.trailing_ones() as usize
+        64 * word + unsafe { *stored.add(word).get() }.trailing_ones() as usize
     }
 
     #[inline(always)]

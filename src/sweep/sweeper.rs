@@ -1,10 +1,14 @@
 //! One thread's working memory: a few lanes, each with a band in hand.
 
+use std::sync::atomic::AtomicU32;
+
 use super::bits::Bits;
 use super::block::{Buffers, Frame, Walk};
+use super::cursor::{Cursor, Words, words_for};
 use super::kernel::{Kernel, Task};
-use super::line::{LINE, Line};
+use super::line::{LINE, Line, WORDS};
 use super::sieve::take_turns;
+use super::thin::{Shadows, Thin};
 use super::{Band, Tables};
 
 /// The buffers of one band.
@@ -19,7 +23,7 @@ struct Lane {
 }
 
 pub(crate) struct Sweeper<'a> {
-    tables: &'a Tables,
+    tables: &'a Tables<'a>,
     kernel: Kernel,
     lanes: Vec<Lane>,
     /// One for each lane. Those of the busy lanes point into their buffers.
@@ -38,41 +42,77 @@ pub(crate) struct Swept<'a> {
 }
 
 impl<'a> Sweeper<'a> {
-    pub(crate) fn new(tables: &'a Tables, kernel: Kernel, lanes: usize) -> Self {
+    /// How many bits a load may read, from any bit of a word.
+    pub(crate) const REACH: usize = LINE + 64;
+
+    pub(crate) fn new(tables: &'a Tables<'a>, kernel: Kernel, lanes: usize) -> Self {
         let walks = (0..lanes).map(|_| Walk::idle()).collect();
         Self { tables, kernel, lanes: (0..lanes).map(|_| Lane::default()).collect(), walks }
     }
 
-    /// Puts a band in a lane. Says whether it is finished already, as those of two rows are.
+    /// Puts a band in a lane. Says whether it is finished already, as those of two parts are.
     ///
     /// `inherit` is given two cleared sets of bits to fill: the positions of the band that win by
-    /// a bite in a row above it, and the shadow over its first slice.
+    /// a bite in a part above it, and the shadow over its first slice.
     pub(crate) fn begin<E>(
         &mut self,
         lane: usize,
         band: Band,
         inherit: impl FnOnce(&mut [u64], &mut [u64]) -> Result<(), E>,
     ) -> Result<bool, E> {
-        let (tables, Band { rows, first, last, .. }) = (self.tables, band);
-        assert!(rows >= 1 && first <= last && (rows > 1 || first == 0));
-        let before = first.checked_sub(1).map_or(0, |slice| tables.checked_block(rows, slice));
-        let positions = tables.checked_block(rows, last) - before;
-        assert!(u32::try_from(positions + LINE).is_ok());
+        let (tables, strip) = (self.tables, self.tables.strip);
+        let positions = checked_size(tables, band);
         let (walk, lane) = (&mut self.walks[lane], &mut self.lanes[lane]);
         (*walk, lane.is_busy) = (Walk::idle(), false);
-        // Loads and stores go by whole lines, so every buffer has spare ones past its end.
-        let padded = |rows: usize| tables.checked_block(rows, last) + 4 * LINE;
-        let scratch = lane.scratch.uncleared(2 * (0..rows).map(padded).sum::<usize>()).as_mut_ptr();
-        let (wins, shadow) = (lane.wins.cleared(positions + 4 * LINE), lane.shadow.cleared(padded(rows - 1)));
+        // Each block inside has wins, and a shadow as large as its own last slice.
+        let (mut block, mut scratch, mut depth) = (strip.inner(band.level, band.last), 0, 1);
+        while strip.parts(block.level) != Some(0) {
+            let sizes = [block.level, block.level - 1].map(|level| strip.block(level, block.cap) as usize);
+            scratch += sizes.iter().map(|&bits| words_for(bits).next_multiple_of(WORDS)).sum::<usize>();
+            (block, depth) = (strip.inner(block.level, block.cap), depth + 1);
+        }
+        let wins = lane.wins.cleared(words_for(positions));
+        let shadow = lane.shadow.cleared(words_for(strip.block(band.level - 1, band.last) as usize));
         inherit(wins, shadow)?;
-        lane.found.reserve(positions + 1);
-        lane.frames.reserve(rows);
-        let (found, frames) = (lane.found.as_mut_ptr(), lane.frames.as_mut_ptr());
-        let buffers = Buffers { wins: wins.as_ptr(), shadow: shadow.as_mut_ptr(), scratch, found, frames };
+        let buffers = Buffers {
+            wins: Words::reading(wins),
+            shadow: Words::writing(shadow),
+            scratch: Words::writing(lane.scratch.uncleared(scratch)),
+            found: room_for(&mut lane.found, positions + 1),
+            frames: room_for(&mut lane.frames, depth),
+        };
         // SAFETY: the tables cover the band, and the buffers have the sizes that it needs. Nothing
         // touches those of a busy lane.
         lane.is_busy = unsafe { self.kernel.run(Begin { tables, walk, band, buffers }) };
         Ok(!lane.is_busy)
+    }
+
+    /// Sweeps a band that has the shape that `Band::pairs` asks for, with its wins left in the shadows above it.
+    ///
+    /// `inherit` fills the shadow over its first slice. In a band of pairs, `full_words` may have an
+    /// entry for each slice, which starts at zero and goes with the lowest of the shadows.
+    pub(crate) fn sweep_thin(
+        &mut self,
+        lane: usize,
+        band: Band,
+        shadows: &mut impl Shadows,
+        full_words: &[AtomicU32],
+        inherit: impl FnOnce(&mut [u64]),
+    ) {
+        let (tables, strip) = (self.tables, self.tables.strip);
+        checked_size(tables, band);
+        let (walk, lane) = (&mut self.walks[lane], &mut self.lanes[lane]);
+        (*walk, lane.is_busy) = (Walk::idle(), false);
+        let pairs = band.pairs(strip).expect("the band is thin");
+        let blocks = if pairs.level == band.level { 1 } else { (band.last - band.first) as usize + 1 };
+        let found = room_for(&mut lane.found, blocks * (pairs.cap as usize + 1) + 1);
+        let shadow = lane.shadow.cleared(words_for(strip.block(band.level - 1, band.last) as usize));
+        inherit(shadow);
+        let scratch = lane.scratch.uncleared(words_for(strip.block(pairs.level - 1, pairs.cap) as usize));
+        let (shadow, scratch) = (Words::writing(shadow), Words::writing(scratch));
+        // SAFETY: the tables cover the band, and the buffers have the sizes that it needs.
+        walk.sieve.found =
+            unsafe { self.kernel.run(Thin { tables, band, shadows, full_words, shadow, scratch, found }) };
     }
 
     /// Works on the busy lanes, if there are any, until one is finished, and returns it.
@@ -92,16 +132,34 @@ impl<'a> Sweeper<'a> {
 
     pub(crate) fn swept(&self, lane: usize) -> Swept<'_> {
         let (end, lane) = (self.walks[lane].sieve.found, &self.lanes[lane]);
-        assert!(!lane.is_busy && !end.is_null());
+        assert!(!lane.is_busy && end != Cursor::nowhere());
         let start = lane.found.as_ptr();
         // SAFETY: the walk has written the list from its start to this end.
-        let found = unsafe { std::slice::from_raw_parts(start, end.offset_from_unsigned(start)) };
+        let found = unsafe { std::slice::from_raw_parts(start, end.past(start)) };
         Swept { found, shadow: lane.shadow.words() }
     }
 }
 
+/// The positions in a band. The raw accesses rest on its being part of the strip.
+fn checked_size(tables: &Tables, Band { level, first, last, .. }: Band) -> usize {
+    let strip = tables.strip;
+    assert!(first <= last && last <= strip.cap(level) && level > 0);
+    assert!(strip.parts(level).is_none_or(|parts| parts > 1 || (parts == 1 && first == 0)));
+    let positions = strip.block(level, last) - strip.slice_start(level, first);
+    assert!(positions <= u64::from(u32::MAX) - LINE as u64);
+    positions as usize
+}
+
+fn room_for<T>(list: &mut Vec<T>, entries: usize) -> Cursor<T> {
+    if list.capacity() < entries || cfg!(test) {
+        *list = Vec::new();
+        list.reserve_exact(entries + if cfg!(test) { 0 } else { entries / 8 });
+    }
+    Cursor::filling(&mut list.spare_capacity_mut()[..entries])
+}
+
 struct Begin<'a> {
-    tables: &'a Tables,
+    tables: &'a Tables<'a>,
     walk: &'a mut Walk,
     band: Band,
     buffers: Buffers,
@@ -118,7 +176,7 @@ impl Task for Begin<'_> {
 }
 
 struct Continue<'a> {
-    tables: &'a Tables,
+    tables: &'a Tables<'a>,
     turn: *mut Walk,
 }
 

@@ -1,12 +1,9 @@
 //! The sizes of blocks, and the masks of those small enough to be one line: the *leaves*.
 
-use super::bits::set_bit;
-use super::line::{LINE, WORDS};
+use super::bits::{Mask, set_bit};
+use super::cursor::Cursor;
+use super::line::LINE;
 use crate::rank::Strip;
-
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(64))]
-pub(super) struct Mask(pub(super) [u64; WORDS]);
 
 impl Mask {
     fn ones_from(bit: usize) -> Self {
@@ -46,41 +43,82 @@ pub(super) struct Twig {
     pub(super) leaves: Vec<Leaf>,
 }
 
+/// How the blocks of a level are solved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Method {
+    Single,
+    /// With the cap of the last part.
+    Pairs {
+        low_cap: usize,
+    },
+    /// A twig, and then slice by slice.
+    Twig,
+    /// Slice by slice from the first.
+    AboveLeg,
+}
+
+pub(super) struct Level {
+    pub(super) method: Method,
+    pub(super) twig: Twig,
+    cap: usize,
+    /// Widening stretches the leg after each of so many slices.
+    pub(super) stretched_slices: usize,
+}
+
 /// What all threads share while they sweep one strip.
-pub(crate) struct Tables {
-    stride: usize,
-    /// The size of Block(rows, cap) is at `cap * stride + rows`.
+pub(crate) struct Tables<'a> {
+    pub(super) strip: &'a Strip,
+    levels: Vec<Level>,
+    /// These two have an entry for each cap and level, at `cap * levels.len() + level`.
     blocks: Vec<usize>,
-    /// By the number of rows, from three.
-    twigs: Vec<Twig>,
+    lowest_copied: Vec<u16>,
     /// In runs of `LINE + 1`, padded with empty ones. The first run is each single bit.
     pub(super) masks: Vec<Mask>,
 }
 
-impl Tables {
-    pub(crate) fn new(strip: &Strip) -> Self {
-        let stride = strip.height() + 1;
-        let size = |rows, cap| usize::try_from(strip.block(rows, cap)).unwrap_or(usize::MAX);
-        let blocks = (0..=strip.width()).flat_map(|cap| (0..stride).map(move |rows| size(rows, cap))).collect();
+impl<'a> Tables<'a> {
+    pub(crate) fn new(strip: &'a Strip) -> Self {
+        let widest = strip.levels().map(|level| strip.cap(level)).max().unwrap_or(0);
+        let cells = || (0..=widest).flat_map(|cap| strip.levels().map(move |level| (level, cap)));
+        let blocks = cells().map(|(level, cap)| usize::try_from(strip.block(level, cap)).unwrap_or(usize::MAX));
+        let is_widened = |level, cap| level > 0 && cap < strip.cap(level);
+        let copied =
+            cells().map(|(level, cap)| if is_widened(level, cap) { strip.copied_levels(level, cap).start } else { 0 });
         let masks = (0..LINE).map(|bit| Mask::default().with(bit)).chain([Mask::default()]).collect();
-        let mut tables = Self { stride, blocks, twigs: Vec::new(), masks };
-        tables.twigs.resize_with(3, Twig::default);
-        if stride > 3 {
-            (3..stride).fold(tables.add_sieves(strip, 2), |below, rows| tables.add_twig(strip, rows, below));
+        let (blocks, lowest_copied) = (blocks.collect(), copied.map(|level| level as u16).collect());
+        let mut tables = Self { strip, levels: Vec::new(), blocks, lowest_copied, masks };
+        let mut sieves = 0;
+        for level in strip.levels() {
+            let (mut twig, mut stretched_slices) = (Twig::default(), 0);
+            let method = match strip.parts(level) {
+                Some(0 | 1) => Method::Single,
+                Some(2) => Method::Pairs { low_cap: strip.cap(level - 1) as usize },
+                Some(parts) => {
+                    let below = if parts == 3 { tables.add_sieves(level - 1) } else { sieves };
+                    (twig, sieves) = tables.add_twig(level, below);
+                    Method::Twig
+                }
+                None => {
+                    stretched_slices = strip.layout().leg_width() as usize;
+                    Method::AboveLeg
+                }
+            };
+            tables.levels.push(Level { method, twig, cap: strip.cap(level) as usize, stretched_slices });
         }
         tables
     }
 
-    /// For the largest leaf of this many rows. Returns where they start.
-    fn add_sieves(&mut self, strip: &Strip, rows: usize) -> usize {
-        let (start, mut tail) = (self.masks.len(), vec![0; rows]);
-        for offset in 0..strip.block(rows, strip.width_of_block(rows, LINE as u64)) as usize {
-            strip.unrank(offset as u64, &mut tail);
+    /// For the largest leaf of this level. Returns where they start.
+    fn add_sieves(&mut self, level: usize) -> usize {
+        let (strip, start) = (self.strip, self.masks.len());
+        let mut tail = vec![0; strip.parts(level).unwrap_or(0)];
+        for offset in 0..strip.block(level, strip.width_of_block(level, LINE as u64)) as usize {
+            strip.unrank_in(level, offset as u64, &mut tail);
             self.masks.push(Mask::default().with(offset));
             for kept in 0..tail[0] {
                 let mut bitten = offset;
                 for (row, &length) in tail.iter().enumerate().rev().filter(|(_, length)| **length > kept) {
-                    bitten -= (strip.slice_start(rows - row, length) - strip.slice_start(rows - row, kept)) as usize;
+                    bitten -= (strip.slice_start(level - row, length) - strip.slice_start(level - row, kept)) as usize;
                     set_bit(&mut self.masks[start + bitten].0, offset);
                 }
             }
@@ -89,10 +127,13 @@ impl Tables {
         start
     }
 
-    /// Takes the sieves of one row fewer, and returns those of this many.
-    fn add_twig(&mut self, strip: &Strip, rows: usize, sieves_below: usize) -> usize {
-        let [head_cap, cap] = [rows, rows - 1].map(|rows| strip.width_of_block(rows, LINE as u64));
-        let wide_tails = |slice| strip.slice_start(rows - 1, slice) as usize..strip.block(rows - 1, slice) as usize;
+    /// Takes the sieves of the level below, and returns the twig with the sieves of this one.
+    fn add_twig(&mut self, level: usize, sieves_below: usize) -> (Twig, usize) {
+        let strip = self.strip;
+        let [head_cap, cap] = [level, level - 1].map(|level| strip.width_of_block(level, LINE as u64));
+        // Past the cap of the level below, the slices grow no more.
+        let cap = if cap == strip.cap(level - 1) { strip.cap(level) } else { cap };
+        let wide_tails = |slice| strip.slice_start(level - 1, slice) as usize..strip.block(level - 1, slice) as usize;
         // A tail as wide as its slice is what wider ones are clipped to, by a bite in their top row.
         let wide_casts = self.masks.len();
         for tails in (0..=cap).map(wide_tails) {
@@ -108,10 +149,10 @@ impl Tables {
             self.masks.extend_from_within(wide_casts + tails.start..wide_casts + tails.end);
         }
         self.masks.resize(head_casts + LINE + 1, Mask::default());
-        let (sieves, bytes) = (self.add_sieves(strip, rows), size_of::<Mask>());
+        let (sieves, bytes) = (self.add_sieves(level), size_of::<Mask>());
         let mut leaves = vec![Leaf { sieves: sieves * bytes, casts: head_casts * bytes, ..Leaf::default() }];
         for (before, slice) in (head_cap + 1..=cap).enumerate() {
-            let (start, tails) = (strip.slice_start(rows, slice) as usize, wide_tails(slice));
+            let (start, tails) = (strip.slice_start(level, slice) as usize, wide_tails(slice));
             let past_next = Mask::ones_from(tails.end);
             leaves[before] = Leaf { past_next, next_word: start / 64, next_shift: start % 64, ..leaves[before] };
             leaves.push(Leaf {
@@ -122,38 +163,44 @@ impl Tables {
                 ..Leaf::default()
             });
         }
-        self.twigs.push(Twig { head_cap: head_cap as usize, cap: cap as usize, leaves });
-        sieves
+        (Twig { head_cap: head_cap as usize, cap: cap as usize, leaves }, sieves)
     }
 
-    pub(super) fn checked_block(&self, rows: usize, cap: u32) -> usize {
-        self.blocks[cap as usize * self.stride..][..self.stride][rows]
-    }
-
-    /// The sizes of Block(0, cap), Block(1, cap) and so on.
-    ///
-    /// # Safety
-    /// The cap is within the strip.
+    /// The sizes of the blocks of each level that have this cap.
     #[inline(always)]
-    pub(super) unsafe fn blocks(&self, cap: usize) -> *const usize {
-        debug_assert!(cap * self.stride < self.blocks.len());
-        // SAFETY: passed on to the caller.
-        unsafe { self.blocks.as_ptr().add(cap * self.stride) }
+    pub(super) fn blocks(&self, cap: usize) -> Cursor<usize> {
+        Cursor::reading(&self.blocks).add(cap * self.levels.len()).first(self.levels.len())
     }
 
     /// # Safety
-    /// The block is within the strip.
+    /// For this and the rest: the level is in the strip, and the cap or slice is one that some level has.
     #[inline(always)]
-    pub(super) unsafe fn block(&self, rows: usize, cap: usize) -> usize {
+    pub(super) unsafe fn block(&self, level: usize, cap: usize) -> usize {
         // SAFETY: passed on to the caller.
-        unsafe { *self.blocks(cap).add(rows) }
+        unsafe { *self.blocks(cap).add(level).get() }
     }
 
-    /// # Safety
-    /// The strip has this many rows.
+    /// The start of `Strip::copied_levels`.
     #[inline(always)]
-    pub(super) unsafe fn twig(&self, rows: usize) -> &Twig {
+    pub(super) unsafe fn lowest_copied(&self, level: usize, slice: usize) -> usize {
         // SAFETY: passed on to the caller.
-        unsafe { self.twigs.get_unchecked(rows) }
+        unsafe { (*Cursor::reading(&self.lowest_copied).add(slice * self.levels.len() + level).get()).into() }
+    }
+
+    #[inline(always)]
+    pub(super) unsafe fn level(&self, level: usize) -> &Level {
+        // SAFETY: passed on to the caller.
+        unsafe { Cursor::reading(&self.levels).add(level).get() }
+    }
+
+    /// As `Strip::inner`.
+    #[inline(always)]
+    pub(super) unsafe fn inner(&self, level: usize, slice: usize) -> (usize, usize) {
+        if level == 1 {
+            let leg = self.strip.inner(level, slice as u32);
+            return (leg.level, leg.cap as usize);
+        }
+        // SAFETY: passed on to the caller.
+        (level - 1, slice.min(unsafe { self.level(level - 1) }.cap))
     }
 }

@@ -1,52 +1,57 @@
-//! The outcome and winning bites of any position: by theorem, from a census, or solved on the spot.
+//! The outcome and winning bites of any position.
+//!
+//! ```text
+//! a question --> a theorem? --> a stored strip? --> a stored summary? --> small enough? --> unsolved
+//!                (strategy)     (lookup, scan)      (archive)             (spot)
+//! ```
 
+mod archive;
 mod lookup;
 mod public;
 mod scan;
 mod spot;
-#[cfg(test)]
+#[cfg(all(test, feature = "sqlite"))]
 mod tests;
 mod unsolved;
 mod window;
 
 use std::cell::RefCell;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+pub(crate) use archive::Archive;
 pub use public::Tablebase;
 pub(crate) use scan::{Found, Scan};
 pub(crate) use window::Window;
 
-use self::lookup::{Lookup, Packed};
-use self::spot::Solutions;
+use self::lookup::{Lookup, OpenChunk, Solved};
+use self::spot::Spot;
 use crate::fault::Result;
-use crate::game::strategy;
-use crate::store::Store;
+use crate::game::{Hook, strategy};
+use crate::rank::Strip;
 use crate::{Bite, Board, BoardSummary, Outcome, Position};
 
 /// What a [`Tablebase`] knows, for one thread at a time, with its failures as data.
 pub(crate) struct Oracle {
-    path: PathBuf,
-    store: Option<Store>,
-    packed: RefCell<Packed>,
-    solutions: RefCell<Solutions>,
+    archive: Option<Box<dyn Archive>>,
+    /// Where the census is, or would be.
+    path: Option<PathBuf>,
+    /// The archive's strips, each as far as it was finished at the last look.
+    stored: RefCell<Vec<Solved>>,
+    spot: RefCell<Spot>,
+    chunk: RefCell<OpenChunk>,
 }
 
 impl Oracle {
-    /// Opens a census for reading. The file must exist.
-    pub(crate) fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::over(path.as_ref(), Some(Store::open(path.as_ref())?))
+    /// With no census. It answers by theorem, or on the spot.
+    pub(crate) fn new(path: Option<PathBuf>) -> Self {
+        Self { archive: None, path, stored: RefCell::default(), spot: RefCell::default(), chunk: RefCell::default() }
     }
 
-    /// As `open`, but with no file it answers what needs no census, and creates nothing.
-    pub(crate) fn open_if_present(path: impl AsRef<Path>) -> Result<Self> {
-        Self::over(path.as_ref(), Store::open_if_present(path.as_ref())?)
-    }
-
-    fn over(path: &Path, store: Option<Store>) -> Result<Self> {
-        let mut packed = Packed::new()?;
-        store.iter().try_for_each(|store| packed.refresh(store))?;
-        Ok(Self { path: path.to_owned(), store, packed: packed.into(), solutions: RefCell::default() })
+    pub(crate) fn over(archive: impl Archive + 'static) -> Result<Self> {
+        let path = Some(archive.path().to_owned());
+        let oracle = Self { archive: Some(Box::new(archive)), ..Self::new(path) };
+        oracle.refresh().map(|()| oracle)
     }
 
     /// Who wins the position with perfect play.
@@ -54,13 +59,13 @@ impl Oracle {
         if let Some(outcome) = strategy::outcome(position) {
             return Ok(outcome);
         }
-        let board = Board::around(position);
-        let is_p = |lookup: &mut Lookup| lookup.is_p(position);
-        let mut found = self.in_census(board, is_p)?;
-        if found.is_none() {
-            found = self.two_blocks_are_p(position)?;
-        }
-        let is_p = found.map_or_else(|| self.on_the_spot(board, position, is_p), Ok)?;
+        let is_p = match self.stored(|strip| Solved::fits(strip, position))? {
+            Some(solved) => self.lookup(&solved).is_p(position)?,
+            None => match self.is_p_hook(position)? {
+                Some(is_p) => is_p,
+                None => self.lookup(&self.on_the_spot(position)?).is_p(position)?,
+            },
+        };
         Ok(if is_p { Outcome::P } else { Outcome::N })
     }
 
@@ -69,80 +74,90 @@ impl Oracle {
         if let Some(moves) = strategy::winning_moves(position) {
             return Ok(moves);
         }
-        let board = Board::around(position);
-        let moves = |lookup: &mut Lookup| lookup.winning_moves(position);
-        let read = |store: &Store| store.at_one_moment(|| self.in_census(board.rests_on(), moves));
-        if let Some(moves) = self.store.as_ref().map(read).transpose()?.flatten() {
+        if let Some((solved, archive)) =
+            self.stored(|strip| Solved::settles(strip, position))?.zip(self.archive.as_ref())
+        {
+            let mut moves = Vec::new();
+            archive.read_together(&mut || self.lookup(&solved).winning_moves(position).map(|found| moves = found))?;
             return Ok(moves);
         }
-        if position.rows().last() == Some(&board.width())
-            && let Some(summary) = self.board(board)?
+        if position.is_board()
+            && let Some(summary) = self.board(Board::around(position))?
         {
             return Ok(summary.winning_moves);
         }
-        if self.two_blocks_are_p(position)? == Some(true) {
+        if self.is_p_hook(position)? == Some(true) {
             return Ok(Vec::new());
         }
-        self.on_the_spot(board, position, moves)
+        self.lookup(&self.on_the_spot(position)?).winning_moves(position)
     }
 
     /// What the census has for a board, turned as the board is, or `None` if it has not finished it.
     pub(crate) fn board(&self, board: Board) -> Result<Option<BoardSummary>> {
-        self.store.as_ref().map_or(Ok(None), |store| store.summary(board))
+        self.archive.as_ref().map_or(Ok(None), |archive| archive.board(board))
     }
 
     /// Every P-position that fits in the board as it stands. The census must hold them: nothing is solved on the spot.
     ///
     /// They come in lexicographic order if one strip holds the board unturned.
     pub(crate) fn p_positions(&self, board: Board) -> Result<impl Iterator<Item = Result<Position>> + '_> {
-        let mut scan = self.scan(Window::new(board))?;
+        let mut scan = self.scan(Window::new(board.position()))?;
         Ok(std::iter::from_fn(move || match scan.advance(self) {
             Ok(()) => scan.current().map(|found| found.position()),
             Err(error) => Some(Err(error)),
         }))
     }
 
-    /// How many P-positions fit in the board, by the summaries alone.
-    pub(crate) fn count_p_positions(&self, board: Board) -> Result<u64> {
+    /// How many P-positions fit in the limit, if the summaries say.
+    pub(crate) fn count_p_positions(&self, limit: &Position) -> Result<Option<u64>> {
+        let (Some(archive), board) = (&self.archive, Board::around(limit)) else { return Ok(None) };
+        if !limit.is_board() {
+            return Ok(archive.shape(limit)?.map(|verdicts| verdicts.p_positions));
+        }
         let count = |board| self.board(board).map(|found| found.map(|summary| summary.p_positions));
         if let Some(count) = count(board)? {
-            return Ok(count);
+            return Ok(Some(count));
         }
         // A square has no row until a run asks for it, though the board that it rests on may have one.
         let oblong = board.rests_on();
-        match count(oblong)?.zip(count(Board::of(oblong.height(), oblong.height()))?) {
-            Some((oblong, smaller)) => Ok(strategy::p_positions_of_square(oblong, smaller)),
-            None => Err(self.board_not_solved(board)),
-        }
+        let counts = count(oblong)?.zip(count(Board::of(oblong.height(), oblong.height()))?);
+        Ok(counts.map(|(oblong, smaller)| strategy::p_positions_of_square(oblong, smaller)))
     }
 
-    /// Asks a stored strip that holds the board, if there is one.
-    fn in_census<T>(&self, board: Board, ask: impl FnOnce(&mut Lookup) -> Result<T>) -> Result<Option<T>> {
-        let Some(store) = &self.store else { return Ok(None) };
-        let mut packed = self.packed.borrow_mut();
+    /// The first stored strip that will do.
+    fn stored(&self, will_do: impl Fn(&Strip) -> bool) -> Result<Option<Solved>> {
+        let find = || self.stored.borrow().iter().find(|solved| will_do(&solved.strip)).cloned();
         // A run may have got further since the last look.
-        if !packed.holds(board) && !self.solutions.borrow().holds(board) {
-            packed.refresh(store)?;
+        if find().is_none() && self.spot.borrow().find(&will_do).is_none() {
+            self.refresh()?;
         }
-        packed.lookup(store, board).as_mut().map(ask).transpose()
+        Ok(find())
     }
 
-    /// (w^a, t^b) is what a first move leaves, so a board's summary settles it.
-    fn two_blocks_are_p(&self, position: &Position) -> Result<Option<bool>> {
-        let rows = position.rows();
-        let top_rows = rows.partition_point(|&length| length == position.width());
-        let Some(&low_width) = rows.get(top_rows).filter(|&length| rows.last() == Some(length)) else {
-            return Ok(None);
-        };
-        let bite = Bite::new(top_rows as u32 + 1, low_width + 1);
-        Ok(self.board(Board::around(position))?.map(|summary| summary.winning_moves.contains(&bite)))
+    fn refresh(&self) -> Result<()> {
+        let Some(archive) = &self.archive else { return Ok(()) };
+        let (packed, mut stored) = (archive.packed()?, self.stored.borrow_mut());
+        let known = stored.iter().map(|solved| (solved.strip.layout(), solved.strip.width()));
+        if !known.eq(packed.iter().map(|(layout, width)| (layout, *width))) {
+            let solved = |(layout, width)| Solved { strip: Strip::of(layout, width).into(), memory: None };
+            *stored = packed.into_iter().map(solved).collect();
+        }
+        Ok(())
     }
 
-    fn on_the_spot<T>(&self, board: Board, about: &Position, ask: impl FnOnce(&mut Lookup) -> Result<T>) -> Result<T> {
-        match self.solutions.borrow_mut().lookup(board.rests_on())? {
-            Some(mut lookup) => ask(&mut lookup),
-            None => Err(self.position_not_solved(about)),
-        }
+    fn lookup<'a>(&'a self, solved: &'a Solved) -> Lookup<'a> {
+        Lookup { solved, archive: self.archive.as_deref(), chunk: self.chunk.borrow_mut() }
+    }
+
+    /// A hook is what a first move leaves, so a board's summary settles it.
+    fn is_p_hook(&self, position: &Position) -> Result<Option<bool>> {
+        let Some((board, bite)) = Hook::of(position).map(Hook::first_move) else { return Ok(None) };
+        Ok(self.board(board)?.map(|summary| summary.winning_moves.contains(&bite)))
+    }
+
+    /// A strip in memory that settles the position.
+    fn on_the_spot(&self, position: &Position) -> Result<Solved> {
+        self.spot.borrow_mut().solve(position)?.ok_or_else(|| self.not_solved(position))
     }
 }
 

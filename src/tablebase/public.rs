@@ -1,6 +1,5 @@
 //! The tablebase of the public interface.
 
-use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::Oracle;
@@ -8,16 +7,27 @@ use crate::{Bite, Board, BoardSummary, Outcome, Position, Result, fault};
 
 /// Answers questions about positions from a census database, also while a run is writing it.
 ///
-/// Outside the census it uses the proved strategies (one row, two rows, hooks and squares), or
+/// Outside the census it uses the proved strategies (one row, two rows, an L and squares), or
 /// solves a small position on the spot. It never guesses: anything else is
 /// [`Error::NotSolved`](crate::Error::NotSolved). Threads may share one, and then take turns.
 #[derive(Debug)]
 pub struct Tablebase(Mutex<Oracle>);
 
 impl Tablebase {
-    /// Opens a census for reading. The file must exist.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(Self(Oracle::open(path)?.into()))
+    /// A tablebase with no census. It answers by the proved strategies, and solves small positions in memory.
+    ///
+    /// ```
+    /// use chomp_census::{Bite, Tablebase};
+    ///
+    /// assert_eq!(Tablebase::new().winning_moves(&"4x5".parse()?)?, [Bite::new(3, 3)]);
+    /// # Ok::<(), chomp_census::Error>(())
+    /// ```
+    pub fn new() -> Self {
+        Self::of(Oracle::new(None))
+    }
+
+    pub(crate) fn of(oracle: Oracle) -> Self {
+        Self(oracle.into())
     }
 
     /// Who wins the position with perfect play.
@@ -35,7 +45,13 @@ impl Tablebase {
         self.ask(|oracle| oracle.board(board))
     }
 
-    fn ask<T>(&self, question: impl FnOnce(&Oracle) -> fault::Result<T>) -> Result<T> {
+    pub(crate) fn ask<T>(&self, question: impl FnOnce(&Oracle) -> fault::Result<T>) -> Result<T> {
         Ok(question(&self.0.lock().unwrap_or_else(PoisonError::into_inner))?)
+    }
+}
+
+impl Default for Tablebase {
+    fn default() -> Self {
+        Self::new()
     }
 }

@@ -1,10 +1,8 @@
 //! Streams the stored P-positions of a window, reading only the chunks that it touches.
 
-use super::lookup::{OpenChunk, stands_in};
-use super::{Oracle, Window};
+use super::lookup::{OpenChunk, Solved};
+use super::{Archive, Oracle, Window};
 use crate::fault::Result;
-use crate::rank::Strip;
-use crate::store::Store;
 use crate::{Board, Position};
 
 /// A P-position as it is stored, which may be as its mirror.
@@ -42,37 +40,32 @@ impl Found<'_> {
 pub(crate) struct Scan {
     /// The one in hand is last.
     walks: Vec<Walk>,
-    /// A derived square ends with its hook, which no strip holds.
-    hook: Option<Vec<u32>>,
-    is_at_hook: bool,
+    /// A derived square ends with its L, which no strip holds.
+    ell: Option<Vec<u32>>,
+    is_at_ell: bool,
     chunk: OpenChunk,
 }
 
 impl Oracle {
-    /// A cursor before the first P-position of the window. The census must hold the window's whole board.
+    /// A cursor before the first P-position of the window. The census must hold the window's whole limit.
     pub(crate) fn scan(&self, window: Window) -> Result<Scan> {
-        let (board, mut packed) = (window.board(), self.packed.borrow_mut());
-        if let Some(store) = self.store.as_ref().filter(|_| !packed.holds(board)) {
-            packed.refresh(store)?;
-        }
-        if !packed.holds(board.rests_on()) {
-            return Err(self.board_not_solved(board));
-        }
-        let mut scan = Scan { walks: Vec::new(), hook: None, is_at_hook: false, chunk: OpenChunk::new()? };
-        if packed.holds(board) {
-            scan.walks.extend(Walk::new(&packed.strips, board, window));
+        let limit = window.limit().clone();
+        let mut scan = Scan { walks: Vec::new(), ell: None, is_at_ell: false, chunk: OpenChunk::default() };
+        if self.stored(|strip| Solved::fits(strip, &limit))?.is_some() {
+            scan.walks.extend(Walk::new(&self.stored.borrow(), &limit, window));
             return Ok(scan);
         }
+        self.stored(|strip| Solved::settles(strip, &limit))?.ok_or_else(|| self.not_solved(&limit))?;
         // The positions of n x n have fewer rows, or all the rows and fewer columns, or equal arms.
-        let (side, oblong) = (board.height(), board.rests_on());
+        let (side, oblong) = (limit.height(), Board::around(&limit).rests_on());
         let (mut low, mut narrow) = (window.clone(), window.clone());
         low.narrow(side, 0..=0);
         narrow.narrow(side, 1..=side - 1);
         narrow.narrow(1, 1..=side - 1);
-        scan.walks.extend(Walk::new(&packed.strips, oblong.transposed(), narrow));
-        scan.walks.extend(Walk::new(&packed.strips, oblong, low));
-        let hook: Vec<u32> = (0..side).map(|row| if row == 0 { side } else { 1 }).collect();
-        scan.hook = Some(hook).filter(|hook| !window.is_empty() && window.misfit(hook).is_none());
+        scan.walks.extend(Walk::new(&self.stored.borrow(), &oblong.transposed().position(), narrow));
+        scan.walks.extend(Walk::new(&self.stored.borrow(), &oblong.position(), low));
+        let ell: Vec<u32> = (0..side).map(|row| if row == 0 { side } else { 1 }).collect();
+        scan.ell = Some(ell).filter(|ell| !window.is_empty() && window.misfit(ell).is_none());
         Ok(scan)
     }
 }
@@ -80,18 +73,18 @@ impl Oracle {
 impl Scan {
     /// Steps to the next P-position. After an error there are no more.
     pub(crate) fn advance(&mut self, oracle: &Oracle) -> Result<()> {
-        while let Some((walk, store)) = self.walks.last_mut().zip(oracle.store.as_ref()) {
-            match walk.advance(store, &mut self.chunk) {
+        while let Some(walk) = self.walks.last_mut() {
+            match walk.advance(oracle.archive.as_deref(), &mut self.chunk) {
                 Ok(true) => return Ok(()),
                 Ok(false) => drop(self.walks.pop()),
                 Err(error) => {
-                    (self.walks, self.hook) = (Vec::new(), None);
+                    (self.walks, self.ell) = (Vec::new(), None);
                     return Err(error);
                 }
             }
         }
-        if std::mem::replace(&mut self.is_at_hook, true) {
-            self.hook = None;
+        if std::mem::replace(&mut self.is_at_ell, true) {
+            self.ell = None;
         }
         Ok(())
     }
@@ -100,19 +93,23 @@ impl Scan {
     pub(crate) fn current(&self) -> Option<Found<'_>> {
         match self.walks.last() {
             Some(walk) => Some(Found { stored: &walk.rows, is_mirrored: walk.is_mirrored }),
-            None => self.hook.as_deref().map(|stored| Found { stored, is_mirrored: false }),
+            None => self.ell.as_deref().map(|stored| Found { stored, is_mirrored: false }),
         }
     }
 }
 
 /// One pass over one strip.
 struct Walk {
-    strip: Strip,
+    solved: Solved,
+    /// The first rank that is too wide for the window.
+    end: u64,
     /// Turned as the strip is.
     window: Window,
     is_mirrored: bool,
+    /// The position in hand, with the rows of its leg, and that leg's columns.
     rows: Vec<u32>,
-    /// For each row, the rank of the rows above it.
+    columns: [Vec<u32>; 2],
+    /// For each row above the leg, the rank of the rows above it.
     above: Vec<u64>,
     /// The ranks below this one are done with.
     next_rank: u64,
@@ -121,28 +118,31 @@ struct Walk {
 }
 
 impl Walk {
-    /// Over the lowest strip that holds the board, unturned if possible. `None` if the window is empty.
-    fn new(strips: &[Strip], board: Board, window: Window) -> Option<Self> {
-        let holding = |board: Board| Some((strips.iter().find(|strip| stands_in(board, strip))?, board));
-        let (strip, stored) = holding(board).or_else(|| holding(board.transposed())).filter(|_| !window.is_empty())?;
-        let (height, is_mirrored) = (strip.height(), stored != board);
+    /// Over the first strip that holds the limit, unturned if possible. `None` if the window is empty.
+    fn new(strips: &[Solved], limit: &Position, window: Window) -> Option<Self> {
+        let holding = |limit: &Position| Some((strips.iter().find(|solved| solved.strip.holds(limit))?, limit.width()));
+        let found = holding(limit).map(|found| (found, false)).or_else(|| Some((holding(&limit.transposed())?, true)));
+        let ((solved, width), is_mirrored) = found.filter(|_| !window.is_empty())?;
+        let (strip, rows) = (&solved.strip, solved.strip.outline().len());
         Some(Self {
-            strip: Strip::new(height as u32, stored.width()),
-            window: if is_mirrored { window.transposed() } else { window }.with_rows(height),
+            solved: solved.clone(),
+            end: strip.block(strip.height(), width),
+            window: if is_mirrored { window.transposed() } else { window }.with_rows(rows),
             is_mirrored,
-            rows: vec![0; height],
-            above: vec![0; height],
+            rows: vec![0; rows],
+            columns: [0, 1].map(|_| vec![0; strip.layout().leg_width() as usize]),
+            above: vec![0; strip.height()],
             next_rank: 0,
             next_index: None,
         })
     }
 
-    fn advance(&mut self, store: &Store, chunk: &mut OpenChunk) -> Result<bool> {
+    fn advance(&mut self, archive: Option<&dyn Archive>, chunk: &mut OpenChunk) -> Result<bool> {
         loop {
             let index = match self.next_index.take() {
                 Some(index) => index,
                 None if self.seek() => {
-                    chunk.turn_to(store, &self.strip, self.next_rank)?;
+                    chunk.turn_to(&self.solved, archive, self.next_rank)?;
                     chunk.offsets.partition_point(|&offset| u64::from(offset) < self.next_rank - chunk.ranks.start)
                 }
                 None => return Ok(false),
@@ -152,43 +152,53 @@ impl Walk {
                 continue;
             };
             self.next_rank = chunk.ranks.start + u64::from(offset);
-            if self.next_rank < self.strip.end() {
+            if self.next_rank < self.end {
                 self.unrank_next();
-                if self.window.misfit(&self.rows).is_none() {
-                    self.next_index = Some(index + 1);
+                let misfit = self.window.misfit(&self.rows);
+                // Legs are not in the order of their rows, so one is read to its end.
+                self.next_index = misfit.is_none_or(|row| row >= self.above.len()).then_some(index + 1);
+                if misfit.is_none() {
                     return Ok(true);
                 }
             }
         }
     }
 
-    /// Skips the ranks outside the window, and says whether any are left.
+    /// Skips the ranks whose rows above the leg are outside the window, and says whether any are left.
     fn seek(&mut self) -> bool {
-        if self.next_rank >= self.strip.end() {
+        if self.next_rank >= self.end {
             return false;
         }
         self.unrank_next();
-        if !self.window.seek(&mut self.rows) {
+        let (strip, rows) = (&self.solved.strip, &mut self.rows[..self.above.len()]);
+        if !self.window.seek(rows) {
             return false;
         }
-        self.next_rank = 0;
-        for (row, (&length, above)) in self.rows.iter().zip(&mut self.above).enumerate() {
-            *above = self.next_rank;
-            self.next_rank += self.strip.slice_start(self.strip.height() - row, length);
+        let mut rank = 0;
+        for (row, (&length, above)) in rows.iter().zip(&mut self.above).enumerate() {
+            *above = rank;
+            rank += strip.slice_start(strip.height() - row, length);
         }
+        self.next_rank = self.next_rank.max(rank);
         true
     }
 
-    /// Neighbours differ only in their last few rows, so the rest are kept.
+    /// Neighbours differ only in their last few parts, so the rest are kept.
     fn unrank_next(&mut self) {
-        let (height, rank) = (self.rows.len(), self.next_rank);
-        let keeps_above = |&row: &usize| rank - self.above[row] < self.strip.block(height - row, self.rows[row - 1]);
+        let (strip, height, rank) = (&self.solved.strip, self.above.len(), self.next_rank);
+        let keeps_above = |&row: &usize| rank - self.above[row] < strip.block(height - row, self.rows[row - 1]);
         let first = (1..height).rev().find(keeps_above).unwrap_or(0);
         let mut above = self.above[first];
         for row in first..height {
             self.above[row] = above;
-            self.rows[row] = self.strip.slice_at(height - row, rank - above);
-            above += self.strip.slice_start(height - row, self.rows[row]);
+            self.rows[row] = strip.slice_at(height - row, rank - above);
+            above += strip.slice_start(height - row, self.rows[row]);
+        }
+        self.columns.swap(0, 1);
+        strip.unrank_leg(self.rows[height - 1], rank - above, &mut self.columns[0]);
+        for (&new, &old) in self.columns[0].iter().zip(&self.columns[1]) {
+            let changed = &mut self.rows[height..][new.min(old) as usize..new.max(old) as usize];
+            changed.iter_mut().for_each(|length| *length = if new > old { *length + 1 } else { *length - 1 });
         }
     }
 }

@@ -1,57 +1,81 @@
-//! Solves small boards in memory, and keeps them for the next question.
+//! Solves small positions in memory, and keeps them for the next question.
 
-use super::lookup::{Lookup, Source, fits_in};
-use crate::Board;
-use crate::fault::Result;
+use super::lookup::Solved;
+use crate::cost::{Budget, cheapest_strip};
+use crate::engine::{Memory, Threads};
+use crate::fault::{Fault, Result};
 use crate::rank::Strip;
-use crate::sweep::{Bands, Kernel, solve_strip};
+use crate::sweep::Kernel;
+use crate::{Board, Position, machine};
 
 /// About a second's work. A size and not a clock decides, so that every machine gives the same answers.
 const MOST_POSITIONS: u64 = 1 << 33;
-/// The most positions with one top row. The sweep takes about a byte of memory for each.
-const LARGEST_SLICE: u64 = 1 << 28;
-/// The oldest solutions are dropped past this many P-positions in all.
-const MOST_KEPT: usize = 1 << 24;
+/// Solving anything costs about as much as this many positions do.
+const LEAST_WORK: u64 = 1 << 21;
+/// Less work than this is not worth a thread.
+const POSITIONS_PER_THREAD: u64 = 1 << 25;
+const MEMORY: u64 = 2_000_000_000;
+/// The oldest solutions are dropped past this many bytes in all, or this many strips.
+const MOST_KEPT: (u64, usize) = (100_000_000, 64);
 
-/// For a board with height <= width.
-fn is_small(board: Board) -> bool {
-    let has_fewer = |board: Board, limit| board.position_count().is_some_and(|positions| positions < limit);
-    has_fewer(board, MOST_POSITIONS) && has_fewer(Board::of(board.height().max(2) - 1, board.width()), LARGEST_SLICE)
+fn small(positions: Option<u64>) -> Option<u64> {
+    positions.filter(|&positions| positions < MOST_POSITIONS)
 }
 
-/// Oldest first.
 #[derive(Default)]
-pub(super) struct Solutions(Vec<(Strip, Bands)>);
+pub(super) struct Spot {
+    /// Oldest first.
+    solutions: Vec<Solved>,
+    /// The positions solved for single shapes, since a board was last solved.
+    spent: u64,
+}
 
-impl Solutions {
-    pub(super) fn holds(&self, board: Board) -> bool {
-        self.0.iter().any(|(strip, _)| fits_in(board, strip))
+impl Spot {
+    pub(super) fn find(&self, will_do: impl Fn(&Strip) -> bool) -> Option<Solved> {
+        self.solutions.iter().find(|solved| will_do(&solved.strip)).cloned()
     }
 
-    /// `None` if the board is too large.
-    pub(super) fn lookup(&mut self, board: Board) -> Result<Option<Lookup<'_>>> {
-        if !self.holds(board) && is_small(board.landscape()) {
-            self.solve(board.landscape())?;
+    /// A strip that settles the position, or `None` if that is too large.
+    pub(super) fn solve(&mut self, position: &Position) -> Result<Option<Solved>> {
+        if let Some(solved) = self.find(|strip| Solved::settles(strip, position)) {
+            return Ok(Some(solved));
         }
-        let solution = self.0.iter().find(|(strip, _)| fits_in(board, strip));
-        Ok(solution.map(|(strip, bands)| Lookup { strip, source: Source::Solved(bands) }))
+        let Some(strip) = self.choose(position) else { return Ok(None) };
+        let is_inside = |old: &Solved| Position::new(old.strip.outline()).is_ok_and(|old| Solved::fits(&strip, &old));
+        self.solutions.retain(|old| !is_inside(old));
+        let bytes =
+            |solutions: &[Solved]| solutions.iter().flat_map(|old| &old.memory).map(|old| old.bytes()).sum::<u64>();
+        while bytes(&self.solutions) > MOST_KEPT.0 || self.solutions.len() >= MOST_KEPT.1 {
+            self.solutions.remove(0);
+        }
+        let memory = Some(in_memory(&strip)?.into());
+        self.solutions.push(Solved { strip: strip.into(), memory });
+        Ok(self.solutions.last().cloned())
     }
 
-    fn solve(&mut self, board: Board) -> Result<()> {
-        let height = board.height();
+    /// The position's own shape costs least, but its board serves later questions too. So shapes are
+    /// solved until they have cost as much as the board would.
+    fn choose(&mut self, position: &Position) -> Option<Strip> {
+        let (board, own) = (Board::around(position).rests_on().landscape(), small(position.position_count()));
+        self.spent += own.unwrap_or(0) + LEAST_WORK;
+        if small(board.position_count()).is_none_or(|positions| own.is_some() && positions > self.spent) {
+            return own.and_then(|_| cheapest_strip(position).ok());
+        }
+        self.spent = 0;
         // With room to spare, a list of ever wider positions does not start again at each one.
-        let roomy = (board.width()..=board.width() + board.width() / height).map(|width| Board::of(height, width));
-        let is_repeat = self.0.iter().any(|(strip, _)| strip.height() == height as usize);
-        let board = roomy.take_while(|&wider| is_repeat && is_small(wider)).last().unwrap_or(board);
-        let strip = Strip::new(height, board.width());
-        self.0.retain(|(old, _)| !fits_in(Board::of(old.height() as u32, old.width()), &strip));
-        while self.0.iter().flat_map(|(_, bands)| bands).map(|(_, offsets)| offsets.len()).sum::<usize>() > MOST_KEPT {
-            self.0.remove(0);
-        }
-        let bands = solve_strip(&strip, Kernel::chosen()?);
-        self.0.push((strip, bands));
-        Ok(())
+        let (height, width) = (board.height(), board.width());
+        let is_repeat = self.find(|strip| strip.board().is_some_and(|old| old.height() == height)).is_some();
+        let is_small = |&wider: &u32| is_repeat && small(Board::of(height, wider).position_count()).is_some();
+        Some(Strip::new(height, (width..=width + width / height).take_while(is_small).last().unwrap_or(width)))
     }
+}
+
+fn in_memory(strip: &Strip) -> Result<Memory> {
+    let threads = machine::cores().min(1 + (strip.end() / POSITIONS_PER_THREAD) as usize).min(16);
+    let budget = Budget::new(strip, threads, MEMORY, 0);
+    let sizes = budget.ok_or_else(|| Fault::Internal(format!("{strip} is small, yet has no budget")))?.sizes;
+    let solved = Memory::solve(strip, Kernel::chosen()?, sizes, &Threads::new(threads)?, &|| false)?;
+    solved.ok_or_else(|| Fault::Internal(format!("{strip} was left unfinished")))
 }
 
 #[cfg(test)]
@@ -61,8 +85,9 @@ mod tests {
     #[test]
     fn the_manual_names_the_largest_boards() {
         let manual = include_str!("../../docs/positions.md");
-        for (height, width) in [(3, 3719), (4, 671), (6, 123), (10, 30), (15, 17)] {
-            assert!(is_small(Board::of(height, width)) && !is_small(Board::of(height, width + 1)), "{height}");
+        let is_small = |height, width| small(Board::of(height, width).position_count()).is_some();
+        for (height, width) in [(3, 3719), (4, 671), (6, 131), (10, 39), (17, 18)] {
+            assert!(is_small(height, width) && !is_small(height, width + 1), "{height}");
             assert!(manual.contains(&format!("{height}x{width}")), "{height}");
         }
     }

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use super::*;
 use crate::fault::Fault;
-use crate::reference::{Reference, positions_in};
+use crate::reference::{Reference, positions_in, positions_within};
 use crate::{Census, Region};
 
 fn enumerate(path: &Path, limits: &[Board]) {
@@ -17,7 +17,7 @@ fn census(limits: &[Board]) -> (tempfile::TempDir, Oracle) {
 }
 
 fn edit(oracle: &Oracle, sql: &str) {
-    rusqlite::Connection::open(&oracle.path).unwrap().execute_batch(sql).unwrap();
+    rusqlite::Connection::open(oracle.path.as_ref().unwrap()).unwrap().execute_batch(sql).unwrap();
 }
 
 fn position(text: &str) -> Position {
@@ -37,7 +37,7 @@ fn stored_mirrored_and_derived_positions_equal_the_definition() {
     let (_folder, oracle) = census(&boards);
     let mut reference = Reference::default();
     boards.into_iter().for_each(|board| assert_agrees(&oracle, &mut reference, board));
-    assert!(!oracle.solutions.borrow().holds(Board::of(1, 1)), "the census was not used");
+    assert!(oracle.spot.borrow().find(|_| true).is_none(), "the census was not used");
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn a_summary_answers_for_its_board_and_for_what_a_first_move_leaves() {
     assert_eq!(oracle.winning_moves(&position("42^4,35^6")).unwrap(), []);
     assert!(matches!(oracle.winning_moves(&position("42^4,34^6")), Err(Fault::Unsolved(_))));
     assert_eq!(oracle.outcome(&position("42^4,34^6")).unwrap(), Outcome::N);
-    let error = oracle.outcome(&position("42^4,35^5,2")).unwrap_err();
+    let error = oracle.outcome(&position("42^4,35^5,30")).unwrap_err();
     assert!(matches!(&error, Fault::Unsolved(it) if it.limit == "10x42" && it.has_summary), "{error}");
 }
 
@@ -115,7 +115,7 @@ fn damage_is_an_error_even_where_solving_again_would_be_quick() {
 fn what_a_later_run_finishes_is_seen() {
     let (_folder, oracle) = census(&[Board::of(3, 5)]);
     assert!(oracle.p_positions(Board::of(3, 6)).is_err());
-    enumerate(&oracle.path, &[Board::of(3, 6)]);
+    enumerate(oracle.path.as_ref().unwrap(), &[Board::of(3, 6)]);
     assert_eq!(oracle.p_positions(Board::of(3, 6)).unwrap().count(), 13);
 }
 
@@ -133,7 +133,7 @@ fn every_board_streams_its_p_positions_and_any_window_its_part() {
         }
         assert_eq!(streamed, all, "{board}");
         for _ in 0..30 {
-            let (mut window, mut expected) = (Window::new(board), all.clone());
+            let (mut window, mut expected) = (Window::new(board.position()), all.clone());
             for _ in 0..rng.u32(1..3) {
                 let (row, least) = (rng.u32(1..=board.height() + 1), rng.u32(..=board.width() + 1) * rng.u32(..2));
                 let lengths = least..=least + rng.u32(..board.width());
@@ -149,4 +149,56 @@ fn every_board_streams_its_p_positions_and_any_window_its_part() {
         }
     }
     assert!(seen > 10_000, "{seen}");
+}
+
+#[test]
+fn a_stored_shape_answers_and_streams_all_that_fits_in_it_in_any_layout() {
+    let (shape, mut reference, mut rng) =
+        (position("9,9,5,3,3,2,2,1,1"), Reference::default(), fastrand::Rng::with_seed(4));
+    for rows in [2, 3, 5, 9] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("census.db");
+        Census { strip_height: Some(rows), ..Census::of_shape(shape.clone()) }.run(&path).unwrap();
+        let (oracle, inside) = (Oracle::open(&path).unwrap(), Vec::from_iter(positions_within(&shape)));
+        for position in inside.iter().step_by(3).flat_map(|position| [position.transposed(), position.clone()]) {
+            assert_eq!(oracle.winning_moves(&position).unwrap(), reference.winning_moves(&position), "{position}");
+        }
+        assert!(oracle.spot.borrow().find(|_| true).is_none(), "the shape was not used");
+        for round in 0..40 {
+            let limit = if round < 2 { &shape } else { &inside[rng.usize(..inside.len())] };
+            let limit = if round % 2 == 0 { limit.clone() } else { limit.transposed() };
+            let (mut window, row, least) = (Window::new(limit.clone()), rng.u32(1..8), rng.u32(..3));
+            window.narrow(row, least..=9);
+            let is_wanted =
+                |position: &Position| position.row(row) >= least && reference.outcome(position) == Outcome::P;
+            let mut scan = oracle.scan(window).unwrap();
+            let mut step = || scan.advance(&oracle).map(|()| scan.current().map(|found| found.position().unwrap()));
+            let mut found: Vec<Position> = std::iter::from_fn(|| step().unwrap()).collect();
+            found.sort();
+            assert_eq!(
+                found,
+                positions_within(&limit).filter(is_wanted).collect::<Vec<_>>(),
+                "{limit} under {rows} rows"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_lent_connection_is_read_as_it_stands_and_threads_share_a_tablebase() {
+    let (_folder, oracle) = census(&[Board::of(4, 6)]);
+    let db = rusqlite::Connection::open(oracle.path.unwrap()).unwrap();
+    db.execute_batch(
+        "PRAGMA foreign_keys = OFF; CREATE TEMP TABLE boards (x); CREATE TEMP TABLE chunks (x); BEGIN; DELETE FROM main.boards WHERE width = 6",
+    )
+    .unwrap();
+    let tablebase = Tablebase::over(db).unwrap();
+    std::thread::scope(|threads| {
+        threads.spawn(|| assert_eq!(tablebase.board(Board::of(4, 6)).unwrap(), None));
+        threads.spawn(|| assert_eq!(tablebase.board(Board::of(4, 5)).unwrap().unwrap().p_positions, 16));
+        threads.spawn(|| assert_eq!(tablebase.winning_moves(&position("4x5")).unwrap(), [Bite::new(3, 3)]));
+    });
+    let foreign = rusqlite::Connection::open_in_memory().unwrap();
+    foreign.execute_batch("CREATE TABLE boards (x)").unwrap();
+    assert!(matches!(Tablebase::over(foreign), Err(crate::Error::Database(_))));
 }

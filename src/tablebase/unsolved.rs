@@ -1,42 +1,33 @@
 //! Says what is not solved, and what it would take.
 
 use super::Oracle;
-use crate::census::estimate;
-use crate::fault::{Fault, Unsolved};
+use crate::cost::{Cost, cheapest_strip};
+use crate::fault::{Fault, Result, Unsolved};
 use crate::{Board, Position, Region};
 
+/// A board is named instead of a shape in it unless it costs this many times more, since it settles far more.
+const WORTH_A_SHAPE: f64 = 4.0;
+
 impl Oracle {
-    pub(super) fn position_not_solved(&self, position: &Position) -> Fault {
-        let (board, rows) = (Board::around(position), format!("{position:#}"));
-        let name = match rows.len() {
-            _ if position.rows().last() == Some(&board.width()) => board.to_string(),
-            ..=60 => rows,
-            _ => format!("this position within {board}"),
-        };
-        self.not_solved(&name, board)
+    pub(super) fn not_solved(&self, position: &Position) -> Fault {
+        self.cheapest_run(position).map_or_else(|fault| fault, |unsolved| Fault::Unsolved(Box::new(unsolved)))
     }
 
-    pub(super) fn board_not_solved(&self, board: Board) -> Fault {
-        self.not_solved(&board.to_string(), board)
-    }
-
-    fn not_solved(&self, name: &str, board: Board) -> Fault {
-        let limit = board.landscape();
-        if let Err(refusal) = Region::new(&[limit], None) {
-            return Fault::NotSolved(format!("{name} is not solved, and no run can solve it: {refusal}"));
-        }
-        let has_summary = match self.board(limit) {
-            Ok(summary) => summary.is_some(),
-            Err(error) => return error,
+    fn cheapest_run(&self, position: &Position) -> Result<Unsolved> {
+        let (name, board) = (position.short_name(), Board::around(position).landscape());
+        let as_board = Region::checked(&[board], None).map(|_| (board.to_string(), Cost::of_board(board.rests_on())));
+        let as_shape = || cheapest_strip(position).map(|strip| (format!("{position:#}"), Cost::of(&strip)));
+        let cheapest = match as_board {
+            as_board if position.is_board() => as_board,
+            Ok(whole) => {
+                Ok(as_shape().ok().filter(|own| own.1.seconds * WORTH_A_SHAPE < whole.1.seconds).unwrap_or(whole))
+            }
+            Err(_) => as_shape(),
         };
-        let strip = limit.rests_on();
-        Fault::Unsolved(Box::new(Unsolved {
-            name: name.into(),
-            limit: limit.to_string(),
-            has_summary,
-            database: Some(self.path.clone()),
-            seconds: estimate::work(strip),
-            disk_bytes: estimate::disk_bytes(strip) as u64,
-        }))
+        let (limit, cost) = cheapest
+            .map_err(|why| Fault::NotSolved(format!("{name} is not solved, and no run can solve it: {why}")))?;
+        let has_summary = limit == board.to_string() && self.board(board)?.is_some();
+        let (database, seconds, disk_bytes) = (self.path.clone(), cost.seconds, cost.disk_bytes as u64);
+        Ok(Unsolved { name, limit, has_summary, database, seconds, disk_bytes })
     }
 }

@@ -2,30 +2,29 @@
 
 use std::ops::RangeInclusive;
 
-use crate::{Board, Position};
+use crate::Position;
 
-/// The positions that fit in a board and whose rows have lengths in given ranges.
+/// The positions that fit in a limit and whose rows have lengths in given ranges.
 ///
 /// Rows never grow, so these are the positions that cover one shape and fit in another. Mirroring
 /// both shapes mirrors the window.
 #[derive(Clone, Debug)]
 pub(crate) struct Window {
-    board: Board,
-    /// The least and greatest length of each row of the board. Neither list grows.
+    limit: Position,
+    /// The least and greatest length of each row of the limit. Neither list grows.
     least: Vec<u32>,
     most: Vec<u32>,
-    /// A row that the board lacks was asked for.
+    /// A row that the limit lacks was asked for.
     is_impossible: bool,
 }
 
 impl Window {
-    pub(crate) fn new(board: Board) -> Self {
-        let rows = board.height() as usize;
-        Self { board, least: vec![0; rows], most: vec![board.width(); rows], is_impossible: false }
+    pub(crate) fn new(limit: Position) -> Self {
+        Self { least: vec![0; limit.rows().len()], most: limit.rows().to_vec(), limit, is_impossible: false }
     }
 
-    pub(super) fn board(&self) -> Board {
-        self.board
+    pub(super) fn limit(&self) -> &Position {
+        &self.limit
     }
 
     /// Keeps the positions in which this row, counted from 1, has one of these lengths.
@@ -54,9 +53,9 @@ impl Window {
     /// The window must not be empty.
     pub(super) fn transposed(&self) -> Self {
         let columns = |rows: &[u32]| {
-            (1..=self.board.width()).map(|col| rows.partition_point(|&length| length >= col) as u32).collect()
+            (1..=self.limit.width()).map(|col| rows.partition_point(|&length| length >= col) as u32).collect()
         };
-        Self { board: self.board.transposed(), least: columns(&self.least), most: columns(&self.most), ..*self }
+        Self { limit: self.limit.transposed(), least: columns(&self.least), most: columns(&self.most), ..*self }
     }
 
     /// The same window over exactly this many rows, of which it uses no more.
@@ -72,13 +71,15 @@ impl Window {
         rows.iter().zip(ranges).position(|(length, (least, most))| length < least || length > most)
     }
 
-    /// Moves on to the first position in the window that is not before these rows, if there is one.
+    /// Moves on to the first rows that the window allows and that are not before these, if there are any.
+    /// They may be only the first rows of a position.
     pub(super) fn seek(&self, rows: &mut [u32]) -> bool {
         let Some(misfit) = self.misfit(rows) else { return true };
         let can_grow = |&row: &usize| rows[row] < self.most[row] && (row == 0 || rows[row] < rows[row - 1]);
         let Some(row) = (0..=misfit).rev().find(can_grow) else { return false };
         rows[row] = self.least[row].max(rows[row] + 1);
-        rows[row + 1..].copy_from_slice(&self.least[row + 1..]);
+        let count = rows.len();
+        rows[row + 1..].copy_from_slice(&self.least[row + 1..count]);
         true
     }
 }

@@ -28,7 +28,7 @@ fn rewrite(path: &Path, strip: &Strip, ranks: &BTreeSet<u64>) {
         for start in (0..strip.end()).step_by(span as usize) {
             let part = start..strip.end().min(start + span);
             let offsets: Vec<u32> = ranks.range(part.clone()).map(|rank| (rank - start) as u32).collect();
-            insert_chunk(store, &pack(strip.height() as u32, part, start, &offsets)[0])?;
+            insert_chunk(store, &pack(strip.id().key(), part, start, &offsets)[0])?;
         }
         Ok(())
     };

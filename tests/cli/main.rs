@@ -1,4 +1,5 @@
 //! Tests of the `chomp` command as its users run it, a file for each command. One binary, since each costs a link.
+#![cfg(feature = "cli")]
 
 mod analyze;
 #[cfg(unix)]

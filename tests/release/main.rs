@@ -10,6 +10,7 @@
 //! ```text
 //! CHOMP_RECORD_WITH=/path/to/released/chomp cargo test --test release
 //! ```
+#![cfg(feature = "cli")]
 
 mod flags;
 mod golden;

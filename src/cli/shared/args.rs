@@ -6,7 +6,7 @@ use super::console;
 use crate::fault::Result;
 use crate::game::TIMES;
 use crate::store::Journal;
-use crate::{Board, Region};
+use crate::{Board, Position, Region};
 
 /// The boards that a command is about.
 #[derive(Clone, Debug, clap::Args)]
@@ -34,12 +34,29 @@ impl RegionArgs {
     }
 }
 
-/// Mends `10 x 42`, which the shell splits when it is not quoted.
+impl RegionArgs {
+    /// For a command that also takes shapes: the region of the boards, if any are named, and the shapes.
+    pub(in crate::cli) fn region_and_shapes(&self) -> Result<(Option<Region>, Vec<Position>)> {
+        let limits = rejoined(&self.limits).iter().map(|limit| parse_limit(limit)).collect::<Result<Vec<_>>>()?;
+        let (boards, shapes): (Vec<_>, _) = limits.into_iter().partition(Position::is_board);
+        let boards: Vec<Board> = boards.iter().map(Board::around).collect();
+        let has_region = !boards.is_empty() || self.max_squares.is_some();
+        Ok((has_region.then(|| Region::checked(&boards, self.max_squares)).transpose()?, shapes))
+    }
+}
+
+pub(in crate::cli) fn parse_limit(text: &str) -> Result<Position> {
+    Ok(Position::from_limit(text)?)
+}
+
+/// Mends `42^4, 4^29` and `10 x 42`, which the shell splits when it is not quoted.
 fn rejoined(words: &[String]) -> Vec<String> {
     let mut limits: Vec<String> = Vec::new();
     for word in words {
         match limits.last_mut() {
-            Some(last) if last.ends_with(TIMES) || word.starts_with(TIMES) => last.push_str(word),
+            Some(last) if last.ends_with(TIMES) || last.ends_with(',') || word.starts_with(TIMES) => {
+                last.push_str(word)
+            }
             _ => limits.push(word.clone()),
         }
     }

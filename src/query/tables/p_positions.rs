@@ -1,21 +1,21 @@
-//! `p_positions(max_height, max_width)`.
+//! `p_positions(max_height, max_width)` and `p_positions(shape)`.
 
 use std::borrow::Cow;
 use std::ffi::{CStr, CString, c_int};
 
-use rusqlite::types::ValueRef;
+use rusqlite::types::{Value, ValueRef};
 use rusqlite::vtab::{Context, Filters, IndexInfo, VTab, VTabConnection, VTabCursor};
 use rusqlite::{Result, ffi};
 
 use super::conditions::{self, Column, Condition, FIRST_ARGUMENT};
 use super::{claim_arguments, misuse};
-use crate::Board;
 use crate::fault::Fault;
 use crate::query::math::whole;
 use crate::query::oracle::SharedOracle;
 use crate::tablebase::{Found, Scan, Window};
+use crate::{Board, Position};
 
-const USAGE: &str = "p_positions takes the height and the width of a board, as in p_positions(4, 500)";
+const USAGE: &str = "p_positions takes the height and the width of a board, as in p_positions(4, 500), or a shape, as in p_positions('42^4,4^29')";
 const TYPICAL_ROWS: f64 = 1e7;
 
 #[repr(C)]
@@ -47,9 +47,10 @@ unsafe impl VTab for Table {
     fn best_index(&self, plan: &mut IndexInfo) -> Result<bool> {
         let mut values = match claim_arguments(plan, FIRST_ARGUMENT..FIRST_ARGUMENT + 2) {
             None => return Ok(false),
-            Some(2) => 2,
+            Some(arguments @ 1..) => arguments,
             Some(_) => return Err(misuse(USAGE)),
         };
+        plan.set_idx_num(values);
         let (mut codes, mut rows) = (String::new(), TYPICAL_ROWS);
         for (constraint, mut usage) in plan.constraints_and_usages().filter(|(constraint, _)| constraint.is_usable()) {
             if let Some(condition) = Condition::new(constraint.column(), &constraint.operator()) {
@@ -73,20 +74,31 @@ unsafe impl VTab for Table {
 pub(super) struct Cursor<'a> {
     base: ffi::sqlite3_vtab_cursor,
     oracle: &'a SharedOracle,
-    scan: Option<(Board, Scan)>,
+    /// With the arguments, which are its hidden columns.
+    scan: Option<([Value; 2], Scan)>,
 }
 
 // SAFETY: the type is `repr(C)`, and its first field is the base that SQLite expects.
 unsafe impl VTabCursor for Cursor<'_> {
-    fn filter(&mut self, _: c_int, codes: Option<&CStr>, values: &Filters<'_>) -> Result<()> {
+    fn filter(&mut self, arguments: c_int, codes: Option<&CStr>, values: &Filters<'_>) -> Result<()> {
         let mut values = values.iter();
         self.scan = Some(self.oracle.ask(|tablebase| {
-            let board = Board::new(side(values.next())?, side(values.next())?)?;
-            let mut window = Window::new(board);
+            let (limit, given) = match (arguments, values.next()) {
+                (1, Some(ValueRef::Text(text))) => {
+                    let text = String::from_utf8_lossy(text);
+                    (Position::from_limit(&text)?, [Value::Text(text.into()), Value::Null])
+                }
+                (1, _) => return Err(Fault::Input(USAGE.into())),
+                (_, height) => {
+                    let board = Board::new(side(height)?, side(values.next())?)?;
+                    (board.position(), [board.height(), board.width()].map(Value::from))
+                }
+            };
+            let mut window = Window::new(limit);
             for (code, value) in codes.unwrap_or_default().to_string_lossy().chars().zip(values) {
                 Condition::from_char(code).narrow(&mut window, value);
             }
-            Ok((board, tablebase.scan(window)?))
+            Ok((given, tablebase.scan(window)?))
         })?);
         self.next()
     }
@@ -100,7 +112,7 @@ unsafe impl VTabCursor for Cursor<'_> {
     }
 
     fn column(&self, result: &mut Context, column: c_int) -> Result<()> {
-        let Some((board, scan)) = &self.scan else { return Ok(()) };
+        let Some((given, scan)) = &self.scan else { return Ok(()) };
         let Some(found) = scan.current() else { return Ok(()) };
         let number = match Column::at(column) {
             Column::Position => return result.set_result(text(found)),
@@ -108,8 +120,8 @@ unsafe impl VTabCursor for Cursor<'_> {
             Column::Width => found.row(1),
             Column::Squares => found.squares(),
             Column::Row(row) => found.row(row),
-            Column::MaxHeight => board.height(),
-            Column::MaxWidth => board.width(),
+            Column::MaxHeight => return result.set_result(&given[0]),
+            Column::MaxWidth => return result.set_result(&given[1]),
         };
         result.set_result(number)
     }

@@ -4,34 +4,40 @@ use std::ops::Range;
 
 use rusqlite::{OptionalExtension, params};
 
+use crate::Region;
 use crate::fault::Result;
-use crate::rank::{Intervals, Strip};
-use crate::store::Store;
-use crate::{Board, Region};
+use crate::rank::{Intervals, Layout, Strip, StripId};
+use crate::store::{Store, table};
 
 impl Store {
-    /// The narrowest strip of this height that holds all these ranks.
-    pub(crate) fn strip_around(&self, height: u32, ranks: &Intervals) -> Result<Strip> {
-        let last = ranks.iter().last().map_or(0, |range| range.end - 1);
-        let counts = (1..=Region::MAX_WIDTH).map_while(|width| Board::of(height, width).position_count());
-        let width = (1..).zip(counts).find(|&(_, count)| count >= last);
-        let (width, _) = width.ok_or_else(|| self.edited("the table finished has an impossible row"))?;
-        Ok(Strip::new(height, width))
+    /// The narrowest strip of this layout that holds all these ranks.
+    pub(crate) fn strip_around(&self, layout: impl Into<Layout>, ranks: &Intervals) -> Result<Strip> {
+        let (layout, last) = (layout.into(), ranks.iter().last().map_or(0, |range| range.end - 1));
+        let widths = std::iter::successors(Some(16), |&width| {
+            (width < Region::MAX_WIDTH).then(|| Region::MAX_WIDTH.min(4 * width))
+        });
+        let wide = widths.map(|width| Strip::of(layout.clone(), width)).find(|strip| strip.end() > last);
+        let narrow = wide.map(|wide| Strip::of(layout, wide.slice_at(wide.height(), last).max(1)));
+        narrow
+            .filter(|strip| strip.end() <= 1 << 63)
+            .ok_or_else(|| self.edited("the table finished has an impossible row"))
     }
 
     /// Cuts finished ranks, at the ends of chunks, into batches of at most so many chunks.
     pub(crate) fn batches(
         &self,
-        strip: u32,
+        strip: impl Into<StripId>,
         ranks: Range<u64>,
         chunks: u32,
     ) -> impl Iterator<Item = Result<Range<u64>>> {
+        let strip = strip.into();
         let batch_end = move |start: u64| {
-            let mut query = self.db.prepare_cached(
-                "SELECT end_rank FROM chunks
+            let mut query = self.db.prepare_cached(&format!(
+                "SELECT end_rank FROM {}
                  WHERE strip = ? AND end_rank > ? AND end_rank < ? AND typeof(end_rank) = 'integer'
                  ORDER BY end_rank LIMIT 1 OFFSET ?",
-            )?;
+                table(strip, "chunks")
+            ))?;
             let values = params![strip, start as i64, ranks.end as i64, chunks - 1];
             let end: Option<i64> = query.query_row(values, |row| row.get(0)).optional()?;
             // SQLite takes the order of an index on trust, so a damaged one answers with a rank that was not asked for.
@@ -52,10 +58,13 @@ impl Store {
     }
 
     /// How many chunks end within these ranks. It reads only the index.
-    pub(crate) fn count_chunks(&self, strip: u32, ranks: &Intervals) -> Result<u64> {
+    pub(crate) fn count_chunks(&self, strip: impl Into<StripId>, ranks: &Intervals) -> Result<u64> {
         const STEP: u32 = 1 << 16;
-        let mut query =
-            self.db.prepare_cached("SELECT count(*) FROM chunks WHERE strip = ? AND end_rank > ? AND end_rank <= ?")?;
+        let strip = strip.into();
+        let mut query = self.db.prepare_cached(&format!(
+            "SELECT count(*) FROM {} WHERE strip = ? AND end_rank > ? AND end_rank <= ?",
+            table(strip, "chunks")
+        ))?;
         let counts = ranks.iter().flat_map(|range| self.batches(strip, range, STEP)).map(|batch| {
             let batch = batch?;
             let count: u32 = query.query_row(params![strip, batch.start as i64, batch.end as i64], |row| row.get(0))?;

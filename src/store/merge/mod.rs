@@ -4,6 +4,7 @@ mod boards;
 mod extent;
 mod packed;
 mod runs;
+mod shapes;
 mod source;
 #[cfg(test)]
 mod tests;
@@ -15,7 +16,7 @@ use std::path::{Path, PathBuf};
 use super::{Journal, Obstacle, Store, Writer};
 use crate::fault::{Fault, Job, Kind, Result};
 use crate::machine;
-use crate::rank::Intervals;
+use crate::rank::{Intervals, StripId};
 use source::Source;
 
 /// More than the rows of one board take in the plain tables, with their indexes.
@@ -27,7 +28,7 @@ const OVERHEAD_BYTES: u64 = 1_000_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Take {
     Everything,
-    /// The boards, their moves and the runs.
+    /// The boards, their moves, the verdicts of the shapes, and the runs.
     Summaries,
     /// The strip of this height, the boards in it and the runs.
     Strip(u32),
@@ -56,6 +57,8 @@ pub(crate) struct Merged {
     pub(crate) sources: u64,
     pub(crate) boards_added: u64,
     pub(crate) boards_compared: u64,
+    pub(crate) shapes_added: u64,
+    pub(crate) shapes_compared: u64,
     pub(crate) positions_added: u64,
     pub(crate) positions_compared: u64,
 }
@@ -117,6 +120,7 @@ impl Merge<'_> {
                 self.fold(target, path, &mut merged, &mut advance).map_err(|error| refusal(path, error))?;
             }
             boards::note_positions(target)?;
+            shapes::note_positions(target)?;
             Ok(merged)
         });
         if !matches!(merged, Ok(Some(_))) {
@@ -140,26 +144,27 @@ impl Merge<'_> {
         let source = Source::read(path, self.take)?;
         let run_ids = runs::fold(target, &source.runs)?;
         boards::fold(target, &source, &run_ids, merged)?;
-        for (height, finished) in &source.strips {
+        for (layout, finished) in &source.strips {
             let last_run = run_ids.last_key_value().ok_or_else(|| source.store.edited("the table runs is empty"))?;
-            let strip = packed::StripMerge { target, source: &source.store, height: *height, finished };
+            let strip = packed::StripMerge { target, source: &source.store, layout, finished };
             strip.run(self.compare_overlap, *last_run.1, merged, advance)?;
         }
+        shapes::fold(target, &source, &run_ids, merged)?;
         merged.sources += 1;
         Ok(())
     }
 
     fn load(&self, target: &Store, sources: &[&Path]) -> Result<Load> {
-        let (mut load, mut held) = (Load::default(), BTreeMap::<u32, Intervals>::new());
+        let (mut load, mut held) = (Load::default(), BTreeMap::<StripId, Intervals>::new());
         for &path in sources {
             let source = Source::read(path, self.take).map_err(|error| refusal(path, error))?;
             load.bytes_to_add += BYTES_PER_BOARD * source.boards.len() as u64;
-            for (height, finished) in &source.strips {
-                let held = held.entry(*height).or_insert(target.finished(*height)?);
+            for (layout, finished) in &source.strips {
+                let held = held.entry(layout.id()).or_insert(target.finished(layout.id())?);
                 let lacking = finished.without(held);
                 let read = if self.compare_overlap { finished } else { &lacking };
-                load.chunks_to_read += source.store.count_chunks(*height, read)?;
-                load.bytes_to_add += source.bytes_of(source.store.count_chunks(*height, &lacking)?)?;
+                load.chunks_to_read += source.store.count_chunks(layout.id(), read)?;
+                load.bytes_to_add += source.bytes_of(layout.id(), source.store.count_chunks(layout.id(), &lacking)?)?;
                 lacking.iter().for_each(|range| held.insert(range));
             }
         }

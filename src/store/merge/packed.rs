@@ -3,10 +3,9 @@
 use std::ops::Range;
 
 use super::Merged;
-use crate::Position;
 use crate::codec::{Chunk, pack, within};
 use crate::fault::{Fault, Result};
-use crate::rank::{Intervals, Strip, Tallier, Tally, positions_in};
+use crate::rank::{Intervals, Layout, Strip, Tallier, Tally, positions_in};
 use crate::store::{Ledger, Store, insert_chunk};
 
 /// The chunks that are read in one transaction on the source, and held in memory.
@@ -15,7 +14,7 @@ const BATCH: u32 = 1024;
 pub(super) struct StripMerge<'a> {
     pub(super) target: &'a Store,
     pub(super) source: &'a Store,
-    pub(super) height: u32,
+    pub(super) layout: &'a Layout,
     /// The source's finished ranks.
     pub(super) finished: &'a Intervals,
 }
@@ -29,12 +28,12 @@ impl StripMerge<'_> {
         merged: &mut Merged,
         advance: &mut dyn FnMut(u64) -> Result<()>,
     ) -> Result<()> {
-        let held = self.target.finished(self.height)?;
+        let held = self.target.finished(self.layout.id())?;
         let lacking = self.finished.without(&held);
-        let strip = self.source.strip_around(self.height, &held.iter().chain(lacking.iter()).collect())?;
+        let strip = self.source.strip_around(self.layout.clone(), &held.iter().chain(lacking.iter()).collect())?;
         let (tallier, mut tally) = (Tallier::new(&strip), Tally::default());
         for range in if compare_overlap { self.finished.iter() } else { lacking.iter() } {
-            for batch in self.source.batches(self.height, range, BATCH) {
+            for batch in self.source.batches(self.layout.id(), range, BATCH) {
                 let mut taken = Vec::new();
                 let chunks = self.each_chunk(batch?, |chunk, ranks, offsets| {
                     for part in held.gaps(ranks.clone()) {
@@ -44,7 +43,7 @@ impl StripMerge<'_> {
                         if part == chunk.ranks {
                             taken.push(chunk.clone());
                         } else {
-                            taken.extend(pack(self.height, part, chunk.ranks.start, inside));
+                            taken.extend(pack(strip.id().key(), part, chunk.ranks.start, inside));
                         }
                     }
                     for part in lacking.gaps(ranks) {
@@ -72,12 +71,12 @@ impl StripMerge<'_> {
         mut visit: impl FnMut(&Chunk<'static>, Range<u64>, &[u32]) -> Result<()>,
     ) -> Result<u64> {
         let (mut chunks, mut offsets) = (Vec::new(), Vec::new());
-        self.source.chunks(self.height, batch.clone(), |chunk| {
+        self.source.chunks(self.layout.id(), batch.clone(), |chunk| {
             chunks.push(Chunk { data: chunk.data.to_vec().into(), ranks: chunk.ranks.clone(), ..*chunk });
             Ok(())
         })?;
         for chunk in &chunks {
-            chunk.unpack(&mut offsets).map_err(|flaw| self.source.damaged(self.height, &chunk.ranks, flaw))?;
+            chunk.unpack(&mut offsets).map_err(|flaw| self.source.damaged(self.layout.id(), &chunk.ranks, flaw))?;
             visit(chunk, chunk.ranks.start.max(batch.start)..chunk.ranks.end.min(batch.end), &offsets)?;
         }
         Ok(chunks.len() as u64)
@@ -88,7 +87,7 @@ impl StripMerge<'_> {
         let mut offered =
             within(chunk.ranks.start, offsets, part).iter().map(|&offset| chunk.ranks.start + u64::from(offset));
         let (mut held_offsets, mut difference) = (Vec::new(), None);
-        self.target.chunks(self.height, part.clone(), |held| {
+        self.target.chunks(self.layout.id(), part.clone(), |held| {
             held.unpack(&mut held_offsets)?;
             let mut ranks =
                 within(held.ranks.start, &held_offsets, part).iter().map(|&at| held.ranks.start + u64::from(at));
@@ -101,12 +100,10 @@ impl StripMerge<'_> {
             Ok(())
         })?;
         let Some(rank) = difference.or_else(|| offered.next()) else { return Ok(()) };
-        let mut rows = vec![0; strip.height()];
-        strip.unrank(rank, &mut rows);
-        let position = Position::new(rows).map_or("the empty position".into(), |position| format!("{position:#}"));
+        let position = strip.position(rank).map_or("the empty position".into(), |position| format!("{position:#}"));
         Err(Fault::Disagreement(format!(
             "it disagrees with the target or an earlier source on whether {position} is P, in strip {}",
-            self.height
+            self.layout
         )))
     }
 }

@@ -9,8 +9,8 @@ use crate::Board;
 use crate::codec::MAX_BYTES;
 use crate::fault::{Fault, Result};
 use crate::game::Summaries;
-use crate::rank::Intervals;
-use crate::store::{Store, bytes_on_disk};
+use crate::rank::{Intervals, Layout, StripId};
+use crate::store::{FinishedShape, Store, bytes_on_disk, table};
 
 /// Where a board's result came from.
 pub(super) struct Provenance {
@@ -24,8 +24,9 @@ pub(super) struct Source {
     pub(super) runs: Vec<Run>,
     pub(super) boards: Summaries,
     pub(super) provenance: BTreeMap<(u32, u32), Provenance>,
-    /// The height and finished ranks of each strip to take.
-    pub(super) strips: Vec<(u32, Intervals)>,
+    /// The layout and finished ranks of each strip to take.
+    pub(super) strips: Vec<(Layout, Intervals)>,
+    pub(super) shapes: Vec<FinishedShape>,
 }
 
 pub(super) fn open(path: &Path) -> Result<Store> {
@@ -36,27 +37,29 @@ pub(super) fn open(path: &Path) -> Result<Store> {
 impl Source {
     pub(super) fn read(path: &Path, take: Take) -> Result<Self> {
         let store = open(path)?;
-        let (runs, boards, provenance, strips) = store.at_one_moment(|| {
-            let (mut boards, mut strips) = (store.summaries()?, store.strips()?);
+        let (runs, boards, provenance, strips, shapes) = store.at_one_moment(|| {
+            let (mut boards, mut strips, mut shapes) = (store.summaries()?, store.layouts()?, store.shapes()?);
             check_nesting(&store, &boards)?;
             match take {
                 Take::Everything => {}
                 Take::Summaries => strips.clear(),
                 Take::Strip(wanted) => {
-                    strips.retain(|&(height, _)| height == wanted);
+                    shapes.clear();
+                    strips.retain(|(layout, _)| layout.id() == wanted.into());
                     let width = strips.first().map_or(0, |&(_, width)| width);
                     boards.retain(|board, _| width > 0 && board.fits_in(Board::of(wanted, width)));
                 }
             }
-            let strips = strips.into_iter().map(|(height, _)| Ok((height, store.finished(height)?)));
-            Ok((runs::read(&store)?, boards, provenance(&store)?, strips.collect::<Result<_>>()?))
+            let strips =
+                strips.into_iter().map(|(layout, _)| store.finished(layout.id()).map(|finished| (layout, finished)));
+            Ok((runs::read(&store)?, boards, provenance(&store)?, strips.collect::<Result<_>>()?, shapes))
         })?;
-        Ok(Self { store, runs, boards, provenance, strips })
+        Ok(Self { store, runs, boards, provenance, strips, shapes })
     }
 
     /// About how much of the file this many of its chunks take.
-    pub(super) fn bytes_of(&self, chunks: u64) -> Result<u64> {
-        let last_id = "SELECT coalesce(max(chunk_id), 1) FROM chunks";
+    pub(super) fn bytes_of(&self, strip: StripId, chunks: u64) -> Result<u64> {
+        let last_id = &format!("SELECT coalesce(max(chunk_id), 1) FROM {}", table(strip, "chunks"));
         let all: i64 = self.store.db.query_row(last_id, [], |row| row.get(0))?;
         let mean = bytes_on_disk(self.store.path()) / all.max(1) as u64;
         Ok(chunks * mean.min(MAX_BYTES as u64 * 11 / 10))

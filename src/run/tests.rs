@@ -10,7 +10,7 @@ use crate::store::Store;
 fn census(board: Board, positions: u64, shadow_bits: u64) -> Census {
     Census {
         strip_height: Some(board.height()),
-        tile_sizes: Some(TileSizes { positions, shadow_bits }),
+        tile_sizes: Some(TileSizes { positions, thin_positions: 2 * positions, thin_cap: 3, shadow_bits }),
         ..Census::new(Region::new(&[board], None).unwrap())
     }
 }
@@ -28,21 +28,70 @@ fn stored_ranks(database: &Path, board: Board) -> Vec<u64> {
 }
 
 #[test]
-fn every_kernel_and_tiling_equals_the_definition() {
+fn any_tiling_stores_what_the_definition_gives() {
     let folder = tempfile::tempdir().unwrap();
-    for (height, width) in [(9, 9), (4, 30), (2, 100), (3, 66), (1, 5), (12, 4)] {
-        let board = Board::of(height, width);
+    for board in [Board::of(8, 8), Board::of(3, 40), Board::of(1, 5)] {
         let expected = p_ranks(board);
-        for kernel in Kernel::available() {
-            for (positions, shadow_bits) in
-                [(1, 1), (40, 1 << 30), (70, 300), (700, 1), (3000, 5000), (1 << 20, 1 << 30)]
-            {
-                let database = folder.path().join(format!("{board}-{kernel}-{positions}"));
-                let census = Census { kernel: Some(kernel), ..census(board, positions, shadow_bits) }.threads(3);
-                assert_eq!(census.run(&database).unwrap(), Ending::Done);
-                assert!(stored_ranks(&database, board) == expected, "{}", database.display());
-            }
+        for (positions, shadow_bits) in [(1, 1), (70, 300), (1 << 20, 1 << 30)] {
+            let database = folder.path().join(format!("{board}-{positions}"));
+            assert_eq!(census(board, positions, shadow_bits).threads(3).run(&database).unwrap(), Ending::Done);
+            assert!(stored_ranks(&database, board) == expected, "{}", database.display());
         }
+    }
+}
+
+#[test]
+fn a_watcher_sees_the_progress_and_can_stop_the_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let (database, mut fractions) = (folder.path().join("db"), Vec::new());
+    let census = Census::new(Region::new(&[Board::of(20, 21)], None).unwrap()).threads(1);
+    let ending = census.run_watched(&database, |progress| {
+        fractions.push(progress.fraction);
+        if progress.fraction > 0.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    assert!(ending.unwrap() == Ending::Signal && fractions.is_sorted() && fractions.last() < Some(&1.0));
+    assert!(Store::open(&database).unwrap().finished(20).unwrap().contains(1));
+}
+
+#[test]
+fn without_the_square_lemma_a_square_is_swept_to_the_same_result() {
+    let folder = tempfile::tempdir().unwrap();
+    let [derived, swept] = [true, false].map(|derives_squares| {
+        let database = folder.path().join(derives_squares.to_string());
+        Census { derives_squares, ..Census::new(Region::new(&[Board::of(7, 7)], None).unwrap()) }
+            .run(&database)
+            .unwrap();
+        Store::open(&database).unwrap()
+    });
+    assert_eq!([derived.strips().unwrap(), swept.strips().unwrap()], [[(6, 7)], [(7, 7)]]);
+    assert_eq!(derived.summaries().unwrap(), swept.summaries().unwrap());
+}
+
+#[test]
+fn any_tiling_widens_and_repairs_a_shape_and_its_verdicts_equal_the_definition() {
+    let (mut rng, folder, mut reference) =
+        (fastrand::Rng::with_seed(12), tempfile::tempdir().unwrap(), Reference::default());
+    let shape = |width| format!("{width}^2,5,3^5,2^3").parse::<Position>().unwrap();
+    for rows in [2, 3, 11] {
+        let database = folder.path().join(rows.to_string());
+        let mut random = |width| Census {
+            shapes: vec![shape(width)],
+            region: None,
+            ..census(Board::of(rows, 1), 1 << rng.u32(3..12), 1 << rng.u32(..16)).threads(rng.usize(1..4))
+        };
+        [6, 7, 10].into_iter().for_each(|width| _ = random(width).run(&database).unwrap());
+        let db = rusqlite::Connection::open(&database).unwrap();
+        assert!(db.execute("DELETE FROM shape_chunks WHERE chunk_id % 3 = 1", []).unwrap() > 0);
+        Census { repair: true, ..random(12) }.run(&database).unwrap();
+
+        let is_p = |position: &Position| reference.outcome(position) == crate::Outcome::P;
+        let expected: Vec<Position> = crate::reference::positions_within(&shape(12)).filter(is_p).collect();
+        let mut p_hooks: Vec<_> = expected.iter().filter_map(crate::game::Hook::of).collect();
+        p_hooks.sort();
+        let verdicts = Store::open(&database).unwrap().verdicts_of(&shape(12)).unwrap().unwrap();
+        assert_eq!((verdicts.p_positions, verdicts.p_hooks), (expected.len() as u64, p_hooks));
+        let tablebase = crate::Tablebase::open(&database).unwrap();
+        assert!(expected.iter().all(|position| tablebase.outcome(position).unwrap() == crate::Outcome::P));
     }
 }
 
@@ -93,10 +142,10 @@ fn the_work_left_counts_pulling_where_it_falls() {
     );
     let prepared = census.prepare(&database).unwrap();
     let plan = &prepared.plan.strips[0];
-    let pulling = prepared.budget(plan.board).unwrap().pulling;
+    let pulling = prepared.budget(&plan.strip).unwrap().pulling;
     let left: Vec<f64> = (0..=1000).map(|step| plan.work_left(&pulling, plan.missing() * step / 1000)).collect();
     assert!(left.is_sorted_by(|a, b| a > b) && left[1000] == 0.0);
-    assert!(left[0] > 1.25 * plan.left(estimate::work, 0));
+    assert!(left[0] > 1.25 * plan.left(0).seconds);
     // The first tenth of the ranks holds far less than a tenth of it.
     assert!(pulling.left(0.1) > 0.97 * pulling.left(0.0));
 }

@@ -1,16 +1,16 @@
 //! Shares out the memory.
 
-use super::estimate::{self, Pulling};
-use super::shadow::PAGE_BYTES;
-use crate::Board;
-use crate::rank::TileSizes;
+use super::Cost;
+use super::pulling::{Pulling, best_shadow_bits};
+use crate::engine::{PAGE_BYTES, Sizes, TileSizes, shadow_bits_under};
+use crate::rank::Strip;
 
 /// The program, the writer's page cache, and the rounding of the shadows to huge pages.
 const BASE: u64 = 16_000_000;
 /// A stack, a reader's page cache, and the allocator's slack.
 const PER_THREAD: u64 = 2_000_000;
 /// The masks, the table of heights, and a part-used page of two shadows.
-const PER_ROW: u64 = 240_000 + 2 * PAGE_BYTES;
+const PER_LEVEL: u64 = 240_000 + 2 * PAGE_BYTES;
 /// The summaries, which are all in memory when the tables are written.
 const PER_BOARD: u64 = 400;
 /// A tile that waits its turn.
@@ -20,8 +20,13 @@ const LANES: u64 = 3;
 /// A budget is too small if it slows a strip down more than this many times.
 const SLOWEST: f64 = 20.0;
 
+/// Pairs are swept where they lie from this length on, in tiles of about so many P-positions.
+const THIN_CAP: u32 = 160;
+const THIN_TILE_P_POSITIONS: f64 = 12_000.0;
+
 // The least and the most of each.
 const TILE_POSITIONS: (u64, u64) = (1 << 17, 1 << 22);
+const THIN_TILE_POSITIONS: (u64, u64) = (1 << 17, 1 << 28);
 const LOOKAHEAD_PER_THREAD: (u64, u64) = (64, 4096);
 const BATCH_BYTES: (u64, u64) = (500_000, 32_000_000);
 /// A small batch keeps the log in the cache, and the last commit short. More threads need fewer syncs.
@@ -30,19 +35,13 @@ const LEAST_SHADOW_BYTES: u64 = 1_000_000;
 
 /// How one strip uses the memory.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Budget {
-    pub(super) tiles: TileSizes,
-    /// How many tiles a thread sweeps at once.
-    pub(super) lanes: usize,
-    /// For all rolling shadows together.
-    pub(super) shadow_bytes: u64,
-    /// The most tiles that may be cut and unfinished.
-    pub(super) lookahead: usize,
+pub(crate) struct Budget {
+    pub(crate) sizes: Sizes,
     /// Chunks are committed when this many bytes wait. Twice as many may be in memory.
-    pub(super) batch_bytes: u64,
-    pub(super) pulling: Pulling,
+    pub(crate) batch_bytes: u64,
+    pub(crate) pulling: Pulling,
     /// What the run is expected to use at its peak.
-    pub(super) expected_bytes: u64,
+    pub(crate) expected_bytes: u64,
 }
 
 fn setting(name: &str) -> Option<u64> {
@@ -56,14 +55,17 @@ fn working_bytes(tile_positions: u64) -> u64 {
 
 impl Budget {
     /// Below this nothing fits, with this many boards to tabulate.
-    fn floor(strip: Board, threads: usize, boards: u64) -> u64 {
+    fn floor(strip: &Strip, threads: usize, boards: u64) -> u64 {
         let per_thread = PER_THREAD + working_bytes(TILE_POSITIONS.0) + LOOKAHEAD_PER_THREAD.0 * PER_WAITING_TILE;
-        let rows = u64::from(strip.height() + 1) * (PER_ROW + 16 * u64::from(strip.width()));
-        BASE + threads as u64 * per_thread + boards * PER_BOARD + rows + 2 * BATCH_BYTES.0 + LEAST_SHADOW_BYTES
+        let longest = strip.levels().map(|level| strip.cap(level)).max().unwrap_or(0);
+        let levels = strip.levels().len() as u64 * (PER_LEVEL + 20 * u64::from(longest));
+        // The last row and the leg are never pulled.
+        let shadows = LEAST_SHADOW_BYTES + shadow_bits_under(strip, 1, strip.cap(1)) / 8;
+        BASE + threads as u64 * per_thread + boards * PER_BOARD + levels + 2 * BATCH_BYTES.0 + shadows
     }
 
     /// The fewest megabytes whose budget passes the test, which ample memory must.
-    pub(super) fn least(strip: Board, threads: usize, boards: u64, will_do: impl Fn(&Self) -> bool) -> u64 {
+    pub(crate) fn least(strip: &Strip, threads: usize, boards: u64, will_do: impl Fn(&Self) -> bool) -> u64 {
         let (mut too_little, mut enough) = (0, 1 << 40);
         while enough - too_little > 1 {
             let megabytes = u64::midpoint(too_little, enough);
@@ -75,18 +77,18 @@ impl Budget {
         enough
     }
 
-    /// A thin strip whose top shadow does not fit pulls from hundreds of sources, and crawls.
-    pub(super) fn crawls(&self, strip: Board) -> bool {
-        self.pulling.left(0.0) > SLOWEST * estimate::work(strip).max(0.25)
+    /// A thin strip whose top shadow does not fit pulls from hundreds of places, and crawls.
+    pub(crate) fn crawls(&self, strip: &Strip) -> bool {
+        self.pulling.left(0.0) > SLOWEST * Cost::of(strip).seconds.max(0.25)
     }
 
     /// `None` if the memory is too little.
-    pub(super) fn new(strip: Board, threads: usize, memory: u64, boards: u64) -> Option<Self> {
+    pub(crate) fn new(strip: &Strip, threads: usize, memory: u64, boards: u64) -> Option<Self> {
         let least = Self::floor(strip, threads, boards);
         let spare = memory.checked_sub(least)?;
-        let (threads, all_positions) = (threads as u64, strip.position_count().unwrap_or(u64::MAX));
+        let (threads, all_positions, cost) = (threads as u64, strip.end(), Cost::of(strip));
         // Small and thin strips get small tiles, so that every thread has some under each top row.
-        let top_slice = all_positions / u64::from(strip.height() + strip.width()) * u64::from(strip.height());
+        let top_slice = strip.block(strip.height() - 1, strip.width());
         let shared_out = (all_positions / 128).min(top_slice / 8) / threads;
         let positions = (spare / 4 / threads / working_bytes(4) * 4).min(shared_out);
         let positions = positions.clamp(TILE_POSITIONS.0, TILE_POSITIONS.1);
@@ -95,28 +97,30 @@ impl Budget {
             threads * (spare / 32 / PER_WAITING_TILE / threads).clamp(LOOKAHEAD_PER_THREAD.0, LOOKAHEAD_PER_THREAD.1);
         let working = threads * working_bytes(positions) + 2 * batch_bytes;
         // A twentieth is for the shadows' page tables, and for what the allocator wastes.
-        let for_shadows = LEAST_SHADOW_BYTES + spare.saturating_sub(working + lookahead * PER_WAITING_TILE) / 20 * 19;
+        let for_shadows = LEAST_SHADOW_BYTES
+            + shadow_bits_under(strip, 1, strip.cap(1)) / 8
+            + spare.saturating_sub(working + lookahead * PER_WAITING_TILE) / 20 * 19;
         // The rest is for the tiles that run ahead, under other rows.
         let ahead = (threads * LANES).saturating_mul(2 * positions);
         let most_bits = (for_shadows - ahead.min(for_shadows / 3)).saturating_mul(8);
-        let positions = setting("CHOMP_TILE_POSITIONS").map_or(positions, |forced| forced.min(1 << 28));
-        let (shadow_bits, pulling) = estimate::best_shadow_bits(strip, positions, most_bits);
-        let tiles = TileSizes { positions, shadow_bits: setting("CHOMP_SHADOW_BITS").unwrap_or(shadow_bits) };
-        let rolling = tiles.shadow_bits.min(estimate::all_shadow_bits(strip)) / 8;
+        let sparse = (THIN_TILE_P_POSITIONS * all_positions as f64 / cost.p_positions) as u64;
+        let thin_positions = sparse.min(shared_out).clamp(THIN_TILE_POSITIONS.0, THIN_TILE_POSITIONS.1);
+        let forced = setting("CHOMP_TILE_POSITIONS").map(|forced| forced.min(1 << 28));
+        let [positions, thin_positions] = [positions, thin_positions].map(|chosen| forced.unwrap_or(chosen));
+        let all_bits = shadow_bits_under(strip, strip.height(), strip.width());
+        let (shadow_bits, pulling) = best_shadow_bits(strip, cost, positions, most_bits.min(all_bits));
+        let shadow_bits = setting("CHOMP_SHADOW_BITS").unwrap_or(shadow_bits);
+        let rolling = shadow_bits.min(all_bits) / 8;
         Some(Self {
-            tiles,
+            sizes: Sizes {
+                tiles: TileSizes { positions, thin_positions, thin_cap: THIN_CAP, shadow_bits },
+                lanes: LANES as usize,
+                shadow_bytes: for_shadows.min(rolling + ahead),
+                lookahead: lookahead as usize,
+            },
             pulling,
-            lanes: LANES as usize,
-            shadow_bytes: for_shadows.min(rolling + ahead),
-            lookahead: lookahead as usize,
             batch_bytes,
             expected_bytes: memory.min(least / 2 + working.min(all_positions / 16) + rolling + ahead.min(rolling)),
         })
-    }
-
-    /// One tile always gets its shadows, even when they pass the budget by their rounding to pages.
-    pub(super) fn arena_bytes(&self, strip: Board) -> u64 {
-        let rolling = self.tiles.shadow_bits.min(estimate::all_shadow_bits(strip)) / 8;
-        self.shadow_bytes.max(rolling + 2 * u64::from(strip.height()) * PAGE_BYTES).next_multiple_of(PAGE_BYTES)
     }
 }

@@ -4,16 +4,15 @@
 
 use std::collections::BTreeMap;
 
-use super::budget::Budget;
-use super::schedule::Schedule;
-use super::shadow::Arena;
+use super::Budget;
 use crate::Board;
-use crate::rank::{Cut, Intervals, Strip, Tiling};
+use crate::engine::{Arena, Cut, Schedule, Tiling};
+use crate::rank::{Intervals, Strip};
 
 /// The number of tiles, and the work over the critical path.
 fn of_the_graph(strip: &Strip, budget: Budget) -> (usize, f64) {
     let mut finishes: Vec<(u64, u64)> = Vec::new();
-    for cut in Tiling::new(strip, budget.tiles, 0) {
+    for cut in Tiling::new(strip, budget.sizes.tiles, 0) {
         let Cut::Tile(tile) = cut else { continue };
         let finish_of = |rank| finishes[finishes.partition_point(|&(end, _)| end <= rank)].1;
         let start = tile.dependencies(strip).into_iter().map(finish_of).max().unwrap_or(0);
@@ -26,7 +25,7 @@ fn of_the_graph(strip: &Strip, budget: Budget) -> (usize, f64) {
 fn of_the_schedule(strip: &Strip, budget: Budget, threads: usize) -> f64 {
     let (mut arena, nothing) = (Arena::new(1 << 16).unwrap(), Intervals::default());
     let pool = arena.pool();
-    let mut schedule = Schedule::new(strip, &nothing, budget, &pool);
+    let mut schedule = Schedule::new(strip, &nothing, budget.sizes, &pool);
     let (mut now, mut running) = (0, BTreeMap::new());
     loop {
         while running.len() < threads
@@ -45,7 +44,8 @@ fn of_the_schedule(strip: &Strip, budget: Budget, threads: usize) -> f64 {
 }
 
 fn assert_busy(board: Board, threads: usize, memory: u64) {
-    let (strip, budget) = (Strip::new(board.height(), board.width()), Budget::new(board, threads, memory, 0).unwrap());
+    let strip = Strip::new(board.height(), board.width());
+    let budget = Budget::new(&strip, threads, memory, 0).unwrap();
     let ((tiles, graph), busy) = (of_the_graph(&strip, budget), of_the_schedule(&strip, budget, threads));
     println!(
         "{board} in {memory} bytes: {tiles} tiles, work over critical path {graph:.0}, {busy:.1} of {threads} busy"

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::control::Control;
 
-use super::outbox::{Outbox, Parcel};
+use super::queue::{Packed, Queue};
 use crate::fault::Result;
 use crate::machine;
 use crate::rank::{Intervals, Tally, positions_in};
@@ -51,15 +51,15 @@ pub(super) struct Committer<'a> {
 }
 
 impl Committer<'_> {
-    /// Commits until the outbox is closed and empty, or a reader outlasts a run that is stopping.
+    /// Commits until the queue is closed and empty, or a reader outlasts a run that is stopping.
     /// `progress` is told the finished width and the positions that a commit adds.
     pub(super) fn run(
         &mut self,
-        outbox: &Outbox,
+        queue: &Queue,
         control: &Control,
         progress: impl Fn(u32, u64) -> RunProgress,
     ) -> Result<()> {
-        while let Some(batch) = outbox.collect(COMMIT_EVERY) {
+        while let Some(batch) = queue.collect(COMMIT_EVERY) {
             if batch.is_empty() {
                 continue;
             }
@@ -74,23 +74,23 @@ impl Committer<'_> {
             if room < 2 * self.batch_bytes && self.writer.empty_log()? {
                 room = self.disk.room();
             }
-            outbox.release(&batch, room);
+            queue.release(&batch, room);
         }
         Ok(())
     }
 }
 
 /// Returns how many positions the batch holds.
-fn write(store: &Store, batch: &[Arc<Parcel>], ledger: &mut Ledger, run_id: i64) -> Result<u64> {
+fn write(store: &Store, batch: &[Arc<Packed>], ledger: &mut Ledger, run_id: i64) -> Result<u64> {
     for full in [true, false] {
-        let chunks = batch.iter().flat_map(|parcel| &parcel.chunks);
+        let chunks = batch.iter().flat_map(|packed| &packed.chunks);
         for chunk in chunks.filter(|chunk| chunk.is_full() == full) {
             store::insert_chunk(store, chunk)?;
         }
     }
-    let ranks: Intervals = batch.iter().map(|parcel| parcel.ranks.clone()).collect();
+    let ranks: Intervals = batch.iter().map(|packed| packed.ranks.clone()).collect();
     let mut tally = Tally::default();
-    batch.iter().for_each(|parcel| tally.absorb(&parcel.tally));
+    batch.iter().for_each(|packed| tally.absorb(&packed.tally));
     ledger.add(store, &ranks, &tally, run_id)?;
     Ok(ranks.iter().map(|range| positions_in(&range)).sum())
 }

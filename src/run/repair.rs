@@ -12,11 +12,12 @@ use crate::store::Writer;
 /// Deletes every unsound chunk, and adds the holes to the plan.
 pub(super) fn plan_repairs(writer: &mut Writer, plan: &mut Plan, control: &Control) -> Result<()> {
     let say = |message: String| (control.report)(Event::Repair(&message));
-    for (height, _) in writer.store().strips()? {
-        say(format!("checking the chunks of strip {height}"));
-        let finished = writer.store().finished(height)?;
+    for (layout, _) in writer.store().layouts()? {
+        let strip = layout.id();
+        say(format!("checking the chunks of strip {layout}"));
+        let finished = writer.store().finished(strip)?;
         let (mut sound, mut unsound, mut offsets) = (Intervals::default(), Vec::new(), Vec::new());
-        writer.store().raw_chunks(height, i64::MIN as u64, |id, chunk| {
+        writer.store().raw_chunks(strip, i64::MIN as u64, |id, chunk| {
             let ranks = chunk.ranks.clone();
             if chunk.unpack(&mut offsets).is_ok()
                 && finished.covers(&ranks)
@@ -33,9 +34,9 @@ pub(super) fn plan_repairs(writer: &mut Writer, plan: &mut Plan, control: &Contr
             break;
         }
         let holes = finished.without(&sound);
-        holes.iter().for_each(|hole| say(format!("strip {height}: recomputing ranks {}..{}", hole.start, hole.end)));
-        writer.commit(&|obstacle| control.keeps_waiting(obstacle), |store| store.delete_chunks(&unsound))?;
-        plan.add_holes(writer.store(), height, &holes)?;
+        holes.iter().for_each(|hole| say(format!("strip {layout}: recomputing ranks {}..{}", hole.start, hole.end)));
+        writer.commit(&|obstacle| control.keeps_waiting(obstacle), |store| store.delete_chunks(strip, &unsound))?;
+        plan.add_holes(writer.store(), layout, &holes)?;
     }
     Ok(())
 }

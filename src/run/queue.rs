@@ -5,22 +5,23 @@ use std::ops::Range;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::control::{Control, Ending, locked};
-use super::estimate::BYTES_PER_BOARD;
+use super::control::{Control, Ending};
 use crate::codec::Chunk;
+use crate::cost::estimate::BYTES_PER_BOARD;
+use crate::engine::locked;
 use crate::rank::Tally;
 
 /// A chunk's key, checksum and index entry.
 const BYTES_PER_ROW: u64 = 80;
 
 /// The results for one range of ranks.
-pub(super) struct Parcel {
+pub(super) struct Packed {
     pub(super) ranks: Range<u64>,
     pub(super) chunks: Vec<Chunk<'static>>,
     pub(super) tally: Tally,
 }
 
-impl Parcel {
+impl Packed {
     /// About what it takes, in memory and on disk.
     fn bytes(&self) -> u64 {
         let chunks: u64 = self.chunks.iter().map(|chunk| chunk.data.len() as u64 + BYTES_PER_ROW).sum();
@@ -31,11 +32,11 @@ impl Parcel {
 #[derive(Default)]
 struct Contents {
     /// All that is not committed, by its end.
-    parcels: BTreeMap<u64, Arc<Parcel>>,
+    ranges: BTreeMap<u64, Arc<Packed>>,
     bytes: u64,
     /// What the writer has not taken yet.
-    queue: Vec<Arc<Parcel>>,
-    queued_bytes: u64,
+    untaken: Vec<Arc<Packed>>,
+    untaken_bytes: u64,
     /// The most bytes that the disk has room for.
     room: u64,
     /// A worker is waiting for space.
@@ -43,22 +44,22 @@ struct Contents {
     closed: bool,
 }
 
-pub(super) struct Outbox {
+pub(super) struct Queue {
     contents: Mutex<Contents>,
     batch_bytes: u64,
     to_commit: Condvar,
     committed: Condvar,
 }
 
-impl Outbox {
+impl Queue {
     pub(super) fn new(batch_bytes: u64, room: u64) -> Self {
         let contents = Mutex::new(Contents { room, ..Contents::default() });
         Self { contents, batch_bytes, to_commit: Condvar::new(), committed: Condvar::new() }
     }
 
     /// Waits for space if the writer is behind. Returns `false` if the run is stopping instead.
-    pub(super) fn post(&self, parcel: Parcel, control: &Control) -> bool {
-        let bytes = parcel.bytes();
+    pub(super) fn post(&self, packed: Packed, control: &Control) -> bool {
+        let bytes = packed.bytes();
         let mut contents = locked(&self.contents);
         while contents.bytes + bytes > contents.room || contents.bytes > 2 * self.batch_bytes {
             if contents.bytes == 0 {
@@ -72,42 +73,42 @@ impl Outbox {
             let woken = self.committed.wait_timeout(contents, Duration::from_millis(100));
             contents = woken.unwrap_or_else(PoisonError::into_inner).0;
         }
-        let parcel = Arc::new(parcel);
-        contents.parcels.insert(parcel.ranks.end, Arc::clone(&parcel));
-        contents.queue.push(parcel);
+        let packed = Arc::new(packed);
+        contents.ranges.insert(packed.ranks.end, Arc::clone(&packed));
+        contents.untaken.push(packed);
         contents.bytes += bytes;
-        contents.queued_bytes += bytes;
-        if contents.queued_bytes >= self.batch_bytes {
+        contents.untaken_bytes += bytes;
+        if contents.untaken_bytes >= self.batch_bytes {
             self.to_commit.notify_one();
         }
         true
     }
 
-    /// The parcels that meet these ranks, in order. Finished ranks outside them are committed.
-    pub(super) fn holding(&self, ranks: &Range<u64>) -> Vec<Arc<Parcel>> {
+    /// The ranges that meet these ranks, in order. Finished ranks outside them are committed.
+    pub(super) fn holding(&self, ranks: &Range<u64>) -> Vec<Arc<Packed>> {
         let contents = locked(&self.contents);
-        let later = contents.parcels.range(ranks.start + 1..).map(|(_, parcel)| parcel);
-        later.take_while(|parcel| parcel.ranks.start < ranks.end).cloned().collect()
+        let later = contents.ranges.range(ranks.start + 1..).map(|(_, packed)| packed);
+        later.take_while(|packed| packed.ranks.start < ranks.end).cloned().collect()
     }
 
     /// Waits for a full batch, or for the time. Returns `None` once it is closed and empty.
-    pub(super) fn collect(&self, within: Duration) -> Option<Vec<Arc<Parcel>>> {
+    pub(super) fn collect(&self, within: Duration) -> Option<Vec<Arc<Packed>>> {
         let can_wait = |contents: &mut Contents| {
             !contents.closed
-                && contents.queued_bytes < self.batch_bytes
-                && (!contents.urgent || contents.queue.is_empty())
+                && contents.untaken_bytes < self.batch_bytes
+                && (!contents.urgent || contents.untaken.is_empty())
         };
         let woken = self.to_commit.wait_timeout_while(locked(&self.contents), within, can_wait);
         let mut contents = woken.unwrap_or_else(PoisonError::into_inner).0;
-        (contents.queued_bytes, contents.urgent) = (0, false);
-        (!contents.closed || !contents.queue.is_empty()).then(|| std::mem::take(&mut contents.queue))
+        (contents.untaken_bytes, contents.urgent) = (0, false);
+        (!contents.closed || !contents.untaken.is_empty()).then(|| std::mem::take(&mut contents.untaken))
     }
 
     /// Forgets a batch that is committed, and notes the room that is left on the disk.
-    pub(super) fn release(&self, batch: &[Arc<Parcel>], room: u64) {
-        let bytes: u64 = batch.iter().map(|parcel| parcel.bytes()).sum();
+    pub(super) fn release(&self, batch: &[Arc<Packed>], room: u64) {
+        let bytes: u64 = batch.iter().map(|packed| packed.bytes()).sum();
         let mut contents = locked(&self.contents);
-        batch.iter().for_each(|parcel| drop(contents.parcels.remove(&parcel.ranks.end)));
+        batch.iter().for_each(|packed| drop(contents.ranges.remove(&packed.ranks.end)));
         contents.bytes -= bytes;
         contents.room = room;
         self.committed.notify_all();

@@ -3,16 +3,17 @@
 use std::path::Path;
 use std::sync::OnceLock;
 
-use super::committer::Disk;
+use super::commit::Disk;
 use super::control::{Control, Ending, Event, Progress};
-use super::{Plan, Prepared, repair, strip_run};
+use super::{Plan, Prepared, repair, strip};
+use crate::engine::Threads;
 use crate::fault::{Fault, Result};
 use crate::machine;
 use crate::store::{self, RunSettings, Store, Writer};
 use crate::sweep::Kernel;
 
 /// What a run did.
-pub(crate) struct Outturn {
+pub(crate) struct Report {
     pub(crate) ending: Ending,
     pub(crate) positions: u64,
     pub(crate) seconds: f64,
@@ -23,22 +24,22 @@ pub(super) struct Run<'a> {
     pub(super) id: i64,
     pub(super) database: &'a Path,
     pub(super) kernel: Kernel,
-    pub(super) threads: rayon::ThreadPool,
+    pub(super) threads: Threads,
     pub(super) disk: &'a Disk<'a>,
     pub(super) control: &'a Control<'a>,
 }
 
 impl Prepared<'_> {
-    pub(crate) fn execute(mut self, report: &(dyn Fn(Event) + Sync)) -> Result<Outturn> {
+    pub(crate) fn execute(mut self, report: &(dyn Fn(Event) + Sync)) -> Result<Report> {
         self.check_room()?;
         let census = self.census;
         let control = Control::new(&census.interrupted, census.time_limit, report);
-        let outturn = |is_done: bool, positions| {
+        let ran = |is_done: bool, positions| {
             let ending = control.why_stopped().filter(|_| !is_done).unwrap_or(Ending::Done);
-            Outturn { ending, positions, seconds: control.tick() }
+            Report { ending, positions, seconds: control.tick() }
         };
         if self.plan.is_empty() && !census.repair && census.journal.is_none() {
-            return Ok(outturn(true, 0));
+            return Ok(ran(true, 0));
         }
         let patience = |obstacle| control.keeps_waiting(obstacle);
         let mut writer = Writer::open(self.database)?;
@@ -48,34 +49,34 @@ impl Prepared<'_> {
             repair::plan_repairs(&mut writer, &mut self.plan, &control)?;
         }
         if self.plan.is_empty() || control.is_stopping() {
-            return Ok(outturn(!control.is_stopping(), 0));
+            return Ok(ran(!control.is_stopping(), 0));
         }
-        let threads = rayon::ThreadPoolBuilder::new().num_threads(self.threads).build().map_err(Fault::no_threads)?;
+        let threads = Threads::new(self.threads)?;
         let Some(id) = writer.commit(&patience, |store| store::begin_run(store, &self.settings()))? else {
-            return Ok(outturn(false, 0));
+            return Ok(ran(false, 0));
         };
         let disk = Disk::new(self.database, census.max_disk);
         let run = Run { id, database: self.database, kernel: self.kernel, threads, disk: &disk, control: &control };
         let result = self.solve(&run, &mut writer).and_then(|(is_done, positions)| {
-            let outturn = outturn(is_done, positions);
-            if outturn.ending == Ending::DiskLimit && !self.is_open_ended() {
+            let ran = ran(is_done, positions);
+            if ran.ending == Ending::DiskLimit && !self.is_open_ended() {
                 return Err(Fault::Database(format!(
                     "the disk that holds {} is full; free some space and run the same command again: earlier work is kept",
                     self.database.display()
                 )));
             }
-            Ok(outturn)
+            Ok(ran)
         });
-        let ending = result.as_ref().map_or("failed", |outturn| outturn.ending.name());
+        let ending = result.as_ref().map_or("failed", |ran| ran.ending.name());
         let patience = |obstacle| result.is_ok() && patience(obstacle);
         let ended = writer.commit(&patience, |store| store::end_run(store, id, ending, control.tick()));
-        result.and_then(|outturn| ended.map(|_| outturn))
+        result.and_then(|ran| ended.map(|_| ran))
     }
 
     fn settings(&self) -> RunSettings {
         RunSettings {
             command: self.census.command.clone(),
-            region: self.census.region.as_ref().map(ToString::to_string).unwrap_or_default(),
+            region: self.census.limits(),
             cpu: machine::cpu_name(),
             kernel: self.kernel.to_string(),
             threads: self.threads,
@@ -87,7 +88,7 @@ impl Prepared<'_> {
     /// Says whether all is done, and how many positions it added.
     fn solve(&self, run: &Run, writer: &mut Writer) -> Result<(bool, u64)> {
         let control = run.control;
-        let strips = self.plan.strips.iter().map(|plan| Ok((plan, self.budget(plan.board)?)));
+        let strips = self.plan.strips.iter().map(|plan| Ok((plan, self.budget(&plan.strip)?)));
         let strips = strips.collect::<Result<Vec<_>>>()?;
         let all_work: f64 = strips.iter().map(|(plan, budget)| plan.work_left(&budget.pulling, 0)).sum();
         let (mut positions, mut work_done) = (0, 0.0);
@@ -95,13 +96,13 @@ impl Prepared<'_> {
         let start = OnceLock::new();
         for (plan, budget) in strips {
             let work_left = |added| plan.work_left(&budget.pulling, added);
-            let strip_work = work_left(0);
+            let (name, strip_work) = (plan.strip.to_string(), work_left(0));
             let progress = |added: u64| {
                 let now = (control.tick(), positions + added, work_done + strip_work - work_left(added));
                 let start = if now.1 == 0 { now } else { *start.get_or_init(|| now) };
                 let (seconds, work) = (now.0 - start.0, now.2 - start.2);
                 Progress {
-                    strip: plan.board,
+                    strip: name.clone(),
                     width: 0,
                     fraction: (now.2 / all_work).clamp(0.0, 1.0),
                     positions_per_second: now.1.saturating_sub(start.1) as f64 / seconds.max(1e-3),
@@ -109,17 +110,23 @@ impl Prepared<'_> {
                     resuming: None,
                 }
             };
-            let added = strip_run::solve(run, writer, plan, budget, &progress)?;
+            let added = strip::solve(run, writer, plan, budget, &progress)?;
             (positions, work_done) = (positions + added, work_done + strip_work);
             if added < plan.missing() {
                 break;
             }
-            (control.report)(Event::StripFinished(plan.board));
+            (control.report)(Event::StripFinished(&name));
         }
         let mut is_done = positions == self.plan.positions();
         if let Some(side) = self.plan.square {
             let derive = |store: &Store| store::derive_square(store, side, run.id);
             is_done &= writer.commit(&|obstacle| control.keeps_waiting(obstacle), derive)? == Some(true);
+        }
+        for (shape, strip) in &self.plan.shapes {
+            if writer.store().strip_width(strip.id())? >= strip.width() {
+                let record = |store: &Store| store::record_shape(store, &store.tallied_shape(shape, strip, run.id)?);
+                is_done &= writer.commit(&|obstacle| control.keeps_waiting(obstacle), record)?.is_some();
+            }
         }
         if !is_done && control.why_stopped().is_none() {
             return Err(Fault::Internal("the run ended with boards unfinished".into()));

@@ -4,34 +4,46 @@ use std::collections::BTreeMap;
 use std::iter::Peekable;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
 
-use super::budget::Budget;
-use super::shadow::{Pool, Shadow};
-use crate::rank::{Cut, Intervals, Node, Strip, Tile, Tiling};
+use super::Sizes;
+use super::shadow::{PAGE_BYTES, Pool, Shadow};
+use super::tiling::{Cut, Node, Tile, Tiling, shadow_bits_under};
+use crate::rank::{Intervals, Strip};
 
 /// A rolling node above a tile. It has a shadow unless nothing is left that needs one.
-pub(super) struct Level<'a> {
+pub(super) struct LiveNode<'a> {
     pub(super) node: Node,
     pub(super) shadow: Option<Shadow<'a>>,
+    /// What the sweep remembers of the shadow, if the blocks inside are thin pairs.
+    pub(super) full_words: Vec<AtomicU32>,
 }
 
-pub(super) struct Job<'a> {
-    pub(super) tile: Tile,
+/// One tile always gets its shadows, even when they pass the sizes.
+pub(super) fn arena_bytes(strip: &Strip, sizes: Sizes) -> u64 {
+    let [all, least] = [strip.height(), 1].map(|level| shadow_bits_under(strip, level, strip.cap(level)));
+    let rolling = sizes.tiles.shadow_bits.max(least).min(all) / 8;
+    let parts = u64::from(strip.layout().height() + strip.layout().leg_width());
+    sizes.shadow_bytes.max(rolling + 2 * parts * PAGE_BYTES).next_multiple_of(PAGE_BYTES)
+}
+
+pub(crate) struct Job<'a> {
+    pub(crate) tile: Tile,
     /// From the top down to the node whose slices the tile spans.
-    pub(super) levels: Vec<Arc<Level<'a>>>,
+    pub(super) nodes: Vec<Arc<LiveNode<'a>>>,
     waits_for: Vec<u64>,
 }
 
-pub(super) struct Schedule<'a> {
+pub(crate) struct Schedule<'a> {
     strip: &'a Strip,
     stored: &'a Intervals,
-    budget: Budget,
+    sizes: Sizes,
     pool: &'a Pool<'a>,
     cuts: Peekable<Tiling<'a>>,
     /// Nothing from here on is missing.
     end: u64,
-    /// The levels of the last tile cut.
-    levels: Vec<Arc<Level<'a>>>,
+    /// The nodes of the last tile cut.
+    nodes: Vec<Arc<LiveNode<'a>>>,
     done: Intervals,
     ready: BTreeMap<u64, Job<'a>>,
     /// By one rank that they wait for.
@@ -40,15 +52,15 @@ pub(super) struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    pub(super) fn new(strip: &'a Strip, stored: &'a Intervals, budget: Budget, pool: &'a Pool<'a>) -> Self {
+    pub(crate) fn new(strip: &'a Strip, stored: &'a Intervals, sizes: Sizes, pool: &'a Pool<'a>) -> Self {
         Self {
             strip,
             stored,
-            budget,
+            sizes,
             pool,
-            cuts: Tiling::new(strip, budget.tiles, stored.first_gap_from(0)).peekable(),
+            cuts: Tiling::new(strip, sizes.tiles, stored.first_gap_from(0)).peekable(),
             end: stored.gaps(0..strip.end()).last().map_or(0, |gap| gap.end),
-            levels: Vec::new(),
+            nodes: Vec::new(),
             done: Intervals::default(),
             ready: BTreeMap::new(),
             waiting: BTreeMap::new(),
@@ -57,13 +69,13 @@ impl<'a> Schedule<'a> {
     }
 
     /// A tile that can run now. More are cut only when none is ready, to keep few shadows alive.
-    pub(super) fn next(&mut self) -> Option<Job<'a>> {
-        while self.ready.is_empty() && self.unfinished < self.budget.lookahead && self.cut() {}
+    pub(crate) fn next(&mut self) -> Option<Job<'a>> {
+        while self.ready.is_empty() && self.unfinished < self.sizes.lookahead && self.cut() {}
         self.ready.pop_first().map(|(_, job)| job)
     }
 
     /// The job must be dropped first, so that the memory of its shadows counts as free.
-    pub(super) fn finish(&mut self, ranks: Range<u64>) {
+    pub(crate) fn finish(&mut self, ranks: Range<u64>) {
         self.unfinished -= 1;
         self.done.insert(ranks.clone());
         let woken: Vec<Job> = self.waiting.extract_if(ranks, |_, _| true).flat_map(|(_, jobs)| jobs).collect();
@@ -71,8 +83,12 @@ impl<'a> Schedule<'a> {
     }
 
     /// Every rank below this is done.
-    pub(super) fn done_below(&self) -> u64 {
+    pub(crate) fn done_below(&self) -> u64 {
         self.done.first_gap_from(0)
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.done_below() >= self.end
     }
 
     fn enqueue(&mut self, mut job: Job<'a>) {
@@ -90,25 +106,28 @@ impl<'a> Schedule<'a> {
                 return false;
             }
             let nodes: Vec<Node> = tile.nodes(self.strip).collect();
-            let kept = self.levels.iter().zip(&nodes).take_while(|(level, node)| level.node == **node).count();
-            self.levels.truncate(kept);
+            let kept = self.nodes.iter().zip(&nodes).take_while(|(live, node)| live.node == **node).count();
+            self.nodes.truncate(kept);
             let bits = |node: &Node| {
                 let is_needed = node.ranks != tile.ranks && !self.stored.covers(&node.ranks);
-                is_needed.then(|| self.strip.block(node.rows - 1, node.cap))
+                is_needed.then(|| self.strip.shadow_over(node.block.level, node.block.cap).end)
             };
             let bytes: u64 = nodes[kept..].iter().filter_map(bits).map(Shadow::bytes).sum();
-            if self.unfinished > 0 && bytes > 0 && self.pool.promised() + bytes > self.budget.shadow_bytes {
+            if self.unfinished > 0 && bytes > 0 && self.pool.promised() + bytes > self.sizes.shadow_bytes {
                 return false;
             }
             for node in nodes.into_iter().skip(kept) {
                 let shadow = bits(&node).map(|bits| Shadow::new(bits, self.pool));
-                self.levels.push(Arc::new(Level { node, shadow }));
+                let inner = self.strip.inner(node.block.level, node.block.cap);
+                let is_thin = self.strip.parts(inner.level) == Some(2) && inner.cap >= self.sizes.tiles.thin_cap;
+                let full_words = (0..=inner.cap).take_while(|_| is_thin).map(|_| AtomicU32::new(0)).collect();
+                self.nodes.push(Arc::new(LiveNode { node, shadow, full_words }));
             }
         }
         match self.cuts.next() {
             Some(Cut::Tile(tile)) => {
                 self.unfinished += 1;
-                self.enqueue(Job { waits_for: tile.dependencies(self.strip), levels: self.levels.clone(), tile });
+                self.enqueue(Job { waits_for: tile.dependencies(self.strip), nodes: self.nodes.clone(), tile });
             }
             Some(Cut::Skipped(ranks)) => self.done.insert(ranks),
             None => return false,

@@ -5,41 +5,46 @@
 
 use std::ops::Range;
 use std::slice::IterMut;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard};
 
 use memmap2::MmapMut;
 
-use super::control::locked;
+use super::locked;
 use crate::fault::{Fault, Result};
-use crate::sweep::{or_bits, set_bit};
+use crate::sweep::{Shadows, Sweeper, fill_bits, or_bits, set_bit};
 
-pub(super) const PAGE_BYTES: u64 = 1 << 16;
+pub(crate) const PAGE_BYTES: u64 = 1 << 16;
 const PAGE_BITS: u64 = 8 * PAGE_BYTES;
 const PAGE_WORDS: usize = PAGE_BYTES as usize / 8;
+/// A small strip would spend most of its time clearing one.
+#[cfg(target_os = "linux")]
+const LEAST_FOR_HUGE_PAGES: u64 = 1 << 23;
 type Page<'a> = &'a mut [u64; PAGE_WORDS];
 
 /// Address space for the shadows of a strip. Only what is written becomes resident.
-pub(super) struct Arena(MmapMut);
+pub(crate) struct Arena(MmapMut);
 
 impl Arena {
-    pub(super) fn new(bytes: u64) -> Result<Self> {
+    pub(crate) fn new(bytes: u64) -> Result<Self> {
         let map = MmapMut::map_anon(usize::try_from(bytes).unwrap_or(usize::MAX))
             .map_err(|source| Fault::CannotReserve { bytes, source })?;
         // Faults on small pages can cost as much as the sweep. It is only advice, so it may fail.
         #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
+        if bytes >= LEAST_FOR_HUGE_PAGES {
+            let _ = map.advise(memmap2::Advice::HugePage);
+        }
         Ok(Self(map))
     }
 
-    pub(super) fn pool(&mut self) -> Pool<'_> {
+    pub(crate) fn pool(&mut self) -> Pool<'_> {
         let fresh = bytemuck::cast_slice_mut(&mut self.0[..]).as_chunks_mut().0.iter_mut();
         Pool { spare: Mutex::new((Vec::new(), fresh)), promised: AtomicU64::new(0) }
     }
 }
 
 /// Lends out the pages of an arena.
-pub(super) struct Pool<'m> {
+pub(crate) struct Pool<'m> {
     /// Those that have been used, which go first, and those that have not.
     spare: Mutex<(Vec<Page<'m>>, IterMut<'m, [u64; PAGE_WORDS]>)>,
     promised: AtomicU64,
@@ -109,6 +114,12 @@ impl<'a> Shadow<'a> {
         }
     }
 
+    pub(super) fn fill(&self, bits: Range<u64>) {
+        for (page, to, _, count) in by_page(bits) {
+            fill_bits(self.written(&mut locked(&self.pages[page])), to..to + count);
+        }
+    }
+
     /// Sets the bit at `origin + offset`, in wrapping arithmetic, for each ascending offset.
     #[inline(always)]
     pub(super) fn mark(&self, origin: u64, mut offsets: &[u32]) {
@@ -149,6 +160,52 @@ impl<'a> Shadow<'a> {
                 or_bits(high, to % 64 + apart, &shared, (from + apart) % 64, count - apart);
             }
         }
+    }
+}
+
+/// Shows the sweep of a thin tile one page of each shadow above it.
+///
+/// It locks them from the top shadow down, and lets go of all before it turns, so no two can wait in a circle.
+pub(super) struct Windows<'s, 'a>(Vec<Window<'s, 'a>>);
+
+struct Window<'s, 'a> {
+    shadow: &'s Shadow<'a>,
+    /// Where the tile starts in it.
+    start: u64,
+    page: Option<MutexGuard<'s, Option<Page<'a>>>>,
+    /// In place of a page: the bits on both sides of its end.
+    seam: [u64; 2 * Sweeper::REACH / 64],
+    place: usize,
+}
+
+impl<'s, 'a> Windows<'s, 'a> {
+    pub(super) fn new(from_the_top: impl Iterator<Item = (&'s Shadow<'a>, u64)>) -> Self {
+        Self(from_the_top.map(|(shadow, start)| Window { shadow, start, page: None, seam: [0; _], place: 0 }).collect())
+    }
+}
+
+impl Shadows for Windows<'_, '_> {
+    fn turn_to(&mut self, bit: usize) {
+        self.0.iter_mut().for_each(|window| window.page = None);
+        for window in &mut self.0 {
+            let (at, pages) = (window.start + bit as u64, &window.shadow.pages);
+            window.place = (at % PAGE_BITS) as usize;
+            if window.place + Sweeper::REACH <= PAGE_BITS as usize {
+                window.page = Some(locked(&pages[(at / PAGE_BITS) as usize]));
+            } else {
+                (window.seam, window.place) = ([0; _], 0);
+                let end = (at + 2 * Sweeper::REACH as u64).min(pages.len() as u64 * PAGE_BITS);
+                window.shadow.read_into(at..end, &mut window.seam);
+            }
+        }
+    }
+
+    fn windows(&self) -> impl Iterator<Item = (&[u64], usize)> {
+        static BLANK: [u64; PAGE_WORDS] = [0; _];
+        self.0.iter().rev().map(|window| match &window.page {
+            Some(page) => (&page.as_deref().unwrap_or(&BLANK)[..], window.place),
+            None => (&window.seam[..], window.place),
+        })
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::budget::Budget;
-use super::committer::Disk;
-use super::{Census, Plan, estimate};
-use crate::Board;
+use super::commit::Disk;
+use super::{Census, Plan};
+use crate::cost::{self, Budget, estimate};
 use crate::fault::{Fault, Job, Result, Setting};
 use crate::machine;
+use crate::rank::Strip;
 use crate::store::Store;
 use crate::sweep::Kernel;
 
@@ -35,7 +35,7 @@ impl Census {
         }
         let kernel = self.kernel.map_or_else(Kernel::chosen, Ok)?;
         let store =
-            if self.region.is_some() { Store::open_if_present(database)? } else { Some(Store::open(database)?) };
+            if !self.limits().is_empty() { Store::open_if_present(database)? } else { Some(Store::open(database)?) };
         let plan = match &store {
             Some(store) => store.at_one_moment(|| Plan::new(self, Some(store)))?,
             None => Plan::new(self, None)?,
@@ -60,14 +60,15 @@ impl Prepared<'_> {
         self.census.region.as_ref().map_or(0, |region| region.boards().count() as u64)
     }
 
-    fn strips(&self) -> impl Iterator<Item = Board> {
-        self.plan.strips.iter().map(|strip| strip.board)
+    fn strips(&self) -> impl Iterator<Item = &Strip> {
+        self.plan.strips.iter().map(|plan| &plan.strip)
     }
 
-    pub(super) fn budget(&self, strip: Board) -> Result<Budget> {
+    pub(super) fn budget(&self, strip: &Strip) -> Result<Budget> {
         let budget = Budget::new(strip, self.threads, self.memory, self.boards());
-        let budget = budget.ok_or_else(|| self.too_little_memory())?;
-        Ok(Budget { tiles: self.census.tile_sizes.unwrap_or(budget.tiles), ..budget })
+        let mut budget = budget.ok_or_else(|| self.too_little_memory())?;
+        budget.sizes.tiles = self.census.tile_sizes.unwrap_or(budget.sizes.tiles);
+        Ok(budget)
     }
 
     /// Names a budget that does for every strip.
@@ -87,7 +88,7 @@ impl Prepared<'_> {
     /// The bytes that the run is expected to add to the disk.
     pub(crate) fn disk_bytes(&self) -> u64 {
         let schema = if self.database.exists() { 0.0 } else { estimate::EMPTY_DATABASE_BYTES };
-        (schema + self.plan.left(estimate::disk_bytes)) as u64
+        (schema + self.plan.disk_bytes()) as u64
     }
 
     pub(crate) fn free_disk(&self) -> u64 {
@@ -97,8 +98,8 @@ impl Prepared<'_> {
     /// The seconds that the run is expected to take.
     pub(crate) fn seconds(&self) -> f64 {
         let strips = self.plan.strips.iter();
-        let work = strips.filter_map(|plan| Some(plan.work_left(&self.budget(plan.board).ok()?.pulling, 0))).sum();
-        estimate::seconds_here(work, self.threads.min(machine::cores()), self.kernel)
+        let work = strips.filter_map(|plan| Some(plan.work_left(&self.budget(&plan.strip).ok()?.pulling, 0))).sum();
+        cost::seconds_here(work, self.threads.min(machine::cores()), self.kernel)
     }
 
     /// A run with a limit of its own goes as far as it can; any other must fit.

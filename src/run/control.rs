@@ -1,10 +1,10 @@
 //! What the threads of a run share: the reason to stop, the clock, and the events that they report.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use crate::Board;
+use crate::engine::locked;
 use crate::fault::{Fault, Result};
 use crate::store::Obstacle;
 
@@ -17,7 +17,7 @@ const LONGEST_TICK: Duration = Duration::from_secs(1);
 pub enum Ending {
     /// Every board of the region is finished.
     Done,
-    /// A signal stopped it.
+    /// A signal stopped it, or the caller did.
     Signal,
     /// It reached its time limit.
     TimeLimit,
@@ -38,15 +38,18 @@ impl Ending {
 }
 
 /// Where a run stands.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Progress {
-    pub(crate) strip: Board,
-    /// The strip's boards are finished up to this width.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The share of this run's work that is done, from 0 to 1.
+    pub fraction: f64,
+    /// How fast it has gone so far.
+    pub positions_per_second: f64,
+    /// An estimate, once the run has a pace to go by.
+    pub seconds_left: Option<f64>,
+    /// The limit of the strip in hand, and the width up to which it is finished.
+    pub(crate) strip: String,
     pub(crate) width: u32,
-    /// The share of this run's work that is done.
-    pub(crate) fraction: f64,
-    pub(crate) positions_per_second: f64,
-    pub(crate) seconds_left: Option<f64>,
     /// While it only reads stored P-positions back into the shadows: the share of them read.
     pub(crate) resuming: Option<f64>,
 }
@@ -56,14 +59,9 @@ pub(crate) enum Event<'a> {
     Progress(Progress),
     /// Several times a second, for as long as it lasts.
     Waiting(Obstacle),
-    StripFinished(Board),
+    StripFinished(&'a str),
     /// Something that a repair has found or is doing.
     Repair(&'a str),
-}
-
-/// A panic on another thread is reported as an error, so a poisoned lock needs no second one.
-pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(super) struct Control<'a> {

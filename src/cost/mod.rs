@@ -1,0 +1,22 @@
+//! What a strip will cost, and how best to solve it.
+//!
+//! ```text
+//! a shape --layouts--> a strip --estimate--> positions, seconds, disk
+//!                         |                         |
+//!                         '------> budget <---------'     with the threads and the memory
+//!                                    '--> the engine's sizes
+//! ```
+
+mod budget;
+pub(crate) mod estimate;
+mod layouts;
+#[cfg(test)]
+mod parallelism;
+mod pulling;
+mod trial;
+
+pub(crate) use budget::Budget;
+pub(crate) use estimate::Cost;
+pub(crate) use layouts::{cheapest_strip, strips_for};
+pub(crate) use pulling::Pulling;
+pub(crate) use trial::seconds_here;

@@ -1,0 +1,64 @@
+//! A tile's share of each rolling shadow.
+
+use std::ops::Range;
+
+use super::schedule::{Job, LiveNode};
+use super::shadow::Shadow;
+use crate::rank::Strip;
+
+/// Where a tile lies in the shadow of one node.
+pub(super) struct Share<'j, 'a> {
+    pub(super) shadow: &'j Shadow<'a>,
+    pub(super) bits: Range<u64>,
+    level: usize,
+    slice: u32,
+    /// Later slices will read this shadow.
+    pub(super) rolls: bool,
+}
+
+impl<'j, 'a> Share<'j, 'a> {
+    fn new(live: &'j LiveNode<'a>, slice: u32, bits: Range<u64>) -> Option<Self> {
+        let block = live.node.block;
+        Some(Self { shadow: live.shadow.as_ref()?, bits, level: block.level, slice, rolls: slice < block.cap })
+    }
+
+    /// One for each node above the tile, from the top down, or `None` if nothing needs its shadow.
+    pub(super) fn above(job: &'j Job<'a>, strip: &'j Strip) -> impl Iterator<Item = Option<Self>> {
+        let tile = &job.tile;
+        job.nodes.iter().zip(&tile.prefix[tile.pulled_rows..]).map(move |(live, &slice)| {
+            let level = live.node.block.level;
+            let in_slice = tile.ranks.start - live.node.ranks.start - strip.slice_start(level, slice);
+            let start = strip.shadow_over(level, slice).start + in_slice;
+            Self::new(live, slice, start..start + tile.len())
+        })
+    }
+
+    /// The whole shadow over one slice of the tile's own node.
+    pub(super) fn own(job: &'j Job<'a>, strip: &Strip, slice: u32) -> Option<Self> {
+        Self::new(job.nodes.last()?, slice, strip.shadow_over(job.tile.level, slice))
+    }
+
+    /// Does these bits' part in widening the shadow from this slice to the next.
+    #[inline(always)]
+    pub(super) fn widen(&self, strip: &Strip) {
+        let own_part = |source: &Range<u64>| source.start.max(self.bits.start)..source.end.min(self.bits.end);
+        for (source, target) in strip.copies(self.level, self.slice) {
+            let part = own_part(&source);
+            if part.is_empty() {
+                // Each source is an end of the one before.
+                break;
+            }
+            self.shadow.copy(part.clone(), target + (part.start - source.start));
+        }
+        if let Some(stretch) = strip.stretch(self.level, self.slice)
+            && let part = own_part(&stretch.source)
+            && !part.is_empty()
+        {
+            let mut bits = vec![0; (part.end - part.start).div_ceil(64) as usize];
+            self.shadow.read_into(part.clone(), &mut bits);
+            strip.stretch_bits(&stretch, part, &bits, &mut |run| {
+                self.shadow.fill(stretch.to + run.start..stretch.to + run.end)
+            });
+        }
+    }
+}

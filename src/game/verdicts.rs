@@ -1,0 +1,113 @@
+//! What a solved shape says about first moves.
+
+use super::{Bite, Board, Position, Summaries};
+
+/// The hook (top_width^top_rows, low_width^low_rows): what a first move leaves, if it is off the
+/// top row and the left column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, bincode::Encode, bincode::Decode)]
+pub(crate) struct Hook {
+    pub(crate) top_width: u32,
+    pub(crate) top_rows: u32,
+    pub(crate) low_width: u32,
+    pub(crate) low_rows: u32,
+}
+
+impl Hook {
+    /// The position, if it has exactly two different row lengths.
+    pub(crate) fn of(position: &Position) -> Option<Self> {
+        let (top_width, top_rows) = (position.width(), position.column(position.width()));
+        let (low_width, low_rows) = (position.row(top_rows + 1), position.height() - top_rows);
+        (position.row(position.height()) == low_width).then_some(Self { top_width, top_rows, low_width, low_rows })
+    }
+
+    /// The board, and the first move on it, that leave this hook.
+    pub(crate) fn first_move(self) -> (Board, Bite) {
+        (Board::of(self.top_rows + self.low_rows, self.top_width), Bite::new(self.top_rows + 1, self.low_width + 1))
+    }
+
+    /// What a first move leaves, unless it is in the top row or the left column.
+    pub(crate) fn left_by(board: Board, bite: Bite) -> Option<Self> {
+        let (top_rows, low_width) = (bite.row - 1, bite.col - 1);
+        (top_rows.min(low_width) > 0).then(|| Self {
+            top_width: board.width(),
+            top_rows,
+            low_width,
+            low_rows: board.height() - top_rows,
+        })
+    }
+
+    /// Turned, if need be, so that its board has height <= width.
+    pub(crate) fn landscape(self) -> Self {
+        if self.top_rows + self.low_rows <= self.top_width { self } else { self.transposed() }
+    }
+
+    pub(crate) fn transposed(self) -> Self {
+        Self {
+            top_width: self.top_rows + self.low_rows,
+            top_rows: self.low_width,
+            low_width: self.top_rows,
+            low_rows: self.top_width - self.low_width,
+        }
+    }
+
+    /// Whether it fits in the shape as it stands.
+    pub(crate) fn fits_in(self, shape: &Position) -> bool {
+        shape.row(self.top_rows) >= self.top_width && shape.row(self.top_rows + self.low_rows) >= self.low_width
+    }
+}
+
+/// The outcome of every hook that fits in a shape: those listed are P, and all others are N.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Verdicts {
+    pub(crate) shape: Position,
+    /// How many P-positions fit in the shape.
+    pub(crate) p_positions: u64,
+    /// Sorted.
+    pub(crate) p_hooks: Vec<Hook>,
+}
+
+impl Verdicts {
+    /// Whether the hook is P, if it fits in the shape either way.
+    pub(crate) fn is_p(&self, hook: Hook) -> Option<bool> {
+        let turned = [hook, hook.transposed()].into_iter().find(|hook| hook.fits_in(&self.shape))?;
+        Some(self.p_hooks.binary_search(&turned).is_ok())
+    }
+
+    pub(crate) fn transposed(&self) -> Self {
+        let mut p_hooks: Vec<Hook> = self.p_hooks.iter().map(|hook| hook.transposed()).collect();
+        p_hooks.sort_unstable();
+        Self { shape: self.shape.transposed(), p_positions: self.p_positions, p_hooks }
+    }
+
+    /// Whether the hooks are real ones, in order, that fit in the shape.
+    pub(crate) fn is_well_formed(&self) -> bool {
+        let is_real = |hook: &Hook| {
+            let is_low = hook.top_rows.checked_add(hook.low_rows).is_some() && hook.low_width < hook.top_width;
+            is_low && hook.top_rows.min(hook.low_rows).min(hook.low_width) > 0 && hook.fits_in(&self.shape)
+        };
+        self.p_hooks.is_sorted_by(|a, b| a < b) && self.p_hooks.iter().all(is_real)
+    }
+
+    /// A hook on which it differs from a finished board.
+    pub(crate) fn conflict_with_boards(&self, boards: &Summaries) -> Option<Hook> {
+        let is_denied = |hook: &Hook| {
+            let (board, bite) = hook.landscape().first_move();
+            boards.get(&board).is_some_and(|summary| !summary.winning_moves.contains(&bite))
+        };
+        let won = boards.iter().flat_map(|(&board, summary)| {
+            summary.winning_moves.iter().filter_map(move |&bite| Hook::left_by(board, bite))
+        });
+        self.p_hooks
+            .iter()
+            .copied()
+            .find(is_denied)
+            .or_else(|| won.into_iter().find(|&hook| self.is_p(hook) == Some(false)))
+    }
+
+    /// A hook that both decide, and on which they differ.
+    pub(crate) fn conflict_with(&self, other: &Self) -> Option<Hook> {
+        let denied =
+            |one: &Self, other: &Self| one.p_hooks.iter().copied().find(|&hook| other.is_p(hook) == Some(false));
+        denied(self, other).or_else(|| denied(other, self))
+    }
+}
