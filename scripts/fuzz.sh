@@ -2,6 +2,7 @@
 # Fuzzes the chunk decoder and the parsers with libFuzzer, on stable Rust. It needs a C++ compiler.
 #
 #     scripts/fuzz.sh [SECONDS [TARGET...]]     default: 600 seconds for each of chunk, chunk-portable, limit, position
+#     scripts/fuzz.sh --build                   only builds the targets, without instrumentation
 #
 # The corpus grows in target/fuzz from run to run. An input that fails is saved there, and its path is printed.
 set -euo pipefail
@@ -14,6 +15,9 @@ host=$(rustc --print host-tuple)
 
 # Fuzz the versions that chomp is built with.
 cp Cargo.lock tests/fuzz/Cargo.lock
+if [ "$seconds" = --build ]; then
+    exec cargo build --examples --manifest-path tests/fuzz/Cargo.toml --target-dir "$work"
+fi
 # Naming the target keeps the instrumentation out of build scripts.
 coverage=(level=4 inline-8bit-counters pc-table trace-compares)
 RUSTFLAGS="--cfg fuzzing -Cpasses=sancov-module ${coverage[*]/#/-Cllvm-args=-sanitizer-coverage-}" \

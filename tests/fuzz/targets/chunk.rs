@@ -2,6 +2,7 @@
 
 #![no_main]
 
+#[allow(dead_code, reason = "the solver uses the rest")]
 #[path = "../../../src/codec/mod.rs"]
 mod codec;
 #[path = "../../../src/cpu.rs"]
