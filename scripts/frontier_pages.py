@@ -82,4 +82,4 @@ def write_pages(chomp: str) -> None:
         headline = findings.headline()
         fill(FRONTIER / "README.md", findings=headline, heights=findings.heights_table(), checks=checks(findings))
         fill(REPOSITORY / "README.md", findings=headline)
-    fill(REPOSITORY / "docs/performance.md", costs=costs_tables())
+    fill(FRONTIER / "README.md", costs=costs_tables())

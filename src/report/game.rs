@@ -134,7 +134,7 @@ fn split_moves(moves: &str) -> Vec<String> {
 
 /// One winning bite, or `None` in a P-position. It needs less than the whole list does.
 pub(crate) fn winning_bite(position: &Position, oracle: &Oracle) -> Result<Option<Bite>> {
-    // These leave a hook, two rows or two columns, which theorems decide at any size.
+    // These leave an L, two rows or two columns, which theorems decide at any size.
     let simplifying = [Bite::new(2, 2), Bite::new(3, 1), Bite::new(1, 3)];
     let is_proved =
         |&bite: &Bite| position.after(bite).is_some_and(|left| strategy::outcome(&left) == Some(Outcome::P));

@@ -92,7 +92,7 @@ fn every_run_passed_verify_and_each_triple_had_its_first_moves_checked_in_two_st
     }
 }
 
-const PAGES: [&str; 3] = ["README.md", "docs/performance.md", "results/frontier/README.md"];
+const PAGES: [&str; 2] = ["README.md", "results/frontier/README.md"];
 
 /// The script writes beside itself, so it runs in a copy of what it needs.
 fn with_the_script(more: &[&str]) -> Folder {
