@@ -2,7 +2,7 @@
 
 use super::Cost;
 use super::pulling::{Pulling, best_shadow_bits};
-use crate::engine::{PAGE_BYTES, Sizes, TileSizes, shadow_bits_under};
+use crate::engine::{PAGE_BYTES, Shadowing, Sizes, TileSizes};
 use crate::rank::Strip;
 
 /// The program, the writer's page cache, and the rounding of the shadows to huge pages.
@@ -21,8 +21,8 @@ const LANES: u64 = 3;
 const SLOWEST: f64 = 20.0;
 
 /// Pairs are swept where they lie from this length on, in tiles of about so many P-positions.
-const THIN_CAP: u32 = 160;
-const THIN_TILE_P_POSITIONS: f64 = 12_000.0;
+pub(super) const THIN_CAP: u32 = 320;
+const THIN_TILE_P_POSITIONS: f64 = 20_000.0;
 
 // The least and the most of each.
 const TILE_POSITIONS: (u64, u64) = (1 << 17, 1 << 22);
@@ -59,8 +59,7 @@ impl Budget {
         let per_thread = PER_THREAD + working_bytes(TILE_POSITIONS.0) + LOOKAHEAD_PER_THREAD.0 * PER_WAITING_TILE;
         let longest = strip.levels().map(|level| strip.cap(level)).max().unwrap_or(0);
         let levels = strip.levels().len() as u64 * (PER_LEVEL + 20 * u64::from(longest));
-        // The last row and the leg are never pulled.
-        let shadows = LEAST_SHADOW_BYTES + shadow_bits_under(strip, 1, strip.cap(1)) / 8;
+        let shadows = LEAST_SHADOW_BYTES + Shadowing::new(strip, THIN_CAP).least_bits() / 8;
         BASE + threads as u64 * per_thread + boards * PER_BOARD + levels + 2 * BATCH_BYTES.0 + shadows
     }
 
@@ -98,7 +97,7 @@ impl Budget {
         let working = threads * working_bytes(positions) + 2 * batch_bytes;
         // A twentieth is for the shadows' page tables, and for what the allocator wastes.
         let for_shadows = LEAST_SHADOW_BYTES
-            + shadow_bits_under(strip, 1, strip.cap(1)) / 8
+            + Shadowing::new(strip, THIN_CAP).least_bits() / 8
             + spare.saturating_sub(working + lookahead * PER_WAITING_TILE) / 20 * 19;
         // The rest is for the tiles that run ahead, under other rows.
         let ahead = (threads * LANES).saturating_mul(2 * positions);
@@ -107,7 +106,7 @@ impl Budget {
         let thin_positions = sparse.min(shared_out).clamp(THIN_TILE_POSITIONS.0, THIN_TILE_POSITIONS.1);
         let forced = setting("CHOMP_TILE_POSITIONS").map(|forced| forced.min(1 << 28));
         let [positions, thin_positions] = [positions, thin_positions].map(|chosen| forced.unwrap_or(chosen));
-        let all_bits = shadow_bits_under(strip, strip.height(), strip.width());
+        let all_bits = Shadowing::new(strip, THIN_CAP).all_bits();
         let (shadow_bits, pulling) = best_shadow_bits(strip, cost, positions, most_bits.min(all_bits));
         let shadow_bits = setting("CHOMP_SHADOW_BITS").unwrap_or(shadow_bits);
         let rolling = shadow_bits.min(all_bits) / 8;

@@ -1,16 +1,17 @@
 //! What pulling costs, and how much memory is worth spending to avoid it.
 
 use super::Cost;
+use super::budget::THIN_CAP;
 use super::estimate::{SAMPLES, evenly_spaced};
-use crate::engine::Rolling;
+use crate::engine::Shadowing;
 use crate::rank::Strip;
 
 /// For each P-position: to pull it once, and to pass it through one rolling shadow.
-const SECONDS_PER_PULL: f64 = 1.8e-9;
-const SECONDS_PER_ROLL: f64 = 3.0e-9;
+const SECONDS_PER_PULL: f64 = 3.5e-9;
+const SECONDS_PER_ROLL: f64 = 4.0e-9;
 /// To find one range that a tile pulls, and unpack the ends of its chunks.
-const SECONDS_PER_SEEK: f64 = 1.2e-5;
-const SECONDS_PER_FRESH_BYTE: f64 = 3.0e-9;
+const SECONDS_PER_SEEK: f64 = 2.0e-5;
+const SECONDS_PER_FRESH_BYTE: f64 = 2.0e-9;
 
 /// What pulling adds to the seconds, in equal parts of a strip's ranks. Most of it comes late: the
 /// shadows of the narrow boards fit in memory.
@@ -44,7 +45,7 @@ pub(super) fn best_shadow_bits(strip: &Strip, cost: Cost, tile_positions: u64, m
     let per_pull = cost.p_positions * SECONDS_PER_PULL + strip.end() as f64 / tile_positions as f64 * SECONDS_PER_SEEK;
     let per_row = cost.p_positions * SECONDS_PER_ROLL;
     let parts = |bits| -> [f64; SAMPLES] {
-        let rolling = Rolling::new(strip, bits);
+        let rolling = Shadowing::new(strip, THIN_CAP).within(bits);
         std::array::from_fn(|sample| {
             let (rows, pulls) = rolling.pulls(&samples[sample]);
             (f64::from(pulls) * per_pull - rows as f64 * per_row) / SAMPLES as f64

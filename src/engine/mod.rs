@@ -14,6 +14,7 @@
 mod memory;
 mod schedule;
 mod shadow;
+mod shadowing;
 mod share;
 #[cfg(test)]
 mod tests;
@@ -31,10 +32,11 @@ pub(crate) use schedule::Schedule;
 #[cfg(test)]
 pub(crate) use shadow::Arena;
 pub(crate) use shadow::PAGE_BYTES;
+pub(crate) use shadowing::Shadowing;
 pub(crate) use threads::Threads;
+pub(crate) use tiling::TileSizes;
 #[cfg(test)]
 pub(crate) use tiling::{Cut, Tiling};
-pub(crate) use tiling::{Rolling, TileSizes, shadow_bits_under};
 
 use crate::codec::{self, Chunk, Flaw};
 use crate::fault::Result;

@@ -4,25 +4,28 @@ use std::collections::BTreeMap;
 use std::iter::Peekable;
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::AtomicU32;
 
 use super::Sizes;
 use super::shadow::{PAGE_BYTES, Pool, Shadow};
-use super::tiling::{Cut, Node, Tile, Tiling, shadow_bits_under};
+use super::shadowing::Shadowing;
+use super::tiling::{Cut, Node, Tile, Tiling};
 use crate::rank::{Intervals, Strip};
+use crate::sweep::OpenWords;
 
 /// A rolling node above a tile. It has a shadow unless nothing is left that needs one.
 pub(super) struct LiveNode<'a> {
     pub(super) node: Node,
     pub(super) shadow: Option<Shadow<'a>>,
     /// What the sweep remembers of the shadow, if the blocks inside are thin pairs.
-    pub(super) full_words: Vec<AtomicU32>,
+    pub(super) open_words: OpenWords,
+    /// The last slice whose shadow is written out.
+    pub(super) last_kept: u32,
 }
 
 /// One tile always gets its shadows, even when they pass the sizes.
 pub(super) fn arena_bytes(strip: &Strip, sizes: Sizes) -> u64 {
-    let [all, least] = [strip.height(), 1].map(|level| shadow_bits_under(strip, level, strip.cap(level)));
-    let rolling = sizes.tiles.shadow_bits.max(least).min(all) / 8;
+    let shadowing = Shadowing::new(strip, sizes.tiles.thin_cap);
+    let rolling = sizes.tiles.shadow_bits.max(shadowing.least_bits()).min(shadowing.all_bits()) / 8;
     let parts = u64::from(strip.layout().height() + strip.layout().leg_width());
     sizes.shadow_bytes.max(rolling + 2 * parts * PAGE_BYTES).next_multiple_of(PAGE_BYTES)
 }
@@ -38,6 +41,7 @@ pub(crate) struct Schedule<'a> {
     strip: &'a Strip,
     stored: &'a Intervals,
     sizes: Sizes,
+    shadowing: Shadowing<'a>,
     pool: &'a Pool<'a>,
     cuts: Peekable<Tiling<'a>>,
     /// Nothing from here on is missing.
@@ -57,6 +61,7 @@ impl<'a> Schedule<'a> {
             strip,
             stored,
             sizes,
+            shadowing: Shadowing::new(strip, sizes.tiles.thin_cap),
             pool,
             cuts: Tiling::new(strip, sizes.tiles, stored.first_gap_from(0)).peekable(),
             end: stored.gaps(0..strip.end()).last().map_or(0, |gap| gap.end),
@@ -110,7 +115,7 @@ impl<'a> Schedule<'a> {
             self.nodes.truncate(kept);
             let bits = |node: &Node| {
                 let is_needed = node.ranks != tile.ranks && !self.stored.covers(&node.ranks);
-                is_needed.then(|| self.strip.shadow_over(node.block.level, node.block.cap).end)
+                is_needed.then(|| self.shadowing.bits(node.block))
             };
             let bytes: u64 = nodes[kept..].iter().filter_map(bits).map(Shadow::bytes).sum();
             if self.unfinished > 0 && bytes > 0 && self.pool.promised() + bytes > self.sizes.shadow_bytes {
@@ -118,10 +123,14 @@ impl<'a> Schedule<'a> {
             }
             for node in nodes.into_iter().skip(kept) {
                 let shadow = bits(&node).map(|bits| Shadow::new(bits, self.pool));
-                let inner = self.strip.inner(node.block.level, node.block.cap);
-                let is_thin = self.strip.parts(inner.level) == Some(2) && inner.cap >= self.sizes.tiles.thin_cap;
-                let full_words = (0..=inner.cap).take_while(|_| is_thin).map(|_| AtomicU32::new(0)).collect();
-                self.nodes.push(Arc::new(LiveNode { node, shadow, full_words }));
+                let tails = self.strip.inner(node.block.level, node.block.cap);
+                // A tile's own node has no tile under it, unless its later slices are too large for one.
+                let has_tiles_under = node.block.level != tile.level || tile.last < node.block.cap;
+                let can_be_thin = has_tiles_under && self.sizes.tiles.thin_positions > 0;
+                let thin_cap = if can_be_thin { self.sizes.tiles.thin_cap } else { u32::MAX };
+                let (open_words, last_kept) =
+                    (OpenWords::new(self.strip, tails, thin_cap), self.shadowing.last_kept(node.block));
+                self.nodes.push(Arc::new(LiveNode { node, shadow, open_words, last_kept }));
             }
         }
         match self.cuts.next() {

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 use std::slice::IterMut;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard};
 
 use memmap2::MmapMut;
@@ -68,6 +68,8 @@ impl<'m> Pool<'m> {
 
 pub(super) struct Shadow<'a> {
     pages: Vec<Mutex<Option<Page<'a>>>>,
+    /// Where each page is, for hints to the cache, which take no lock.
+    addresses: Vec<AtomicUsize>,
     pool: &'a Pool<'a>,
 }
 
@@ -87,7 +89,12 @@ impl<'a> Shadow<'a> {
 
     pub(super) fn new(bits: u64, pool: &'a Pool<'a>) -> Self {
         pool.promised.fetch_add(Self::bytes(bits), Ordering::Relaxed);
-        Self { pages: (0..bits.div_ceil(PAGE_BITS)).map(|_| Mutex::default()).collect(), pool }
+        let pages = 0..bits.div_ceil(PAGE_BITS);
+        Self {
+            pages: pages.clone().map(|_| Mutex::default()).collect(),
+            addresses: pages.map(|_| 0.into()).collect(),
+            pool,
+        }
     }
 
     #[inline(always)]
@@ -95,12 +102,12 @@ impl<'a> Shadow<'a> {
         &mut page.get_or_insert_with(|| self.pool.blank_page())[..]
     }
 
-    /// ORs these bits into the start of the target.
+    /// ORs these bits into the target, from its bit `to` on.
     #[inline(always)]
-    pub(super) fn read_into(&self, bits: Range<u64>, target: &mut [u64]) {
+    pub(super) fn read_into(&self, bits: Range<u64>, target: &mut [u64], to: usize) {
         for (page, from, before, count) in by_page(bits) {
             if let Some(page) = &*locked(&self.pages[page]) {
-                or_bits(target, before, &page[..], from, count);
+                or_bits(target, to + before, &page[..], from, count);
             }
         }
     }
@@ -191,13 +198,25 @@ impl Shadows for Windows<'_, '_> {
             let (at, pages) = (window.start + bit as u64, &window.shadow.pages);
             window.place = (at % PAGE_BITS) as usize;
             if window.place + Sweeper::REACH <= PAGE_BITS as usize {
-                window.page = Some(locked(&pages[(at / PAGE_BITS) as usize]));
+                let index = (at / PAGE_BITS) as usize;
+                let address = window.page.insert(locked(&pages[index])).as_ref().map_or(0, |page| page.as_ptr().addr());
+                if window.shadow.addresses[index].load(Ordering::Relaxed) != address {
+                    window.shadow.addresses[index].store(address, Ordering::Relaxed);
+                }
             } else {
                 (window.seam, window.place) = ([0; _], 0);
                 let end = (at + 2 * Sweeper::REACH as u64).min(pages.len() as u64 * PAGE_BITS);
-                window.shadow.read_into(at..end, &mut window.seam);
+                window.shadow.read_into(at..end, &mut window.seam, 0);
             }
         }
+    }
+
+    #[inline(always)]
+    fn address_of(&self, bit: usize) -> usize {
+        let Some(lowest) = self.0.last() else { return 0 };
+        let at = lowest.start + bit as u64;
+        let page = lowest.shadow.addresses.get((at / PAGE_BITS) as usize);
+        page.map_or(0, |page| page.load(Ordering::Relaxed) + (at % PAGE_BITS / 8) as usize)
     }
 
     fn windows(&self) -> impl Iterator<Item = (&[u64], usize)> {
@@ -236,7 +255,7 @@ mod tests {
                 [start, to].iter().for_each(|origin| set_bit(&mut model, *origin as usize + offset as usize));
             }
             let mut bits = vec![0; model.len()];
-            shadow.read_into(0..size, &mut bits);
+            shadow.read_into(0..size, &mut bits, 0);
             assert!(bits == model, "{start} {count} {to}");
         }
         assert_eq!(pool.promised(), 0);

@@ -5,8 +5,10 @@ use crate::Position;
 use crate::rank::every_strip;
 use crate::reference::{Reference, positions_within};
 
+/// Tiles of an odd size are never thin, and so their shadows are widened on reading.
 fn sizes(positions: u64, shadow_bits: u64) -> Sizes {
-    let tiles = TileSizes { positions, thin_positions: 2 * positions, thin_cap: 2, shadow_bits };
+    let thin_cap = if positions % 2 == 1 { 1000 } else { 2 };
+    let tiles = TileSizes { positions, thin_positions: 2 * positions, thin_cap, shadow_bits };
     Sizes { tiles, lanes: 3, shadow_bytes: 0, lookahead: 50 }
 }
 
@@ -46,7 +48,8 @@ fn check(reference: &mut Reference, strip: &Strip, tilings: &[(u64, u64)], threa
 fn boards_equal_the_definition_on_every_kernel_and_tiling() {
     let (mut reference, threads) = (Reference::default(), Threads::new(3).unwrap());
     for (height, width) in [(8, 8), (4, 24), (2, 100), (3, 66), (1, 5), (12, 4), (40, 2), (5, 1)] {
-        let tilings = [(1, 1), (40, 1 << 30), (70, 300), (700, 1), (3000, 5000), (1 << 20, 1 << 30)];
+        let tilings =
+            [(1, 1), (2, 1 << 30), (40, 1 << 30), (41, 1 << 30), (71, 300), (700, 1), (3001, 5000), (1 << 20, 1 << 30)];
         check(&mut reference, &Strip::new(height, width), &tilings, &threads);
     }
 }
@@ -85,7 +88,8 @@ fn so_do_random_shapes_turned_either_way_in_any_layout() {
         let mut strips = every_strip(&shape);
         rng.shuffle(&mut strips[1..]);
         for strip in strips.iter().take(3) {
-            let tilings = [(1, 1 << rng.u32(..14)), (1 << rng.u32(3..13), 1 << rng.u32(..20))];
+            let tilings =
+                [(1, 1 << rng.u32(..14)), (rng.u64(8..500), 1 << rng.u32(..20)), (2 << rng.u32(..12), 1 << 30)];
             check(&mut reference, strip, &tilings, &threads);
         }
     }

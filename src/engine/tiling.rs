@@ -7,6 +7,7 @@
 
 use std::ops::Range;
 
+use super::shadowing::{Rolling, Shadowing};
 use crate::rank::{Block, Strip};
 use crate::sweep::Band;
 
@@ -105,41 +106,6 @@ fn bitten(parts: impl Iterator<Item = u32>, at: usize, kept: u32) -> impl Iterat
     parts.enumerate().map(move |(index, part)| if index == at { kept } else { part })
 }
 
-/// The bits of the shadow over this slice, and of those over the last slice of each block inside it.
-pub(crate) fn shadow_bits_under(strip: &Strip, level: usize, slice: u32) -> u64 {
-    let inner =
-        |block: &Block| Some(strip.inner(block.level, block.cap)).filter(|inner| strip.parts(inner.level) != Some(0));
-    let blocks = std::iter::successors(Some(Block { level, cap: slice }), inner);
-    blocks.fold(0, |bits, block| bits.saturating_add(strip.shadow_over(block.level, block.cap).end))
-}
-
-/// For each level, the last slice that is small enough: to roll, or to be part of a tile.
-pub(crate) struct Rolling(Vec<u32>);
-
-impl Rolling {
-    /// The last two parts and the last row always roll.
-    pub(crate) fn new(strip: &Strip, bits: u64) -> Self {
-        let last_slice = |level| {
-            if level <= 1 || strip.parts(level).is_some_and(|parts| parts <= 2) {
-                return u32::MAX;
-            }
-            let (mut fits, mut too_large) = (0, strip.cap(level) + 1);
-            while too_large - fits > 1 {
-                let slice = u32::midpoint(fits, too_large);
-                *(if shadow_bits_under(strip, level, slice) <= bits { &mut fits } else { &mut too_large }) = slice;
-            }
-            fits
-        };
-        Self(strip.levels().map(last_slice).collect())
-    }
-
-    /// How many rows the tile that holds the position with these first rows pulls, and from how many places.
-    pub(crate) fn pulls(&self, rows: &[u32]) -> (usize, u32) {
-        let pulled = (0..rows.len()).find(|&row| rows[row] <= self.0[rows.len() - row]).unwrap_or(0);
-        (pulled, rows[..pulled].iter().map(|length| length - rows[pulled]).sum())
-    }
-}
-
 /// The next stretch of a strip.
 pub(crate) enum Cut {
     Tile(Tile),
@@ -170,7 +136,8 @@ pub(crate) struct Tiling<'a> {
 
 impl<'a> Tiling<'a> {
     pub(crate) fn new(strip: &'a Strip, sizes: TileSizes, stored_below: u64) -> Self {
-        let [can_roll, mut can_be_inside] = [sizes.shadow_bits, sizes.positions].map(|bits| Rolling::new(strip, bits));
+        let can_roll = Shadowing::new(strip, sizes.thin_cap).within(sizes.shadow_bits);
+        let mut can_be_inside = Shadowing::whole(strip).within(sizes.positions);
         if strip.parts(1).is_none() {
             let has_room = |&slice: &u32| strip.block(0, slice) <= sizes.positions;
             let last = (0..=strip.layout().leg_width()).take_while(has_room).last().unwrap_or(0);
@@ -199,7 +166,13 @@ impl<'a> Tiling<'a> {
     /// The tile that starts at this step, unless its slice is too large for one.
     fn tile(&self, Step { block, start, slice: first }: Step, (pulled_rows, top_cap): (usize, u32)) -> Option<Tile> {
         let (strip, level, depth) = (self.strip, block.level, self.path.len() - 1);
-        let first_thin = self.first_thin(block).filter(|_| pulled_rows == 0 && start > 0).unwrap_or(u32::MAX);
+        // What the sweep remembers of the shadow above is laid out for the last block under it.
+        let is_like_last = |above: &Step| {
+            let last = strip.inner(above.block.level, above.block.cap);
+            last.level == level && self.first_thin(last).is_some()
+        };
+        let can_be_thin = pulled_rows == 0 && start > 0 && self.path[..depth].last().is_some_and(is_like_last);
+        let first_thin = self.first_thin(block).filter(|_| can_be_thin).unwrap_or(u32::MAX);
         let is_thin = first >= first_thin;
         let last = if strip.parts(level) == Some(1) {
             block.cap
@@ -272,8 +245,7 @@ mod tests {
                     assert!(tile.len() <= positions.max(u64::from(width) + 1));
                     assert!(tile.dependencies(&strip).iter().all(|&rank| rank < next));
                     assert!(tile.pulls(&strip).all(|pull| pull.start + tile.len() <= next));
-                    let bits: u64 =
-                        tile.nodes(&strip).map(|node| strip.block(node.block.level - 1, node.block.cap)).sum();
+                    let bits: u64 = tile.nodes(&strip).map(|node| Shadowing::new(&strip, 4).bits(node.block)).sum();
                     assert!(bits <= shadow_bits.max(u64::from(height + width)), "{tile:?}");
                     next = tile.ranks.end;
                 }

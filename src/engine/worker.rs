@@ -28,7 +28,26 @@ pub(super) struct Worker<'a> {
     lanes: Vec<Option<Job<'a>>>,
 }
 
+/// The shadows are ORed together so many words at a time, which stay in the cache.
+const WORDS_AT_ONCE: usize = 16384;
+
 impl Engine<'_> {
+    /// Replaces a tile's wins with what the rolling shadows above it say.
+    fn inherit(&self, job: &Job, wins: &mut [u64]) {
+        let shares: Vec<Share> = Share::above(job, self.strip).flatten().collect();
+        self.kernel.accelerate(
+            #[inline(always)]
+            || {
+                for (index, words) in wins.chunks_mut(WORDS_AT_ONCE).enumerate() {
+                    words.fill(0);
+                    for share in &shares {
+                        share.read_into(self.strip, (64 * WORDS_AT_ONCE * index) as u64, words);
+                    }
+                }
+            },
+        );
+    }
+
     /// Visits the P-positions of `count` ranks as (origin, offsets), each at `start + origin + offset`
     /// in wrapping arithmetic.
     #[inline(always)]
@@ -78,27 +97,23 @@ impl<'a> Worker<'a> {
         }
         let keeps_shadow = Share::own(&job, strip, tile.last).is_some_and(|own| own.rolls);
         let band = Band { level: tile.level, first: tile.first, last: tile.last, keeps_shadow };
-        let read = |share: Share, bits: &mut [u64]| {
-            engine.kernel.accelerate(
-                #[inline(always)]
-                || share.shadow.read_into(share.bits, bits),
-            );
-        };
         let read_own = |shadow: &mut [u64]| {
-            Share::own(&job, strip, tile.first)
-                .filter(|_| tile.first > 0)
-                .into_iter()
-                .for_each(|own| read(own, shadow));
+            if let Some(own) = Share::own(&job, strip, tile.first).filter(|_| tile.first > 0) {
+                engine.kernel.accelerate(
+                    #[inline(always)]
+                    || own.read_into(strip, 0, shadow),
+                );
+            }
         };
         let is_swept = if tile.is_thin {
             let mut windows =
                 Windows::new(Share::above(&job, strip).flatten().map(|share| (share.shadow, share.bits.start)));
-            let full_words = job.nodes.iter().nth_back(1).map_or(&[][..], |parent| &parent.full_words);
-            self.sweeper.sweep_thin(lane, band, &mut windows, full_words, read_own);
+            let parent = &job.nodes[job.nodes.len() - 2];
+            self.sweeper.sweep_thin(lane, band, &mut windows, &parent.open_words, read_own);
             true
         } else {
             self.sweeper.begin(lane, band, |wins, shadow| {
-                Share::above(&job, strip).flatten().for_each(|share| read(share, wins));
+                engine.inherit(&job, wins);
                 read_own(shadow);
                 if tile.ranks.start < engine.marks.end() {
                     engine.marks.mark(tile.ranks.clone(), wins);

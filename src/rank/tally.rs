@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Strip;
+use crate::Position;
 use crate::game::Hook;
 
 /// Blocks up to this size have their heights in a table.
@@ -76,6 +77,13 @@ impl<'a> Run<'a> {
     }
 }
 
+/// The last two rows of a board, from their offset. The root is exact for any row that a strip can have.
+#[inline(always)]
+fn pair_at(offset: u64) -> (u32, u32) {
+    let upper = (((8 * offset as i64 + 1) as f64).sqrt() as i64 - 1) as u64 / 2;
+    (upper as u32, (offset - upper * (upper + 1) / 2) as u32)
+}
+
 impl<'a> Tallier<'a> {
     pub(crate) fn new(strip: &'a Strip) -> Self {
         let mut empty_rows = vec![vec![0_u8]];
@@ -117,15 +125,8 @@ impl<'a> Tallier<'a> {
         let table = &self.empty_rows[rows];
         empties.extend(run.take_below(table.len() as u64).iter().map(|&offset| table[run.at(offset) as usize]));
         if rows == 2 {
-            // Slices of thin strips hold one position each, so walk them without searching.
-            let starts = self.strip.slice_starts(2);
-            let mut slice = run.offsets.first().map_or(0, |&offset| self.strip.slice_at(2, run.at(offset))) as usize;
-            for &offset in run.offsets {
-                while starts[slice] < run.at(offset) {
-                    slice += 1;
-                }
-                empties.push(u8::from(starts[slice] == run.at(offset)));
-            }
+            // Slices of thin strips hold one position each, too few to search for.
+            empties.extend(run.offsets.iter().map(|&offset| u8::from(pair_at(run.at(offset)).1 == 0)));
         } else if rows > 0 {
             for (_, inner) in run.slices(self.strip, rows) {
                 self.list_empty_rows(rows - 1, inner, empties);
@@ -144,6 +145,13 @@ impl<'a> Tallier<'a> {
         } else if level == 0 {
             for low_width in 1..=strip.layout().leg_width() {
                 found.extend(self.even_legs(top_width, low_width, run).map(|height| hook(low_width, height)));
+            }
+        } else if level == 2 && strip.layout().is_board() {
+            for (upper, lower) in run.offsets.iter().map(|&offset| pair_at(run.at(offset))) {
+                if lower == 0 || lower == upper || upper == top_width {
+                    let rows = [vec![top_width; top_rows as usize], vec![upper, lower]].concat();
+                    found.extend(Position::new(rows).ok().as_ref().and_then(Hook::of));
+                }
             }
         } else {
             for (low_width, inner) in run.slices(strip, level) {

@@ -10,7 +10,12 @@ use crate::store::Store;
 fn census(board: Board, positions: u64, shadow_bits: u64) -> Census {
     Census {
         strip_height: Some(board.height()),
-        tile_sizes: Some(TileSizes { positions, thin_positions: 2 * positions, thin_cap: 3, shadow_bits }),
+        tile_sizes: Some(TileSizes {
+            positions,
+            thin_positions: 2 * positions,
+            thin_cap: if shadow_bits.ilog2() % 2 == 0 { 3 } else { 1000 },
+            shadow_bits,
+        }),
         ..Census::new(Region::new(&[board], None).unwrap())
     }
 }

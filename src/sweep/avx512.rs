@@ -77,6 +77,16 @@ impl Line for Avx512 {
         }
     }
 
+    /// It stays in registers, since a load from a line just stored would wait for the store.
+    #[inline(always)]
+    unsafe fn first_zero(self) -> Option<usize> {
+        unsafe {
+            let open = _mm512_cmpneq_epi64_mask(self.0, _mm512_set1_epi64(-1));
+            let word = _mm_cvtsi128_si64(_mm512_castsi512_si128(_mm512_mask_compress_epi64(self.0, open, self.0)));
+            (open != 0).then(|| (64 * open.trailing_zeros() + word.trailing_ones()) as usize)
+        }
+    }
+
     #[inline(always)]
     unsafe fn select(condition: bool, if_so: Self, if_not: Self) -> Self {
         unsafe { Self(_mm512_mask_blend_epi64(u8::from(condition).wrapping_neg(), if_not.0, if_so.0)) }

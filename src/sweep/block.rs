@@ -40,7 +40,7 @@ pub(super) struct Walk {
 /// The memory of a band. Each set of bits has the size that `words_for` gives.
 pub(super) struct Buffers {
     pub(super) wins: Words,
-    /// For the last slice, and clear past the first.
+    /// For the last slice. In a band of pairs it is clear past the first.
     pub(super) shadow: Words,
     /// For the wins and the shadow of each block inside the last slice.
     pub(super) scratch: Words,
@@ -129,7 +129,9 @@ impl Walk {
         unsafe {
             let frame = self.top.get_mut();
             let size = tables.block(frame.level - 1, frame.slice);
-            let (wins, scratch) = frame.scratch.split(size);
+            // Nothing needs the shadow after the last slice, so that takes its memory, which is in the cache.
+            let is_spent = frame.slice == frame.last && !(self.keeps_shadow && self.top == self.root);
+            let (wins, scratch) = if is_spent { (frame.shadow, frame.scratch) } else { frame.scratch.split(size) };
             (frame.start, frame.end, frame.listed) = (frame.end, frame.end + size, self.sieve.found);
             if inherit::<L>(wins, frame.shadow, frame.wins, frame.start, size) {
                 return false;

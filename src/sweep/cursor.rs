@@ -85,6 +85,11 @@ impl<T> Cursor<T> {
         Self { at: self.at.wrapping_sub(count), ..self }
     }
 
+    #[inline(always)]
+    pub(super) fn address(self) -> usize {
+        self.at.addr()
+    }
+
     /// How many entries it is past another place.
     pub(super) fn past(self, other: *const T) -> usize {
         (self.at.addr() - other.addr()) / size_of::<T>()

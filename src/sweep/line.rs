@@ -32,6 +32,16 @@ pub(super) trait Line: Copy {
     /// It does not branch.
     unsafe fn select(condition: bool, if_so: Self, if_not: Self) -> Self;
 
+    /// Asks for the memory at any address to be fetched. It reads nothing.
+    #[inline(always)]
+    fn prefetch(_address: usize) {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 has it, and it never faults.
+        unsafe {
+            std::arch::x86_64::_mm_prefetch(std::ptr::without_provenance(_address), std::arch::x86_64::_MM_HINT_T0);
+        }
+    }
+
     #[inline(always)]
     unsafe fn first_zero(self) -> Option<usize> {
         let mut stored = [0; WORDS + 1];

@@ -34,7 +34,7 @@ pub(crate) use bits::{fill_bits, or_bits, set_bit};
 pub(crate) use kernel::Kernel;
 pub(crate) use sweeper::Sweeper;
 pub(crate) use tables::Tables;
-pub(crate) use thin::Shadows;
+pub(crate) use thin::{OpenWords, Shadows};
 
 use crate::rank::{Block, Strip};
 

@@ -20,10 +20,10 @@ pub(super) type Slices = [usize; 3];
 pub(super) trait Wins {
     unsafe fn line<L: Line>(&mut self, at: usize) -> L;
 
-    /// How many words are known to be all ones in the slice that starts at this bit.
+    /// A word of the slice at this bit before which all are ones, or `None` if the whole slice is.
     #[inline(always)]
-    unsafe fn full_words<L: Line>(&mut self, _slice: usize, _start: usize, _length: usize) -> usize {
-        0
+    unsafe fn first_open_word<L: Line>(&mut self, _slice: usize, _start: usize, _length: usize) -> Option<usize> {
+        Some(0)
     }
 }
 
@@ -86,7 +86,7 @@ pub(super) unsafe fn solve<L: Line>(
 #[inline(always)]
 pub(super) unsafe fn solve_by_lines<L: Line>(
     [first, last, low_cap]: Slices,
-    mut start: usize,
+    mut end: usize,
     wins: &mut impl Wins,
     shadow: Words,
     base: u32,
@@ -99,6 +99,9 @@ pub(super) unsafe fn solve_by_lines<L: Line>(
         let mut limit = if is_closed { close(shadow, first, longest) } else { longest + 1 };
         let mut full_words = 0;
         for slice in first..=last {
+            let start = end;
+            end += slice.min(low_cap) + 1;
+            let Some(open_word) = wins.first_open_word::<L>(slice, start, end - start) else { continue };
             let length = limit.min(slice + 1);
             while 64 * full_words < length && *shadow.add(full_words).get() == !0 {
                 full_words += 1;
@@ -106,7 +109,7 @@ pub(super) unsafe fn solve_by_lines<L: Line>(
             if 64 * full_words >= limit {
                 break;
             }
-            let mut at = 64 * full_words.max(wins.full_words::<L>(slice, start, length));
+            let mut at = 64 * full_words.max(open_word);
             while at < length {
                 if let Some(zero) = wins.line::<L>(start + at).or(L::load(shadow.add(at / 64))).first_zero() {
                     let low = at + zero;
@@ -121,7 +124,6 @@ pub(super) unsafe fn solve_by_lines<L: Line>(
                 }
                 at += LINE;
             }
-            start += slice.min(low_cap) + 1;
         }
     }
     found

@@ -1,14 +1,12 @@
 //! One thread's working memory: a few lanes, each with a band in hand.
 
-use std::sync::atomic::AtomicU32;
-
 use super::bits::Bits;
 use super::block::{Buffers, Frame, Walk};
 use super::cursor::{Cursor, Words, words_for};
 use super::kernel::{Kernel, Task};
 use super::line::{LINE, Line, WORDS};
 use super::sieve::take_turns;
-use super::thin::{Shadows, Thin};
+use super::thin::{OpenWords, Shadows, Thin};
 use super::{Band, Tables};
 
 /// The buffers of one band.
@@ -52,8 +50,8 @@ impl<'a> Sweeper<'a> {
 
     /// Puts a band in a lane. Says whether it is finished already, as those of two parts are.
     ///
-    /// `inherit` is given two cleared sets of bits to fill: the positions of the band that win by
-    /// a bite in a part above it, and the shadow over its first slice.
+    /// `inherit` is given two sets of bits to fill: the positions of the band that win by a bite in
+    /// a part above it, which it must clear, and the shadow over its first slice, which is clear.
     pub(crate) fn begin<E>(
         &mut self,
         lane: usize,
@@ -71,8 +69,11 @@ impl<'a> Sweeper<'a> {
             scratch += sizes.iter().map(|&bits| words_for(bits).next_multiple_of(WORDS)).sum::<usize>();
             (block, depth) = (strip.inner(block.level, block.cap), depth + 1);
         }
-        let wins = lane.wins.cleared(words_for(positions));
-        let shadow = lane.shadow.cleared(words_for(strip.block(band.level - 1, band.last) as usize));
+        let wins = lane.wins.uncleared(words_for(positions));
+        let shadow = lane.shadow.uncleared(words_for(strip.block(band.level - 1, band.last) as usize));
+        // Only pairs look past the end of their shadow.
+        let cleared = if strip.parts(band.level) == Some(2) { band.last } else { band.first };
+        shadow[..words_for(strip.block(band.level - 1, cleared) as usize)].fill(0);
         inherit(wins, shadow)?;
         let buffers = Buffers {
             wins: Words::reading(wins),
@@ -89,14 +90,13 @@ impl<'a> Sweeper<'a> {
 
     /// Sweeps a band that has the shape that `Band::pairs` asks for, with its wins left in the shadows above it.
     ///
-    /// `inherit` fills the shadow over its first slice. In a band of pairs, `full_words` may have an
-    /// entry for each slice, which starts at zero and goes with the lowest of the shadows.
+    /// `inherit` fills the shadow over its first slice. `open_words` goes with the lowest of the shadows.
     pub(crate) fn sweep_thin(
         &mut self,
         lane: usize,
         band: Band,
         shadows: &mut impl Shadows,
-        full_words: &[AtomicU32],
+        open_words: &OpenWords,
         inherit: impl FnOnce(&mut [u64]),
     ) {
         let (tables, strip) = (self.tables, self.tables.strip);
@@ -112,7 +112,7 @@ impl<'a> Sweeper<'a> {
         let (shadow, scratch) = (Words::writing(shadow), Words::writing(scratch));
         // SAFETY: the tables cover the band, and the buffers have the sizes that it needs.
         walk.sieve.found =
-            unsafe { self.kernel.run(Thin { tables, band, shadows, full_words, shadow, scratch, found }) };
+            unsafe { self.kernel.run(Thin { tables, band, shadows, open_words, shadow, scratch, found }) };
     }
 
     /// Works on the busy lanes, if there are any, until one is finished, and returns it.

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 use std::convert::Infallible;
-use std::sync::atomic::AtomicU32;
 
 use super::*;
 use crate::Position;
@@ -100,6 +99,10 @@ struct Narrow<'a> {
 }
 
 impl Shadows for Narrow<'_> {
+    fn address_of(&self, bit: usize) -> usize {
+        bit
+    }
+
     fn turn_to(&mut self, bit: usize) {
         let words = || (bit / 64..).take(Sweeper::REACH / 64).map(|word| (word, *self.wins.get(word).unwrap_or(&0)));
         let share =
@@ -126,12 +129,12 @@ fn check_strip(rng: &mut fastrand::Rng, strip: &Strip, rounds: usize) {
         while sweeper.finish_one().is_some() {}
         cases.iter().enumerate().for_each(|(lane, case)| case.check(&sweeper, lane, strip, kernel));
         for case in cases.iter().filter(|case| case.band.pairs(strip).is_some()) {
-            let full_words: Vec<AtomicU32> = (0..=strip.width()).map(|_| 0.into()).collect();
+            let open_words = OpenWords::new(strip, strip.root(), 0);
             // The second time, it goes by what it remembers.
             for _ in 0..2 {
                 let mut shadows = Narrow { wins: &case.wins, windows: Default::default(), place: 0 };
                 let inherit = |shadow: &mut [u64]| shadow[..case.shadow.len()].copy_from_slice(&case.shadow);
-                sweeper.sweep_thin(0, case.band, &mut shadows, &full_words, inherit);
+                sweeper.sweep_thin(0, case.band, &mut shadows, &open_words, inherit);
                 case.check(&sweeper, 0, strip, kernel);
             }
         }

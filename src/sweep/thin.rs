@@ -2,16 +2,30 @@
 //!
 //! Such a band has one P-position in thousands, and most of its bits are never looked at. So
 //! copying the shadows above it into one buffer would cost far more than the sweep.
+//!
+//! The shadow just above is nearly all ones, and only ever gains bits. So each slice of pairs
+//! remembers its first open word in it, or that it has none:
+//!
+//! ```text
+//! slice c      1111 1111 1111 1111 1        full: it is skipped
+//! slice c + 1  1111 1111 1101 0100 00       the search starts at the third word
+//! ```
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use super::cursor::{Cursor, Words};
 use super::kernel::Task;
-use super::line::{LINE, Line, WORDS};
+use super::line::{Line, WORDS};
 use super::pairs::{Wins, solve_by_lines};
 use super::tables::Method;
 use super::widen::widen;
 use super::{Band, Tables};
+use crate::rank::{Block, Strip};
+
+/// In place of a first open word.
+const FULL: u16 = u16::MAX;
+/// The slices of a band of pairs lie far apart, so each is fetched this many slices early.
+const AHEAD: usize = 12;
 
 /// The shadows above a band, whose OR is its wins.
 pub(crate) trait Shadows {
@@ -21,9 +35,38 @@ pub(crate) trait Shadows {
     /// For each shadow, the lowest first: some of its words, and where that bit is in them. At
     /// least `Sweeper::REACH` bits follow it.
     fn windows(&self) -> impl Iterator<Item = (&[u64], usize)>;
+
+    /// Where this bit of the lowest is likely to be. It is only a hint to the cache.
+    fn address_of(&self, bit: usize) -> usize;
 }
 
-/// Reads lines through the windows, and turns them when it must.
+/// The first open word of each slice of pairs in one shadow.
+#[derive(Default)]
+pub(crate) struct OpenWords {
+    words: Vec<AtomicU16>,
+    /// The entries for each block of pairs.
+    stride: usize,
+}
+
+impl OpenWords {
+    /// For the shadow whose tails are this block. It is empty unless a band of the block can be thin.
+    pub(crate) fn new(strip: &Strip, tails: Block, thin_cap: u32) -> Self {
+        let band = Band { level: tails.level, first: tails.cap, last: tails.cap, keeps_shadow: false };
+        let pairs = (strip.parts(tails.level) != Some(0)).then(|| band.pairs(strip)).flatten();
+        let Some(pairs) = pairs.filter(|pairs| pairs.cap.min(strip.cap(pairs.level - 1)) >= thin_cap) else {
+            return Self::default();
+        };
+        let (blocks, stride) =
+            (if pairs.level == tails.level { 1 } else { tails.cap as usize + 1 }, pairs.cap as usize + 1);
+        Self { words: (0..blocks * stride).map(|_| AtomicU16::new(0)).collect(), stride }
+    }
+
+    fn of_block(&self, block: usize) -> &[AtomicU16] {
+        &self.words[block * self.stride..][..self.stride]
+    }
+}
+
+/// Reads through the windows, and turns them when it must.
 struct Reader<'a, S> {
     shadows: &'a mut S,
     /// Each with what to add to a bit of the band, in wrapping arithmetic.
@@ -35,6 +78,13 @@ struct Reader<'a, S> {
 }
 
 impl<S: Shadows> Reader<'_, S> {
+    #[inline(always)]
+    fn reach(&mut self, bit: usize) {
+        if bit.wrapping_sub(self.from) >= self.count {
+            self.turn_to(bit);
+        }
+    }
+
     #[cold]
     #[inline(never)]
     fn turn_to(&mut self, bit: usize) {
@@ -49,72 +99,56 @@ impl<S: Shadows> Reader<'_, S> {
         }
         self.lowest = self.others.swap_remove(0);
     }
-
-    #[inline(always)]
-    unsafe fn lowest_line<L: Line>(&mut self, at: usize) -> L {
-        if at.wrapping_sub(self.from) >= self.count {
-            self.turn_to(at);
-        }
-        // SAFETY: the window holds a line and a word from there on, and lasts until the next turn.
-        unsafe { L::load_bits(self.lowest.0, at.wrapping_add(self.lowest.1)) }
-    }
-
-    #[inline(always)]
-    unsafe fn line<L: Line>(&mut self, at: usize) -> L {
-        // SAFETY: as in `lowest_line`.
-        unsafe {
-            let mut line = self.lowest_line::<L>(at);
-            for &(words, shift) in &self.others {
-                line = line.or(L::load_bits(words, at.wrapping_add(shift)));
-            }
-            line
-        }
-    }
 }
 
-/// The wins of a band of pairs. The lowest shadow only ever gains bits, so each slice remembers how
-/// many of its words are full.
-struct Remembering<'a, S> {
-    reader: Reader<'a, S>,
-    full_words: &'a [AtomicU32],
-}
-
-impl<S: Shadows> Wins for Remembering<'_, S> {
-    #[inline(always)]
-    unsafe fn line<L: Line>(&mut self, at: usize) -> L {
-        // SAFETY: passed on to the caller.
-        unsafe { self.reader.line(at) }
-    }
-
-    #[inline(always)]
-    unsafe fn full_words<L: Line>(&mut self, slice: usize, start: usize, length: usize) -> usize {
-        let Some(remembered) = self.full_words.get(slice) else { return 0 };
-        let mut at = 64 * remembered.load(Relaxed) as usize;
-        while at < length {
-            // SAFETY: the bit is in the slice.
-            let zero = unsafe { self.reader.lowest_line::<L>(start + at).first_zero() };
-            at = length.min(at + zero.unwrap_or(LINE));
-            remembered.store((at / 64) as u32, Relaxed);
-            if zero.is_some() {
-                break;
-            }
-        }
-        at / 64
-    }
-}
-
-/// The wins of one slice of a band of three parts: those from above, and the band's own shadow.
-struct Slice<'r, 'a, S> {
+/// The wins of one block of pairs. If it is a slice of the band, the band's own shadow is among them.
+struct Pairs<'r, 'a, S, const IS_SLICE: bool> {
     reader: &'r mut Reader<'a, S>,
+    open_words: &'r [AtomicU16],
+    /// Where it starts in the band.
     start: usize,
-    shadow: Words,
+    own_shadow: Words,
 }
 
-impl<S: Shadows> Wins for Slice<'_, '_, S> {
+impl<S: Shadows, const IS_SLICE: bool> Wins for Pairs<'_, '_, S, IS_SLICE> {
     #[inline(always)]
     unsafe fn line<L: Line>(&mut self, at: usize) -> L {
-        // SAFETY: passed on to the caller.
-        unsafe { self.reader.line::<L>(self.start + at).or(L::load_bits(self.shadow, at)) }
+        let (reader, bit) = (&mut *self.reader, self.start + at);
+        reader.reach(bit);
+        // SAFETY: each window holds a line and a word from there on, and lasts until the next turn.
+        unsafe {
+            L::prefetch(reader.lowest.0.add(bit.wrapping_add(reader.lowest.1) / 64 + 4 * WORDS).address());
+            let mut line = L::load_bits(reader.lowest.0, bit.wrapping_add(reader.lowest.1));
+            for &(words, shift) in &reader.others {
+                line = line.or(L::load_bits(words, bit.wrapping_add(shift)));
+            }
+            if IS_SLICE { line.or(L::load_bits(self.own_shadow, at)) } else { line }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn first_open_word<L: Line>(&mut self, slice: usize, start: usize, length: usize) -> Option<usize> {
+        let remembered = &self.open_words[slice];
+        let mut word = usize::from(Some(remembered.load(Relaxed)).filter(|&word| word != FULL)?);
+        if !IS_SLICE && let Some(later) = self.open_words.get(slice + AHEAD) {
+            let bit = start + AHEAD * length + AHEAD * (AHEAD - 1) / 2 + 64 * usize::from(later.load(Relaxed));
+            let address = self.reader.shadows.address_of(bit);
+            [address, address + 64].into_iter().for_each(L::prefetch);
+        }
+        loop {
+            let bit = self.start + start + 64 * word;
+            self.reader.reach(bit);
+            // SAFETY: as in `line`.
+            let open = unsafe { !self.reader.lowest.0.word_at(bit.wrapping_add(self.reader.lowest.1)) };
+            if 64 * word + (open.trailing_zeros() as usize) >= length {
+                remembered.store(FULL, Relaxed);
+                return None;
+            } else if open != 0 {
+                return Some(word);
+            }
+            word += 1;
+            remembered.store(word as u16, Relaxed);
+        }
     }
 }
 
@@ -123,7 +157,7 @@ pub(super) struct Thin<'a, S> {
     pub(super) tables: &'a Tables<'a>,
     pub(super) band: Band,
     pub(super) shadows: &'a mut S,
-    pub(super) full_words: &'a [AtomicU32],
+    pub(super) open_words: &'a OpenWords,
     /// As in `Buffers`. The scratch space is for the shadow of a block of pairs.
     pub(super) shadow: Words,
     pub(super) scratch: Words,
@@ -136,21 +170,23 @@ impl<S: Shadows> Task for Thin<'_, S> {
 
     #[inline(always)]
     unsafe fn run<L: Line>(self) -> Cursor<u32> {
-        let Self { tables, band, shadows, full_words, shadow, scratch, mut found } = self;
-        let (first, last) = (band.first as usize, band.last as usize);
-        let mut reader = Reader { shadows, lowest: (Words::nowhere(), 0), others: Vec::new(), from: 0, count: 0 };
+        let Self { tables, band, shadows, open_words, shadow, scratch, mut found } = self;
+        let (first, last, mut start) = (band.first as usize, band.last as usize, 0);
+        let reader = &mut Reader { shadows, lowest: (Words::nowhere(), 0), others: Vec::new(), from: 0, count: 0 };
         // SAFETY: passed on to the caller; the offsets that are listed lie in their slice.
         unsafe {
             if let Method::Pairs { low_cap } = tables.level(band.level).method {
-                let mut wins = Remembering { reader, full_words };
+                let mut wins =
+                    Pairs::<_, false> { reader, open_words: open_words.of_block(0), start, own_shadow: shadow };
                 return solve_by_lines::<L>([first, last, low_cap], 0, &mut wins, shadow, 0, found);
             }
-            let mut start = 0;
             for slice in first..=last {
                 let (level, cap) = tables.inner(band.level, slice);
                 let Method::Pairs { low_cap } = tables.level(level).method else { unreachable!("the band is thin") };
                 scratch.slice(cap.min(low_cap) / 64 + 1).fill(0);
-                let (mut listed, mut wins) = (found, Slice { reader: &mut reader, start, shadow });
+                let mut wins =
+                    Pairs::<_, true> { reader, open_words: open_words.of_block(slice), start, own_shadow: shadow };
+                let mut listed = found;
                 found = solve_by_lines::<L>([0, cap, low_cap], 0, &mut wins, scratch, start as u32, found);
                 while listed != found {
                     shadow.set_bit(*listed.get() as usize - start);
