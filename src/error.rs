@@ -45,6 +45,7 @@ pub(crate) fn io_advice(source: &io::Error) -> &'static str {
         PermissionDenied | ReadOnlyFilesystem => "; change its permissions or choose another path",
         NotADirectory | IsADirectory | AlreadyExists => "; move what is in the way or choose another path",
         NotFound => "; check the path",
+        OutOfMemory => "; raise the limit on memory (ulimit -v and -d) and try again",
         _ => "",
     }
 }

@@ -39,6 +39,8 @@ pub(crate) enum Fault {
     NoThreads(String),
     #[error("{} of memory is too little for {work} on {}", size(*budget), counted(*threads as u64, "thread"))]
     TooLittleMemory { budget: u64, work: String, threads: usize, least_megabytes: u64 },
+    #[error("this process may use {} of {limit}, too little for {work} on {}", size(*allowed), counted(*threads as u64, "thread"))]
+    OverMemoryLimit { limit: MemoryLimit, allowed: u64, work: String, threads: usize, least: u64 },
     #[error("cannot reserve {} of memory ({source})", size(*bytes))]
     CannotReserve { bytes: u64, source: io::Error },
     #[error("{job} needs about {} of disk, and {} is free for {}", size(*needed), size(*free), path.display())]
@@ -84,6 +86,17 @@ pub(crate) enum Setting {
     StripHeight,
     #[error("the number of squares")]
     MaxSquares,
+}
+
+/// What a hard limit on memory counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum MemoryLimit {
+    #[error("address space")]
+    AddressSpace,
+    #[error("data")]
+    Data,
+    #[error("memory in its container or batch job")]
+    Container,
 }
 
 /// What wants the disk.
@@ -138,6 +151,7 @@ pub(crate) enum SqliteCause {
     DiskFull,
     Io,
     NotWritable,
+    OutOfMemory,
     Busy,
     /// Under a reader who may not write the file or its folder, and so holds no lock.
     Changed,
@@ -202,6 +216,7 @@ impl Fault {
         match self {
             Input(_) | EmptyRegion | OutOfRange { .. } | StripTooTall(_) => Kind::Input,
             NoThreads(_) | TooLittleMemory { .. } | CannotReserve { .. } | NoRoom { .. } => Kind::Input,
+            OverMemoryLimit { .. } => Kind::Input,
             NotSolved(_) | Unsolved(_) | NotStored(_) => Kind::NotSolved,
             Damaged(_) | BadChunk { .. } | Disagreement(_) | BadSource { .. } => Kind::Damaged,
             Database(_) | File { .. } | Sqlite { .. } => Kind::Database,
@@ -215,6 +230,7 @@ impl Fault {
         let fix = match self {
             Self::NoThreads(_) => "ask for fewer".into(),
             Self::TooLittleMemory { least_megabytes, .. } => format!("the least that will do is {least_megabytes} MB"),
+            Self::OverMemoryLimit { least, .. } => format!("raise that limit to {} MB", least.div_ceil(1_000_000)),
             Self::CannotReserve { .. } => "allow less memory".into(),
             Self::NoRoom { .. } => "free some space, or choose another disk".into(),
             Self::Unsolved(unsolved) => format!("a census of {} {}", unsolved.limit, unsolved.cost()),
@@ -233,6 +249,7 @@ impl Fault {
                 SqliteCause::DiskFull => "free some space and try again: earlier work is kept".into(),
                 SqliteCause::Io => "check the free space, your quota and the file size limit (ulimit -f)".into(),
                 SqliteCause::NotWritable => "check that the file and its folder are writable".into(),
+                SqliteCause::OutOfMemory => "ask for less, or raise the limit on memory (ulimit -v and -d)".into(),
                 SqliteCause::Busy => "another program is holding it, so try again when that is done".into(),
                 SqliteCause::Changed => {
                     "try again. Only those who may write the file and its folder can read on through that".into()

@@ -91,6 +91,10 @@ impl Enumerate {
         };
         warn_of_network(&context.db, census.journal);
         let prepared = census.prepare(&context.db)?;
+        if let Some(asked) = self.memory.filter(|&asked| prepared.memory < asked) {
+            let [asked, left] = [asked, prepared.memory].map(words::size);
+            console::say(format_args!("The limit on this process's memory leaves {left} of the {asked} allowed."));
+        }
         if self.dry_run {
             return dry_run(&census, &prepared, &context.db);
         }

@@ -96,6 +96,9 @@ pub fn run_command_line() -> ExitCode {
     std::panic::set_hook(Box::new(|fault| {
         console::say(format_args!("chomp: {}", Fault::Internal(fault.to_string().replace('\n', " "))));
     }));
+    if crate::machine::heed_ulimit() {
+        shared::out_of_memory::advise_instead_of_aborting();
+    }
     let exit = std::panic::catch_unwind(|| run(Cli::parse()).unwrap_or_else(|error| explain(&error)));
     ExitCode::from(exit.unwrap_or(Exit::Failed) as u8)
 }

@@ -94,6 +94,7 @@ impl Job {
         let spare = SPARE_MEMORY.0 + SPARE_MEMORY.1 * cpus as u64;
         let most = request.memory.saturating_sub(spare);
         let census = Census::new(Region::new(&[strip], None)?).threads(cpus).memory(most);
+        let census = Census { runs_elsewhere: true, ..census };
         let own_database = folder.database(strip);
         let too_little = |fault| match fault {
             Fault::TooLittleMemory { least_megabytes, .. } => Fault::Input(format!(

@@ -3,6 +3,7 @@
 use super::Cost;
 use super::pulling::{Pulling, best_shadow_bits};
 use crate::engine::{PAGE_BYTES, Shadowing, Sizes, TileSizes};
+use crate::machine::Room;
 use crate::rank::Strip;
 
 /// The program, the writer's page cache, and the rounding of the shadows to huge pages.
@@ -74,6 +75,16 @@ impl Budget {
             }
         }
         enough
+    }
+
+    /// Makes the tiles so small that their lists of P-positions reserve no more than a limit allows. A list has
+    /// room for every position of its tile, and doubles as it grows.
+    pub(crate) fn within(mut self, room: Option<Room>, threads: usize) -> Self {
+        if let Some(bytes) = room.and_then(Room::buffer_bytes) {
+            let most = bytes / (threads * self.sizes.lanes * 2 * size_of::<u32>()) as u64;
+            self.sizes.tiles.positions = self.sizes.tiles.positions.min(most.max(TILE_POSITIONS.0));
+        }
+        self
     }
 
     /// A thin strip whose top shadow does not fit pulls from hundreds of places, and crawls.

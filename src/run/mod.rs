@@ -48,6 +48,8 @@ pub struct Census {
     pub(crate) shapes: Vec<Position>,
     pub(crate) threads: Option<usize>,
     pub(crate) memory: Option<u64>,
+    /// It is planned for another machine, so the limits on this process do not bind it.
+    pub(crate) runs_elsewhere: bool,
     pub(crate) max_disk: Option<u64>,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) journal: Option<Journal>,
@@ -86,6 +88,7 @@ impl Census {
             shapes: Vec::new(),
             threads: None,
             memory: None,
+            runs_elsewhere: false,
             max_disk: None,
             time_limit: None,
             journal: None,

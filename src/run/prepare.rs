@@ -6,7 +6,7 @@ use super::commit::Disk;
 use super::{Census, Plan};
 use crate::cost::{self, Budget, estimate};
 use crate::fault::{Fault, Job, Result, Setting};
-use crate::machine;
+use crate::machine::{self, Room};
 use crate::rank::Strip;
 use crate::store::Store;
 use crate::sweep::Kernel;
@@ -21,6 +21,8 @@ pub(crate) struct Prepared<'a> {
     pub(crate) threads: usize,
     pub(crate) memory: u64,
     pub(crate) kernel: Kernel,
+    /// What a hard limit leaves beside the threads.
+    room: Option<Room>,
 }
 
 impl Census {
@@ -40,15 +42,11 @@ impl Census {
             Some(store) => store.at_one_moment(|| Plan::new(self, Some(store)))?,
             None => Plan::new(self, None)?,
         };
-        let memory = self.memory.unwrap_or_else(|| machine::usable_memory() / 2);
         let threads = self.threads.unwrap_or_else(|| machine::cores().min(MAX_THREADS));
-        let mut prepared = Prepared { census: self, database, plan, threads, memory, kernel };
-        let boards = prepared.boards();
-        while self.threads.is_none()
-            && prepared.threads > 1
-            && prepared.strips().any(|strip| Budget::new(strip, prepared.threads, memory, boards).is_none())
-        {
-            prepared.threads -= 1;
+        let mut prepared = Prepared { census: self, database, plan, threads, memory: 0, kernel, room: None };
+        prepared.share_memory(threads);
+        while self.threads.is_none() && prepared.threads > 1 && !prepared.fits() {
+            prepared.share_memory(prepared.threads - 1);
         }
         prepared.peak_memory()?;
         Ok(prepared)
@@ -56,6 +54,24 @@ impl Census {
 }
 
 impl Prepared<'_> {
+    /// Sets the threads, and the memory that goes with them.
+    fn share_memory(&mut self, threads: usize) {
+        self.threads = threads;
+        self.room = Room::for_threads(threads).filter(|_| !self.census.runs_elsewhere);
+        self.memory = self.census.memory.unwrap_or_else(|| machine::usable_memory() / 2);
+        let Some(room) = self.room else { return };
+        // The default leaves much of a low limit unused, so it gives way to what the run needs.
+        if self.census.memory.is_none() && room.is_ulimit() {
+            self.memory = self.memory.max(self.least_megabytes().0 * 1_000_000);
+        }
+        self.memory = self.memory.min(room.bytes());
+    }
+
+    fn fits(&self) -> bool {
+        let boards = self.boards();
+        self.strips().all(|strip| Budget::new(strip, self.threads, self.memory, boards).is_some())
+    }
+
     fn boards(&self) -> u64 {
         self.census.region.as_ref().map_or(0, |region| region.boards().count() as u64)
     }
@@ -66,18 +82,25 @@ impl Prepared<'_> {
 
     pub(super) fn budget(&self, strip: &Strip) -> Result<Budget> {
         let budget = Budget::new(strip, self.threads, self.memory, self.boards());
-        let mut budget = budget.ok_or_else(|| self.too_little_memory())?;
+        let mut budget = budget.ok_or_else(|| self.too_little_memory())?.within(self.room, self.threads);
         budget.sizes.tiles = self.census.tile_sizes.unwrap_or(budget.sizes.tiles);
         Ok(budget)
     }
 
-    /// Names a budget that does for every strip.
-    fn too_little_memory(&self) -> Fault {
+    /// A budget that does for every strip, and the strip that needs it.
+    fn least_megabytes(&self) -> (u64, String) {
         let boards = self.boards();
         let least =
             |strip| Budget::least(strip, self.threads, boards, |budget| self.is_open_ended() || !budget.crawls(strip));
-        let (megabytes, strip) = self.strips().map(|strip| (least(strip), strip.to_string())).max().unwrap_or_default();
-        Fault::TooLittleMemory { budget: self.memory, work: strip, threads: self.threads, least_megabytes: megabytes }
+        self.strips().map(|strip| (least(strip), strip.to_string())).max().unwrap_or_default()
+    }
+
+    fn too_little_memory(&self) -> Fault {
+        let ((least_megabytes, work), threads) = (self.least_megabytes(), self.threads);
+        match self.room.filter(|room| room.bytes() < least_megabytes * 1_000_000) {
+            Some(room) => room.refusal(work, threads, least_megabytes * 1_000_000),
+            None => Fault::TooLittleMemory { budget: self.memory, work, threads, least_megabytes },
+        }
     }
 
     /// The bytes that the run is expected to use.

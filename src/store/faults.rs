@@ -16,6 +16,7 @@ impl From<rusqlite::Error> for Fault {
                 ));
             }
             Some(DiskFull) => SqliteCause::DiskFull,
+            Some(OutOfMemory) => SqliteCause::OutOfMemory,
             Some(SystemIoFailure) => SqliteCause::Io,
             Some(ReadOnly | CannotOpen | PermissionDenied) => SqliteCause::NotWritable,
             Some(DatabaseBusy | DatabaseLocked) => SqliteCause::Busy,

@@ -1,9 +1,10 @@
 //! Solves small positions in memory, and keeps them for the next question.
 
 use super::lookup::Solved;
-use crate::cost::{Budget, cheapest_strip};
-use crate::engine::{Memory, Threads};
+use crate::cost::{Budget, Cost, cheapest_strip};
+use crate::engine::{Memory, Sizes, Threads};
 use crate::fault::{Fault, Result};
+use crate::machine::Room;
 use crate::rank::Strip;
 use crate::sweep::Kernel;
 use crate::{Board, Position, machine};
@@ -15,6 +16,8 @@ const LEAST_WORK: u64 = 1 << 21;
 /// Less work than this is not worth a thread.
 const POSITIONS_PER_THREAD: u64 = 1 << 25;
 const MEMORY: u64 = 2_000_000_000;
+/// The estimate of the packed size may be low, and the allocator wastes some.
+const MEMORY_PER_DISK_BYTE: f64 = 1.5;
 /// The oldest solutions are dropped past this many bytes in all, or this many strips.
 const MOST_KEPT: (u64, usize) = (100_000_000, 64);
 
@@ -48,7 +51,11 @@ impl Spot {
         while bytes(&self.solutions) > MOST_KEPT.0 || self.solutions.len() >= MOST_KEPT.1 {
             self.solutions.remove(0);
         }
-        let memory = Some(in_memory(&strip)?.into());
+        let (threads, sizes) = fitted(&strip).or_else(|_| {
+            self.solutions.clear();
+            fitted(&strip)
+        })?;
+        let memory = Some(in_memory(&strip, threads, sizes)?.into());
         self.solutions.push(Solved { strip: strip.into(), memory });
         Ok(self.solutions.last().cloned())
     }
@@ -70,10 +77,24 @@ impl Spot {
     }
 }
 
-fn in_memory(strip: &Strip) -> Result<Memory> {
-    let threads = machine::cores().min(1 + (strip.end() / POSITIONS_PER_THREAD) as usize).min(16);
-    let budget = Budget::new(strip, threads, MEMORY, 0);
-    let sizes = budget.ok_or_else(|| Fault::Internal(format!("{strip} is small, yet has no budget")))?.sizes;
+/// The most threads, and their sizes, that a limit on memory allows beside the solution itself.
+fn fitted(strip: &Strip) -> Result<(usize, Sizes)> {
+    let solution = (Cost::of(strip).disk_bytes * MEMORY_PER_DISK_BYTE) as u64;
+    let will_do = |budget: &Budget| !budget.crawls(strip);
+    let most_threads = machine::cores().min(1 + (strip.end() / POSITIONS_PER_THREAD) as usize).min(16);
+    let fit = (1..=most_threads).rev().find_map(|threads| {
+        let room = Room::for_threads(threads);
+        let left = room.map_or(MEMORY, |room| room.bytes().saturating_sub(solution));
+        let budget = Budget::new(strip, threads, left.min(MEMORY), 0).filter(|it| left >= MEMORY || will_do(it));
+        Some((threads, budget?.within(room, threads).sizes))
+    });
+    fit.ok_or_else(|| match Room::for_threads(1) {
+        Some(room) => room.refusal(strip.to_string(), 1, solution + Budget::least(strip, 1, 0, will_do) * 1_000_000),
+        None => Fault::Internal(format!("{strip} is small, yet has no budget")),
+    })
+}
+
+fn in_memory(strip: &Strip, threads: usize, sizes: Sizes) -> Result<Memory> {
     let solved = Memory::solve(strip, Kernel::chosen()?, sizes, &Threads::new(threads)?, &|| false)?;
     solved.ok_or_else(|| Fault::Internal(format!("{strip} was left unfinished")))
 }

@@ -15,6 +15,8 @@ mod help;
 mod layout;
 mod manual_figures;
 mod manual_pages;
+#[cfg(target_os = "linux")]
+mod memory_limits;
 mod merge;
 mod notes_play_and_report;
 mod saved_queries;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::fault::{Fault, FileFault, Job, Setting, SqliteCause};
+use crate::fault::{Fault, FileFault, Job, MemoryLimit, Setting, SqliteCause};
 
 pub(in crate::cli) const DEFAULT_DATABASE: &str = "data/chomp.db";
 
@@ -20,6 +20,15 @@ pub(in crate::cli) fn worded(fault: &Fault) -> String {
         Fault::NoThreads(_) => "ask for fewer with --threads".into(),
         Fault::TooLittleMemory { least_megabytes, .. } => {
             format!("the least that will do is --memory {least_megabytes}M")
+        }
+        Fault::OverMemoryLimit { limit, threads, least, .. } => {
+            let fewer = if *threads > 1 { "ask for fewer --threads, or " } else { "" };
+            let kibibytes = least.div_ceil(1024).next_multiple_of(1000);
+            match limit {
+                MemoryLimit::AddressSpace => format!("{fewer}raise the limit with `ulimit -v {kibibytes}`"),
+                MemoryLimit::Data => format!("{fewer}raise the limit with `ulimit -d {kibibytes}`"),
+                MemoryLimit::Container => format!("{fewer}give it {} MB", least.div_ceil(1_000_000)),
+            }
         }
         Fault::CannotReserve { .. } => "give a lower --memory".into(),
         Fault::NoRoom { job: Job::Run, .. } => {

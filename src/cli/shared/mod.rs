@@ -5,5 +5,6 @@ pub(super) mod args;
 pub(super) mod console;
 pub(super) mod input;
 pub(super) mod options;
+pub(super) mod out_of_memory;
 pub(super) mod progress;
 pub(super) mod publishing;

@@ -1,8 +1,14 @@
 //! What this process may use.
 
+mod limits;
+
 use std::path::Path;
 
-use sysinfo::{CpuRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{CpuRefreshKind, System};
+
+pub(crate) use limits::{Room, heed_ulimit};
+
+use crate::fault::MemoryLimit;
 
 /// Where the system will not say.
 const ASSUMED_MEMORY: u64 = 2_000_000_000;
@@ -15,25 +21,9 @@ pub(crate) fn cores() -> usize {
 pub(crate) fn usable_memory() -> u64 {
     let Ok(mut system) = System::new() else { return ASSUMED_MEMORY };
     system.refresh_memory();
-    let cgroup = sysinfo::get_current_pid().ok().and_then(|pid| {
-        let nothing = ProcessRefreshKind::nothing().without_tasks();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
-        Some(system.process(pid)?.cgroup_limits()?.total_memory)
-    });
-    let known = [Some(system.available_memory()), cgroup, address_space_limit()];
-    known.into_iter().flatten().filter(|&bytes| bytes > 0).min().unwrap_or(ASSUMED_MEMORY)
-}
-
-/// Half of it, since address space is reserved well ahead of its use.
-#[cfg(unix)]
-fn address_space_limit() -> Option<u64> {
-    let limits = [rlimit::Resource::AS, rlimit::Resource::DATA].into_iter().filter_map(|limit| limit.get_soft().ok());
-    limits.filter(|&bytes| bytes != rlimit::INFINITY).min().map(|bytes| bytes / 2)
-}
-
-#[cfg(not(unix))]
-fn address_space_limit() -> Option<u64> {
-    None
+    // Address space is reserved well ahead of its use.
+    let limits = limits::limits().map(|(limit, bytes)| if limit == MemoryLimit::Container { bytes } else { bytes / 2 });
+    limits.chain([system.available_memory()]).filter(|&bytes| bytes > 0).min().unwrap_or(ASSUMED_MEMORY)
 }
 
 /// On the file system that holds, or would hold, this file.

@@ -1,0 +1,125 @@
+//! The hard limits on this process's memory, and what they leave for its work.
+
+use std::sync::OnceLock;
+
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+use crate::fault::{Fault, MemoryLimit};
+
+/// A thread's stack counts in full against a `ulimit`, with its guard and its stack for signals.
+const STACK_BYTES: u64 = (2 << 20) + (64 << 10);
+/// Buffers are reserved for the worst case, and count in full too. They get this much for each thread, and
+/// one part in so many of what is left.
+const BUFFERS: (u64, u64) = (3 << 20, 5);
+/// Beside the threads that are asked for, one commits, one leads them, and one draws the progress.
+const OTHER_THREADS: u64 = 3;
+/// glibc's allocator reserves this much address space for each thread, up to a number of arenas.
+const ARENA_BYTES: u64 = 64 << 20;
+/// The arenas may have one part in so many of a limit on address space.
+const ARENA_SHARE: u64 = 8;
+
+/// The limit that leaves the least.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Room {
+    limit: MemoryLimit,
+    allowed: u64,
+    /// By the process so far, and by the stacks and arenas of the threads to come.
+    taken: u64,
+}
+
+impl Room {
+    /// `None` if there is no limit.
+    pub(crate) fn for_threads(threads: usize) -> Option<Self> {
+        let stacks = (threads as u64 + OTHER_THREADS) * STACK_BYTES + threads as u64 * BUFFERS.0;
+        let rooms = limits().map(|(limit, allowed)| {
+            let taken = match limit {
+                MemoryLimit::AddressSpace => in_use("VmSize:") + stacks + cap_arenas(allowed) * ARENA_BYTES,
+                MemoryLimit::Data => in_use("VmData:") + stacks,
+                MemoryLimit::Container => in_use("VmRSS:"),
+            };
+            Self { limit, allowed, taken }
+        });
+        rooms.min_by_key(|room| room.bytes())
+    }
+
+    /// The resident memory that the work may use.
+    pub(crate) fn bytes(self) -> u64 {
+        self.allowed.saturating_sub(self.taken) - self.buffer_bytes().unwrap_or(0)
+    }
+
+    /// What buffers may reserve beyond that, if the limit counts what is never touched.
+    pub(crate) fn buffer_bytes(self) -> Option<u64> {
+        self.is_ulimit().then(|| self.allowed.saturating_sub(self.taken) / BUFFERS.1)
+    }
+
+    pub(crate) fn is_ulimit(self) -> bool {
+        self.limit != MemoryLimit::Container
+    }
+
+    /// For work that needs more bytes than are left.
+    pub(crate) fn refusal(self, work: String, threads: usize, needed: u64) -> Fault {
+        let needed = if self.is_ulimit() { needed.div_ceil(BUFFERS.1 - 1) * BUFFERS.1 } else { needed };
+        // A higher limit has more arenas.
+        let least = (self.taken + needed) / (ARENA_SHARE - 1) * ARENA_SHARE;
+        Fault::OverMemoryLimit { limit: self.limit, allowed: self.allowed, work, threads, least }
+    }
+}
+
+/// Call it before any thread starts. Says whether a `ulimit` is set, under which an allocation can fail.
+pub(crate) fn heed_ulimit() -> bool {
+    ulimits().iter().filter(|limit| limit.0 == MemoryLimit::AddressSpace).for_each(|limit| _ = cap_arenas(limit.1));
+    !ulimits().is_empty()
+}
+
+/// Each limit that is set, with its bytes.
+pub(super) fn limits() -> impl Iterator<Item = (MemoryLimit, u64)> {
+    ulimits().into_iter().chain(container_limit().map(|bytes| (MemoryLimit::Container, bytes)))
+}
+
+#[cfg(unix)]
+fn ulimits() -> Vec<(MemoryLimit, u64)> {
+    let kinds = [(MemoryLimit::AddressSpace, rlimit::Resource::AS), (MemoryLimit::Data, rlimit::Resource::DATA)];
+    let limits = kinds.into_iter().filter_map(|(kind, resource)| Some((kind, resource.get_soft().ok()?)));
+    limits.filter(|&(_, bytes)| bytes != rlimit::INFINITY).collect()
+}
+
+#[cfg(not(unix))]
+fn ulimits() -> Vec<(MemoryLimit, u64)> {
+    Vec::new()
+}
+
+fn container_limit() -> Option<u64> {
+    static LIMIT: OnceLock<Option<u64>> = OnceLock::new();
+    *LIMIT.get_or_init(|| {
+        let (mut system, pid) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+        system.refresh_memory();
+        let nothing = ProcessRefreshKind::nothing().without_tasks();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
+        let limit = system.process(pid)?.cgroup_limits()?.total_memory;
+        (1..system.total_memory()).contains(&limit).then_some(limit)
+    })
+}
+
+/// One of Linux's measures of this process. Elsewhere it is 0.
+fn in_use(measure: &str) -> u64 {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kibibytes = status.lines().find_map(|line| line.strip_prefix(measure)?.split_whitespace().next()?.parse().ok());
+    kibibytes.unwrap_or(0_u64) * 1024
+}
+
+/// Has threads share arenas, so that those fit in their part of the limit. Returns how many more there may be.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[allow(unsafe_code)]
+fn cap_arenas(address_space: u64) -> u64 {
+    // glibc's own cap, which a high limit must not raise.
+    let usual = 8 * super::cores() as u64;
+    let more = (address_space / ARENA_SHARE / ARENA_BYTES).min(usual);
+    // SAFETY: `mallopt` takes two integers, and sets this one under the allocator's own lock.
+    unsafe { libc::mallopt(libc::M_ARENA_MAX, 1 + more as libc::c_int) };
+    more
+}
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn cap_arenas(_address_space: u64) -> u64 {
+    0
+}
