@@ -2,7 +2,8 @@
 # Tries chomp for other systems from x86-64 Linux.
 #
 #     scripts/platforms.sh check       type-checks the solver and the command for Windows and macOS
-#     scripts/platforms.sh aarch64     runs the main job under qemu; needs Debian's qemu-user and gcc-aarch64-linux-gnu
+#     scripts/platforms.sh aarch64     runs the solver's tests, the NEON kernel's among them, and the main job under qemu;
+#                                      needs Debian's qemu-user and gcc-aarch64-linux-gnu
 #     scripts/platforms.sh windows     runs the main job under Wine; needs Debian's wine, wine64 and mingw-w64
 #
 # It gets Rust and the source of its standard library from conda-forge, with micromamba, and builds that library for
@@ -53,8 +54,11 @@ check() {
 
 aarch64() {
     local target=aarch64-unknown-linux-gnu
-    CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc cross build --target $target
-    main_job qemu-aarch64 -L /usr/aarch64-linux-gnu "$work/$target/debug/chomp"
+    local qemu=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
+    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+    CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=${qemu[*]} cross test --target $target --no-default-features --lib
+    cross build --target $target
+    main_job "${qemu[@]}" "$work/$target/debug/chomp"
 }
 
 windows() {

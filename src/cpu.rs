@@ -9,6 +9,8 @@ pub(crate) enum InstructionSet {
     Avx512,
     #[cfg(target_arch = "x86_64")]
     Avx2,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
     Portable,
 }
 
@@ -20,6 +22,8 @@ impl InstructionSet {
             has_avx512().then_some(Self::Avx512),
             #[cfg(target_arch = "x86_64")]
             has_avx2().then_some(Self::Avx2),
+            #[cfg(target_arch = "aarch64")]
+            std::arch::is_aarch64_feature_detected!("neon").then_some(Self::Neon),
             Some(Self::Portable),
         ];
         sets.into_iter().flatten()
@@ -45,6 +49,8 @@ impl InstructionSet {
             Self::Avx512 => "avx512",
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => "avx2",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => "neon",
             Self::Portable => "portable",
         }
     }

@@ -3,6 +3,8 @@
 use std::fmt;
 
 use super::line::Line;
+#[cfg(target_arch = "aarch64")]
+use super::neon::Neon;
 use super::portable::Portable;
 #[cfg(target_arch = "x86_64")]
 use super::{avx2, avx512};
@@ -36,6 +38,9 @@ impl Kernel {
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
             Set::Avx2 => unsafe { avx2::enabled(work) },
+            // Ordinary code for aarch64 has NEON already.
+            #[cfg(target_arch = "aarch64")]
+            Set::Neon => work(),
             Set::Portable => work(),
         }
     }
@@ -56,6 +61,8 @@ impl Kernel {
                     #[inline(always)]
                     || task.run::<avx2::Avx2>(),
                 ),
+                #[cfg(target_arch = "aarch64")]
+                Set::Neon => task.run::<Neon>(),
                 Set::Portable => task.run::<Portable>(),
             }
         }

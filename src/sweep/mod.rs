@@ -20,6 +20,8 @@ mod block;
 mod cursor;
 mod kernel;
 mod line;
+#[cfg(target_arch = "aarch64")]
+mod neon;
 mod pairs;
 mod portable;
 mod sieve;

@@ -158,7 +158,7 @@ fn every_kernel_equals_the_plain_recursion_on_boards_under_any_marks() {
 fn the_kernels_that_this_cpu_lacks_are_named() {
     let names: Vec<String> = Kernel::available().map(|kernel| kernel.to_string()).collect();
     assert!(names.contains(&Kernel::PORTABLE.to_string()));
-    for lacking in ["avx512", "avx2"].iter().filter(|kernel| !names.iter().any(|name| name == *kernel)) {
+    for lacking in ["avx512", "avx2", "neon"].iter().filter(|kernel| !names.iter().any(|name| name == *kernel)) {
         // Past the harness, which would hide it.
         let note = format!("NOT RUN: the sweep's {lacking} kernel, which this CPU lacks\n");
         std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
