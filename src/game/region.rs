@@ -25,7 +25,7 @@ pub struct Region {
 
 impl Region {
     /// The longest side that a board of a region may have.
-    pub const MAX_WIDTH: u32 = 100_000;
+    pub const MAX_WIDTH: u32 = 250_000;
 
     /// The union of the limits and of every board with at most `max_squares` squares.
     pub fn new(limits: &[Board], max_squares: Option<u32>) -> crate::Result<Self> {
@@ -154,7 +154,7 @@ mod tests {
     fn regions_past_the_ranks_are_refused() {
         for (limits, squares) in [
             (vec![Board::of(34, 34)], None),
-            (vec![Board::of(1, 100_001)], None),
+            (vec![Board::of(1, 250_001)], None),
             (vec![], Some(0)),
             (vec![], Some(u32::MAX)),
             (vec![], None),

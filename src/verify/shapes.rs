@@ -146,7 +146,7 @@ mod tests {
     #[test]
     fn shapes_equal_those_found_by_unranking() {
         let mut rng = fastrand::Rng::with_seed(11);
-        let sizes = [(1, 50), (2, 100_000), (3, 100_000), (4, 90), (4, 3000), (6, 30), (12, 13), (22, 23), (250, 3)];
+        let sizes = [(1, 50), (2, 250_000), (3, 250_000), (4, 90), (4, 3000), (6, 30), (12, 13), (22, 23), (250, 3)];
         for (height, width) in sizes {
             let strip = Strip::new(height, width);
             let shapes = Shapes::new(&strip);

@@ -160,7 +160,7 @@ fn positions() {
 
 #[test]
 fn regions() {
-    assert_eq!(Region::MAX_WIDTH, 100_000_u32);
+    assert_eq!(Region::MAX_WIDTH, 250_000_u32);
     let region = Region::new(&[board("3x2"), board("2")], Some(4)).unwrap();
     assert_eq!(region.to_string(), "2x3 --max-squares 4");
     assert_eq!(collect(region.boards()), ["1x1", "1x2", "1x3", "1x4", "2x2", "2x3"].map(board));
@@ -227,7 +227,7 @@ fn a_bad_request_is_an_input_error() {
     assert_fails!(Region::new(&[], None), Error::Input(_));
     assert_fails!(Region::new(&[], Some(0)), Error::Input(_));
     assert_fails!(Region::new(&[board("34")], None), Error::Input(_));
-    assert_fails!(Region::new(&[board("1x100001")], None), Error::Input(_));
+    assert_fails!(Region::new(&[board("1x250001")], None), Error::Input(_));
     let folder = Folder::new();
     for refused in [census("5").threads(0), census("5").threads(1025), census("20").memory(1000), census("33")] {
         assert_fails!(refused.run(folder.path("chomp.db")), Error::Input(_));

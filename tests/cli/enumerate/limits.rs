@@ -26,7 +26,7 @@ fn bad_input_is_refused_with_nothing_written() {
         ("ten", "not a board"),
         ("4x", "not a board"),
         ("34", "63-bit"),
-        ("2x100001", "at most 100000"),
+        ("2x250001", "at most 250000"),
         ("--max-squares 0", "--max-squares must be from 1"),
         ("--max-squares 99999", "63-bit"),
         ("32", "--max-disk or --time-limit"),
