@@ -161,6 +161,8 @@ fn the_script_starts_afresh_resumes_and_passes_over_what_does_not_fit() {
     fs::write(folder.path("results/frontier/costs.csv"), &costs[..costs.find("6x13,").unwrap()]).unwrap();
     assert_eq!(script(&folder, "3x20 6x13", 0).stdout, "published 6x13\n");
     assert_eq!(folder.read("results/frontier/verified.txt"), reports);
-    assert_eq!(folder.read("results/frontier/README.md"), page);
+    // Its costs are measured anew.
+    let without_costs = |page: &str| page.lines().filter(|line| !line.contains(" MB (")).collect::<Vec<_>>().join("\n");
+    assert_eq!(without_costs(&folder.read("results/frontier/README.md")), without_costs(&page));
     assert_eq!(script(&folder, "3x20 6x13", 0).stdout, "");
 }

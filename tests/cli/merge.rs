@@ -128,7 +128,7 @@ fn any_disagreement_or_damage_changes_nothing() {
         (edit("UPDATE boards SET n_p_positions = 99 WHERE height = 3 AND width = 9"), "3x9 disagree"),
         (edit("DELETE FROM boards WHERE height = 3 AND width = 8"), "has 3x9 but not 3x8"),
         (edit("DELETE FROM runs"), "impossible"),
-        (edit("UPDATE finished SET end_rank = 9000000000000000000"), "impossible"),
+        (edit("UPDATE finished SET end_rank = 9223372036854775807"), "impossible"),
         (edit("UPDATE chunks SET checksum = checksum + 1"), "fails its checksum"),
         (edit("DELETE FROM chunks"), "is missing"),
         (Box::new(|source| source.flip(4, &[&[5, 4, 2, 1]])), "whether 5,4,2,1 is P"),
