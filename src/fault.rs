@@ -52,6 +52,10 @@ pub(crate) enum Fault {
     #[error("the positions of {0} are not all stored")]
     NotStored(String),
 
+    /// The asker has called off the question.
+    #[error("interrupted")]
+    Interrupted,
+
     #[error("{}", why.about(path))]
     File { path: PathBuf, why: FileFault },
     #[error("database error: {message}")]
@@ -219,7 +223,7 @@ impl Fault {
             OverMemoryLimit { .. } => Kind::Input,
             NotSolved(_) | Unsolved(_) | NotStored(_) => Kind::NotSolved,
             Damaged(_) | BadChunk { .. } | Disagreement(_) | BadSource { .. } => Kind::Damaged,
-            Database(_) | File { .. } | Sqlite { .. } => Kind::Database,
+            Database(_) | File { .. } | Sqlite { .. } | Interrupted => Kind::Database,
             Io { .. } => Kind::Io,
             Internal(_) => Kind::Internal,
         }

@@ -26,6 +26,7 @@
 //! | `sqlite` | the database, on the system's SQLite: `Census`, and a tablebase over a file |
 //! | `bundled` (default) | the same, with SQLite compiled in |
 //! | `cli` (default) | the `chomp` command |
+//! | `extension` | the loadable SQLite extension, which scripts/build_extension.sh builds |
 //!
 //! The modules are private. Each imports only from those above it, and from the names that the crate
 //! exports. docs/glossary.md defines their terms.
@@ -49,6 +50,7 @@
 //! | `run` | plans, commits and resumes a census |
 //! | `verify` | checks what is stored, never through `sweep`, `engine` or `tablebase` |
 //! | `query` | the SQL functions and virtual tables |
+//! | `extension` | the entry point by which any SQLite client loads those |
 //! | `report` | tables and figures as data, and one writer for each format |
 //! | `cluster` | Slurm scripts from a plan |
 //! | `cli` | one file for each subcommand |
@@ -65,10 +67,12 @@ mod cost;
 mod cpu;
 mod engine;
 mod error;
+#[cfg(feature = "extension")]
+mod extension;
 mod fault;
 mod game;
 mod machine;
-#[cfg(feature = "cli")]
+#[cfg(any(feature = "cli", feature = "extension"))]
 mod query;
 mod rank;
 mod reference;

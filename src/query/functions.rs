@@ -1,11 +1,11 @@
 //! `outcome(...)` and `winning_moves_of(...)`.
 
-use rusqlite::Connection;
 use rusqlite::functions::Context;
 use rusqlite::types::ValueRef;
 
-use super::math::{PURE, whole};
+use super::math::whole;
 use super::oracle::SharedOracle;
+use super::registry::{CONSULTING, Registry};
 use crate::Position;
 use crate::fault::{Fault, Result};
 use crate::tablebase::Oracle;
@@ -20,10 +20,10 @@ const FUNCTIONS: [(&str, Answer); 2] = [
     }),
 ];
 
-pub(super) fn register(db: &Connection, oracle: &SharedOracle) -> rusqlite::Result<()> {
+pub(super) fn register(db: &Registry, oracle: &SharedOracle) -> rusqlite::Result<()> {
     for (name, answer) in FUNCTIONS {
         let oracle = oracle.clone();
-        db.create_scalar_function(name, -1, PURE, move |call: &mut Context| {
+        db.create_scalar_function(name, -1, CONSULTING, move |call: &mut Context| {
             oracle.ask(|tablebase| position(name, call)?.map(|position| answer(tablebase, &position)).transpose())
         })?;
     }

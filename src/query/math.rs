@@ -1,11 +1,9 @@
 //! SQLite's math functions, which its bundled build leaves out. As there, what has no value is NULL.
 
-use rusqlite::Connection;
-use rusqlite::functions::{Context, FunctionFlags};
+use rusqlite::functions::Context;
 use rusqlite::types::{Value, ValueRef};
 
-pub(super) const PURE: FunctionFlags =
-    FunctionFlags::SQLITE_UTF8.union(FunctionFlags::SQLITE_DETERMINISTIC).union(FunctionFlags::SQLITE_INNOCUOUS);
+use super::registry::{PURE, Registry};
 
 type Unary = fn(f64) -> f64;
 type Binary = fn(f64, f64) -> f64;
@@ -82,7 +80,7 @@ pub(super) fn real(value: ValueRef<'_>) -> Option<f64> {
     }
 }
 
-pub(super) fn register(db: &Connection) -> rusqlite::Result<()> {
+pub(super) fn register(db: &Registry) -> rusqlite::Result<()> {
     for (name, round) in ROUNDING {
         db.create_scalar_function(name, 1, PURE, move |call: &mut Context| {
             Ok(match numeric(call.get_raw(0)) {

@@ -8,8 +8,8 @@ use rusqlite::fallible_streaming_iterator::FallibleStreamingIterator;
 use rusqlite::types::ValueRef;
 use rusqlite::{Batch, Connection, ErrorCode, Rows};
 
+use super::guard;
 use super::oracle::SharedOracle;
-use super::{functions, guard, math, tables};
 use crate::fault::{Fault, Result};
 use crate::store::Store;
 use crate::tablebase::Oracle;
@@ -26,16 +26,14 @@ pub(crate) struct Session {
 impl Session {
     /// With no census there are no tables, but the functions work as far as they can.
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        let oracle = SharedOracle::new(Oracle::open_if_present(path)?);
+        let oracle = SharedOracle::new(Oracle::open_if_present(path)?, None);
         let (mut db, absent) = match Store::open_if_present(path)? {
             Some(store) => (store.into_read_only()?, None),
             None => (Connection::open_in_memory()?, Some(path.to_owned())),
         };
         // Otherwise a misspelt "column" is a string, and a condition on it silently matches nothing.
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
-        math::register(&db)?;
-        functions::register(&db, &oracle)?;
-        tables::register(&db, &oracle)?;
+        super::register(&db, &oracle)?;
         db.authorizer(Some(guard::authorize))?;
         Ok(Self { db, oracle, absent })
     }

@@ -20,7 +20,7 @@ impl From<rusqlite::Error> for Fault {
             Some(SystemIoFailure) => SqliteCause::Io,
             Some(ReadOnly | CannotOpen | PermissionDenied) => SqliteCause::NotWritable,
             Some(DatabaseBusy | DatabaseLocked) => SqliteCause::Busy,
-            // Only `watch` interrupts a statement.
+            // On a connection of our own, only `watch` interrupts a statement unasked.
             Some(OperationInterrupted) => {
                 let message = "another program began to write the file while it was being read".into();
                 return Self::Sqlite { message, cause: SqliteCause::Changed };

@@ -54,12 +54,18 @@ impl Store {
         Ok(file::open_to_read(path)?.map(|db| Self { db, path: path.to_owned(), is_lent: false }))
     }
 
-    /// The census behind someone else's connection, or `None` if its database is empty.
+    /// The census behind someone else's connection, or `None` if its database is empty or only a scratch one.
     pub(crate) fn lent(db: Connection) -> Result<Option<Self>> {
         // A statement that is kept would stop the owner from closing it.
         db.set_prepared_statement_cache_capacity(0);
-        let path = PathBuf::from(db.path().filter(|path| !path.is_empty()).unwrap_or("the database in memory"));
-        Ok(file::identify(&db, &path)?.then_some(Self { db, path, is_lent: true }))
+        let file = db.path().filter(|path| !path.is_empty());
+        let path = PathBuf::from(file.unwrap_or("the database in memory"));
+        let is_census = match file::identify(&db, &path) {
+            // Tables in memory are the user's own, and no file can have been named by mistake.
+            Err(Fault::File { why: FileFault::Foreign, .. }) if file.is_none() => false,
+            identified => identified?,
+        };
+        Ok(is_census.then_some(Self { db, path, is_lent: true }))
     }
 
     pub(crate) fn path(&self) -> &Path {

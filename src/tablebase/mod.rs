@@ -6,6 +6,7 @@
 //! ```
 
 mod archive;
+mod interrupt;
 mod lookup;
 mod public;
 mod scan;
@@ -20,6 +21,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 pub(crate) use archive::Archive;
+pub(crate) use interrupt::Interrupt;
 pub use public::Tablebase;
 pub(crate) use scan::{Found, Scan};
 pub(crate) use window::Window;
@@ -40,12 +42,25 @@ pub(crate) struct Oracle {
     stored: RefCell<Vec<Solved>>,
     spot: RefCell<Spot>,
     chunk: RefCell<OpenChunk>,
+    pub(crate) interrupt: Interrupt,
 }
 
 impl Oracle {
     /// With no census. It answers by theorem, or on the spot.
     pub(crate) fn new(path: Option<PathBuf>) -> Self {
-        Self { archive: None, path, stored: RefCell::default(), spot: RefCell::default(), chunk: RefCell::default() }
+        Self {
+            archive: None,
+            path,
+            stored: RefCell::default(),
+            spot: RefCell::default(),
+            chunk: RefCell::default(),
+            interrupt: Interrupt::default(),
+        }
+    }
+
+    #[cfg(any(feature = "extension", feature = "python"))]
+    pub(crate) fn heeding(self, interrupt: Interrupt) -> Self {
+        Self { interrupt, ..self }
     }
 
     pub(crate) fn over(archive: impl Archive + 'static) -> Result<Self> {
@@ -157,7 +172,7 @@ impl Oracle {
 
     /// A strip in memory that settles the position.
     fn on_the_spot(&self, position: &Position) -> Result<Solved> {
-        self.spot.borrow_mut().solve(position)?.ok_or_else(|| self.not_solved(position))
+        self.spot.borrow_mut().solve(position, &self.interrupt)?.ok_or_else(|| self.not_solved(position))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Streams the stored P-positions of a window, reading only the chunks that it touches.
 
 use super::lookup::{OpenChunk, Solved};
-use super::{Archive, Oracle, Window};
+use super::{Oracle, Window};
 use crate::fault::Result;
 use crate::{Board, Position};
 
@@ -74,7 +74,7 @@ impl Scan {
     /// Steps to the next P-position. After an error there are no more.
     pub(crate) fn advance(&mut self, oracle: &Oracle) -> Result<()> {
         while let Some(walk) = self.walks.last_mut() {
-            match walk.advance(oracle.archive.as_deref(), &mut self.chunk) {
+            match walk.advance(oracle, &mut self.chunk) {
                 Ok(true) => return Ok(()),
                 Ok(false) => drop(self.walks.pop()),
                 Err(error) => {
@@ -137,12 +137,13 @@ impl Walk {
         })
     }
 
-    fn advance(&mut self, archive: Option<&dyn Archive>, chunk: &mut OpenChunk) -> Result<bool> {
+    fn advance(&mut self, oracle: &Oracle, chunk: &mut OpenChunk) -> Result<bool> {
         loop {
             let index = match self.next_index.take() {
                 Some(index) => index,
                 None if self.seek() => {
-                    chunk.turn_to(&self.solved, archive, self.next_rank)?;
+                    oracle.interrupt.check()?;
+                    chunk.turn_to(&self.solved, oracle.archive.as_deref(), self.next_rank)?;
                     chunk.offsets.partition_point(|&offset| u64::from(offset) < self.next_rank - chunk.ranks.start)
                 }
                 None => return Ok(false),

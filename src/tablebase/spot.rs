@@ -1,5 +1,6 @@
 //! Solves small positions in memory, and keeps them for the next question.
 
+use super::Interrupt;
 use super::lookup::Solved;
 use crate::cost::{Budget, Cost, cheapest_strip};
 use crate::engine::{Memory, Sizes, Threads};
@@ -39,7 +40,7 @@ impl Spot {
     }
 
     /// A strip that settles the position, or `None` if that is too large.
-    pub(super) fn solve(&mut self, position: &Position) -> Result<Option<Solved>> {
+    pub(super) fn solve(&mut self, position: &Position, interrupt: &Interrupt) -> Result<Option<Solved>> {
         if let Some(solved) = self.find(|strip| Solved::settles(strip, position)) {
             return Ok(Some(solved));
         }
@@ -55,7 +56,7 @@ impl Spot {
             self.solutions.clear();
             fitted(&strip)
         })?;
-        let memory = Some(in_memory(&strip, threads, sizes)?.into());
+        let memory = Some(in_memory(&strip, threads, sizes, interrupt)?.into());
         self.solutions.push(Solved { strip: strip.into(), memory });
         Ok(self.solutions.last().cloned())
     }
@@ -94,8 +95,9 @@ fn fitted(strip: &Strip) -> Result<(usize, Sizes)> {
     })
 }
 
-fn in_memory(strip: &Strip, threads: usize, sizes: Sizes) -> Result<Memory> {
-    let solved = Memory::solve(strip, Kernel::chosen()?, sizes, &Threads::new(threads)?, &|| false)?;
+fn in_memory(strip: &Strip, threads: usize, sizes: Sizes, interrupt: &Interrupt) -> Result<Memory> {
+    let solved =
+        interrupt.during(|stop| Memory::solve(strip, Kernel::chosen()?, sizes, &Threads::new(threads)?, stop))?;
     solved.ok_or_else(|| Fault::Internal(format!("{strip} was left unfinished")))
 }
 

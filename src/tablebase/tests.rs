@@ -186,7 +186,7 @@ fn a_stored_shape_answers_and_streams_all_that_fits_in_it_in_any_layout() {
 
 #[test]
 fn a_lent_connection_is_read_as_it_stands_and_threads_share_a_tablebase() {
-    let (_folder, oracle) = census(&[Board::of(4, 6)]);
+    let (folder, oracle) = census(&[Board::of(4, 6)]);
     let db = rusqlite::Connection::open(oracle.path.unwrap()).unwrap();
     db.execute_batch(
         "PRAGMA foreign_keys = OFF; CREATE TEMP TABLE boards (x); CREATE TEMP TABLE chunks (x); BEGIN; DELETE FROM main.boards WHERE width = 6",
@@ -198,7 +198,7 @@ fn a_lent_connection_is_read_as_it_stands_and_threads_share_a_tablebase() {
         threads.spawn(|| assert_eq!(tablebase.board(Board::of(4, 5)).unwrap().unwrap().p_positions, 16));
         threads.spawn(|| assert_eq!(tablebase.winning_moves(&position("4x5")).unwrap(), [Bite::new(3, 3)]));
     });
-    let foreign = rusqlite::Connection::open_in_memory().unwrap();
+    let foreign = rusqlite::Connection::open(folder.path().join("foreign.db")).unwrap();
     foreign.execute_batch("CREATE TABLE boards (x)").unwrap();
     assert!(matches!(Tablebase::over(foreign), Err(crate::Error::Database(_))));
 }

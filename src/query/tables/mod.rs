@@ -9,11 +9,12 @@ use std::ffi::c_int;
 use std::ops::Range;
 
 use rusqlite::vtab::{IndexConstraintOp, IndexInfo, Module};
-use rusqlite::{Connection, Error, Result};
+use rusqlite::{Error, Result};
 
 use super::oracle::SharedOracle;
+use super::registry::Registry;
 
-pub(super) fn register(db: &Connection, oracle: &SharedOracle) -> Result<()> {
+pub(super) fn register(db: &Registry, oracle: &SharedOracle) -> Result<()> {
     const P_POSITIONS: Module<p_positions::Table> = Module::eponymous_only_module();
     const SERIES: Module<series::Table> = Module::eponymous_only_module();
     db.create_module(c"p_positions", &P_POSITIONS, Some(oracle.clone()))?;

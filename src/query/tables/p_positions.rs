@@ -104,7 +104,7 @@ unsafe impl VTabCursor for Cursor<'_> {
     }
 
     fn next(&mut self) -> Result<()> {
-        self.scan.iter_mut().try_for_each(|(_, scan)| self.oracle.ask(|tablebase| scan.advance(tablebase)))
+        self.scan.iter_mut().try_for_each(|(_, scan)| self.oracle.go_on(|tablebase| scan.advance(tablebase)))
     }
 
     fn eof(&self) -> bool {
