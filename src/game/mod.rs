@@ -1,18 +1,22 @@
 //! The nouns of the game, how people write them, and the strategies that have proofs.
 
 mod board;
+mod known;
 mod notation;
 mod position;
 mod region;
+mod scope;
 pub(crate) mod strategy;
 mod summary;
 mod verdicts;
 
 pub use board::Board;
+pub(crate) use known::{Known, KnownMove, KnownMoves, Searched};
 pub(crate) use notation::TIMES;
 pub use position::{Bite, Outcome, Position};
 pub use region::Region;
 pub(crate) use region::maximal;
+pub(crate) use scope::Scope;
 pub use summary::BoardSummary;
 pub(crate) use summary::Summaries;
 pub(crate) use verdicts::{Hook, Verdicts};

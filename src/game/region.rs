@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Board;
+use super::{Board, Scope};
 use crate::fault::{Fault, Result, Setting};
 
 /// Every board that fits in one of some limits, turned either way, or has few enough squares.
@@ -101,10 +101,11 @@ impl Region {
 
     /// A phrase for captions, to follow "boards": "within 10x42 or of at most 100 squares".
     pub(crate) fn describe(&self) -> String {
-        let limits: Vec<String> = self.limits.iter().map(Board::to_string).collect();
-        let within = (!limits.is_empty()).then(|| format!("within {}", limits.join(", ")));
-        let squares = self.max_squares.map(|squares| format!("of at most {squares} squares"));
-        within.into_iter().chain(squares).collect::<Vec<_>>().join(" or ")
+        self.scope().to_string()
+    }
+
+    pub(crate) fn scope(&self) -> Scope {
+        Scope::new(&self.limits, self.max_squares)
     }
 }
 

@@ -73,6 +73,11 @@ impl Verdicts {
         Some(self.p_hooks.binary_search(&turned).is_ok())
     }
 
+    /// The moves that it proves to win, on boards with height <= width. One may come twice.
+    pub(crate) fn first_moves(&self) -> impl Iterator<Item = (Board, Bite)> {
+        self.p_hooks.iter().map(|hook| hook.landscape().first_move())
+    }
+
     pub(crate) fn transposed(&self) -> Self {
         let mut p_hooks: Vec<Hook> = self.p_hooks.iter().map(|hook| hook.transposed()).collect();
         p_hooks.sort_unstable();

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::Store;
 use crate::codec::{Chunk, Flaw};
 use crate::fault::Result;
-use crate::game::Verdicts;
+use crate::game::{Searched, Verdicts};
 use crate::rank::{Layout, StripId};
 use crate::tablebase::{Archive, Oracle, Tablebase};
 use crate::{Board, BoardSummary, Position};
@@ -67,6 +67,10 @@ impl Archive for Store {
 
     fn shape(&self, shape: &Position) -> Result<Option<Verdicts>> {
         self.verdicts_of(shape)
+    }
+
+    fn searched_unless(&self, shapes: usize) -> Result<Option<Searched>> {
+        (self.count_shapes()? != shapes as u64).then(|| self.searched()).transpose()
     }
 
     fn read_together(&self, read: &mut dyn FnMut() -> Result<()>) -> Result<()> {

@@ -5,6 +5,7 @@ mod boards;
 mod chunks;
 mod faults;
 mod file;
+mod known;
 mod ledger;
 mod lock;
 pub(crate) mod merge;
@@ -28,7 +29,7 @@ pub(crate) use ledger::Ledger;
 pub(crate) use lock::writer_is_alive;
 pub(crate) use network::log_on_network;
 pub(crate) use runs::{RunProgress, RunSettings, begin_run, end_run, update_run};
-pub(crate) use shapes::{FinishedShape, record_shape};
+pub(crate) use shapes::{FinishedShape, record_shape, record_shapes};
 pub(crate) use writer::{Journal, Obstacle, Writer};
 
 use crate::fault::{Fault, FileFault, Result};

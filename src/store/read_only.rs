@@ -2,12 +2,18 @@
 
 use rusqlite::{Connection, MAIN_DB, OpenFlags};
 
-use super::Store;
+use super::{Store, schema};
 use crate::fault::{Fault, Result};
 
 impl Store {
     /// A connection whose handle on the file cannot write, whatever it runs. Its temporary tables can be written.
     pub(crate) fn into_read_only(self) -> Result<Connection> {
+        let db = self.read_only_handle()?;
+        schema::stand_in_for_later_formats(&db)?;
+        Ok(db)
+    }
+
+    fn read_only_handle(self) -> Result<Connection> {
         if self.db.is_readonly(MAIN_DB)? {
             self.db.execute_batch("PRAGMA query_only = OFF")?;
             return Ok(self.db);

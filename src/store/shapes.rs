@@ -3,11 +3,12 @@
 use bincode::config::{self, Config};
 use rusqlite::{OptionalExtension, Row, params};
 
+use super::known::write_searched_moves;
 use super::{Store, unsigned};
-use crate::Position;
 use crate::fault::{Fault, Result};
-use crate::game::{Hook, Verdicts};
+use crate::game::{Hook, Searched, Summaries, Verdicts};
 use crate::rank::Strip;
+use crate::{Board, Position};
 
 /// No record is larger, whatever its first bytes claim.
 const MOST_RECORD_BYTES: usize = 1 << 28;
@@ -42,6 +43,13 @@ impl Store {
         }
         let mut query = self.db.prepare_cached(&format!("{SHAPES} ORDER BY shapes.rowid"))?;
         query.query_and_then([], |row| self.shape_of(row))?.collect()
+    }
+
+    pub(super) fn count_shapes(&self) -> Result<u64> {
+        if self.format()? < 2 {
+            return Ok(0);
+        }
+        Ok(self.db.prepare_cached("SELECT count(*) FROM main.shapes")?.query_row([], |row| unsigned(row, 0))?)
     }
 
     /// The shape, if it was finished under this name, which is to say turned this way.
@@ -104,8 +112,30 @@ impl Store {
 
 /// Adds a finished shape. It must agree with every shape and board that is there already.
 pub(crate) fn record_shape(store: &Store, shape: &FinishedShape) -> Result<()> {
+    record_shapes(store, std::slice::from_ref(shape))
+}
+
+/// The same for several, at little more than the cost of one.
+pub(crate) fn record_shapes(store: &Store, shapes: &[FinishedShape]) -> Result<()> {
+    let Some(reach) = shapes
+        .iter()
+        .map(|it| Board::around(&it.verdicts.shape).landscape())
+        .reduce(|one, other| Board::of(one.height().max(other.height()), one.width().max(other.width())))
+    else {
+        return Ok(());
+    };
+    let boards = store.summaries_up_to(reach.height(), reach.width())?;
+    let mut all: Vec<Verdicts> = store.shapes()?.into_iter().map(|shape| shape.verdicts).collect();
+    for shape in shapes {
+        check_agreement(store, &shape.verdicts, &all, &boards)?;
+        write_shape(store, shape)?;
+        all.push(shape.verdicts.clone());
+    }
+    write_searched_moves(store, &Searched::new(all))
+}
+
+fn write_shape(store: &Store, shape: &FinishedShape) -> Result<()> {
     let (verdicts, name) = (&shape.verdicts, format!("{:#}", shape.verdicts.shape));
-    check_agreement(store, verdicts)?;
     if store.finished_shape(&verdicts.shape)?.is_none() {
         let record = bincode::encode_to_vec((verdicts.p_positions, &verdicts.p_hooks), encoding());
         let record =
@@ -127,7 +157,7 @@ pub(crate) fn record_shape(store: &Store, shape: &FinishedShape) -> Result<()> {
     Ok(())
 }
 
-fn check_agreement(store: &Store, new: &Verdicts) -> Result<()> {
+fn check_agreement(store: &Store, new: &Verdicts, shapes: &[Verdicts], boards: &Summaries) -> Result<()> {
     let disagree = |other: String, about: String| {
         let (name, file) = (new.shape.short_name(), store.path.display());
         Err(Fault::Disagreement(format!(
@@ -136,14 +166,12 @@ fn check_agreement(store: &Store, new: &Verdicts) -> Result<()> {
     };
     let wins = |hook: Hook| format!("whether {1} wins {0}", hook.first_move().0, hook.first_move().1);
     let mirror = new.shape.transposed();
-    for FinishedShape { verdicts: old, .. } in store.shapes()? {
-        if let Some(hook) = new.conflict_with(&old) {
+    for old in shapes {
+        if let Some(hook) = new.conflict_with(old) {
             return disagree(old.shape.short_name(), wins(hook));
         } else if (old.shape == new.shape || old.shape == mirror) && old.p_positions != new.p_positions {
             return disagree(old.shape.short_name(), "the number of P-positions".into());
         }
     }
-    let longest = new.shape.width().max(new.shape.height());
-    let boards = store.summaries_up_to(new.shape.width().min(new.shape.height()), longest)?;
-    new.conflict_with_boards(&boards).map_or(Ok(()), |hook| disagree(hook.first_move().0.to_string(), wins(hook)))
+    new.conflict_with_boards(boards).map_or(Ok(()), |hook| disagree(hook.first_move().0.to_string(), wins(hook)))
 }

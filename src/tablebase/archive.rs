@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::codec::{Chunk, Flaw};
 use crate::fault::Result;
-use crate::game::Verdicts;
+use crate::game::{Searched, Verdicts};
 use crate::rank::{Layout, StripId};
 use crate::{Board, BoardSummary, Position};
 
@@ -29,6 +29,9 @@ pub(crate) trait Archive: Send {
 
     /// The same for a shape.
     fn shape(&self, shape: &Position) -> Result<Option<Verdicts>>;
+
+    /// What all the finished shapes prove, unless there are still just so many of them.
+    fn searched_unless(&self, shapes: usize) -> Result<Option<Searched>>;
 
     /// Makes many reads faster, and has them see one moment.
     fn read_together(&self, read: &mut dyn FnMut() -> Result<()>) -> Result<()>;

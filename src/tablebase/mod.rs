@@ -7,6 +7,7 @@
 
 mod archive;
 mod interrupt;
+mod known;
 mod lookup;
 mod public;
 mod scan;
@@ -29,7 +30,7 @@ pub(crate) use window::Window;
 use self::lookup::{Lookup, OpenChunk, Solved};
 use self::spot::Spot;
 use crate::fault::Result;
-use crate::game::{Hook, strategy};
+use crate::game::{Hook, KnownMoves, Searched, strategy};
 use crate::rank::Strip;
 use crate::{Bite, Board, BoardSummary, Outcome, Position};
 
@@ -40,6 +41,7 @@ pub(crate) struct Oracle {
     path: Option<PathBuf>,
     /// The archive's strips, each as far as it was finished at the last look.
     stored: RefCell<Vec<Solved>>,
+    searched: RefCell<Searched>,
     spot: RefCell<Spot>,
     chunk: RefCell<OpenChunk>,
     pub(crate) interrupt: Interrupt,
@@ -52,6 +54,7 @@ impl Oracle {
             archive: None,
             path,
             stored: RefCell::default(),
+            searched: RefCell::default(),
             spot: RefCell::default(),
             chunk: RefCell::default(),
             interrupt: Interrupt::default(),
@@ -100,6 +103,11 @@ impl Oracle {
             && let Some(summary) = self.board(Board::around(position))?
         {
             return Ok(summary.winning_moves);
+        }
+        if position.is_board()
+            && let known @ KnownMoves { is_complete: true, .. } = self.searched_moves(position)?
+        {
+            return Ok(known.bites());
         }
         if self.is_p_hook(position)? == Some(true) {
             return Ok(Vec::new());
@@ -164,10 +172,14 @@ impl Oracle {
         Lookup { solved, archive: self.archive.as_deref(), chunk: self.chunk.borrow_mut() }
     }
 
-    /// A hook is what a first move leaves, so a board's summary settles it.
+    /// A hook is what a first move leaves, so a board's summary settles it, or a shape's.
     fn is_p_hook(&self, position: &Position) -> Result<Option<bool>> {
-        let Some((board, bite)) = Hook::of(position).map(Hook::first_move) else { return Ok(None) };
-        Ok(self.board(board)?.map(|summary| summary.winning_moves.contains(&bite)))
+        let Some(hook) = Hook::of(position) else { return Ok(None) };
+        let (board, bite) = hook.first_move();
+        match self.board(board)? {
+            Some(summary) => Ok(Some(summary.winning_moves.contains(&bite))),
+            None => Ok(self.searched()?.is_p(hook)),
+        }
     }
 
     /// A strip in memory that settles the position.

@@ -6,18 +6,20 @@ use super::Merged;
 use super::source::Source;
 use crate::fault::{Fault, Result};
 use crate::rank::Strip;
-use crate::store::{FinishedShape, Store, record_shape};
+use crate::store::{FinishedShape, Store, record_shapes};
 
 /// A new shape comes in as a summary, until the target is seen to hold its positions.
 pub(super) fn fold(target: &Store, source: &Source, run_ids: &BTreeMap<i64, i64>, merged: &mut Merged) -> Result<()> {
+    let mut shapes = Vec::new();
     for shape in &source.shapes {
         let no_run =
             || source.store.edited(&format!("the row of {:#} in the table shapes has no run", shape.verdicts.shape));
         let run_id = *run_ids.get(&shape.run_id).ok_or_else(no_run)?;
         let is_new = target.finished_shape(&shape.verdicts.shape)?.is_none();
         *(if is_new { &mut merged.shapes_added } else { &mut merged.shapes_compared }) += 1;
-        record_shape(target, &FinishedShape { run_id, has_positions: false, ..shape.clone() })?;
+        shapes.push(FinishedShape { run_id, has_positions: false, ..shape.clone() });
     }
+    record_shapes(target, &shapes)?;
     // Each new shape has met the boards, but the new boards have not met the old shapes.
     for FinishedShape { verdicts, .. } in target.shapes()? {
         if let Some((board, bite)) = verdicts.conflict_with_boards(&source.boards).map(|hook| hook.first_move()) {
@@ -32,7 +34,7 @@ pub(super) fn fold(target: &Store, source: &Source, run_ids: &BTreeMap<i64, i64>
 
 /// Records each shape whose positions are stored once more, from the tallies of those.
 pub(super) fn note_positions(target: &Store) -> Result<()> {
-    let layouts = target.layouts()?;
+    let (layouts, mut tallied) = (target.layouts()?, Vec::new());
     for finished in target.shapes()?.into_iter().filter(|finished| !finished.has_positions) {
         let shape = &finished.verdicts.shape;
         for turned in [shape.clone(), shape.transposed()] {
@@ -41,9 +43,9 @@ pub(super) fn note_positions(target: &Store) -> Result<()> {
                 .filter(|(layout, width)| *width >= turned.width() && layout.outline(turned.width()) == turned.rows());
             for (layout, _) in holding {
                 let strip = Strip::of(layout.clone(), turned.width());
-                record_shape(target, &target.tallied_shape(shape, &strip, finished.run_id)?)?;
+                tallied.push(target.tallied_shape(shape, &strip, finished.run_id)?);
             }
         }
     }
-    Ok(())
+    record_shapes(target, &tallied)
 }

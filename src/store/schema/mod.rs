@@ -11,7 +11,8 @@ const PAGE_BYTES: i32 = 16384;
 
 /// What each format adds to the one before it. A new file is made by the same steps as an old one is
 /// migrated by, so the two cannot differ. The steps of a released format never change.
-const STEPS: [&[&str]; 2] = [&[include_str!("1-boards.sql")], &[include_str!("2-shapes.sql")]];
+const STEPS: [&[&str]; 2] =
+    [&[include_str!("1-boards.sql")], &[include_str!("2-shapes.sql"), include_str!("2-known.sql")]];
 pub(super) const FORMAT: i32 = STEPS.len() as i32;
 
 pub(super) fn create(db: &Connection) -> Result<()> {
@@ -20,6 +21,25 @@ pub(super) fn create(db: &Connection) -> Result<()> {
     ))?;
     STEPS.concat().iter().try_for_each(|step| db.execute_batch(step))?;
     Ok(db.execute_batch(&format!("PRAGMA user_version = {FORMAT}; COMMIT"))?)
+}
+
+/// Lets a reader of an earlier format ask about the later tables and views, by making temporary ones that are empty.
+pub(super) fn stand_in_for_later_formats(db: &Connection) -> Result<()> {
+    let format: i32 = db.query_row("PRAGMA main.user_version", [], |row| row.get(0))?;
+    if format >= FORMAT {
+        return Ok(());
+    }
+    let later = Connection::open_in_memory()?;
+    STEPS[format as usize..].concat().iter().try_for_each(|step| later.execute_batch(step))?;
+    let mut objects = later.prepare("SELECT name, sql FROM sqlite_master WHERE type IN ('table', 'view')")?;
+    let mut is_taken = db.prepare("SELECT 1 FROM main.sqlite_master WHERE name = ? COLLATE NOCASE")?;
+    for object in objects.query_map([], |row| <(String, String)>::try_from(row))? {
+        let (name, sql) = object?;
+        if !is_taken.exists([name])? {
+            db.execute_batch(&sql.replacen("CREATE", "CREATE TEMP", 1))?;
+        }
+    }
+    Ok(())
 }
 
 impl Store {

@@ -1,0 +1,98 @@
+//! The moves that the finished shapes prove.
+//!
+//! Commands take them from the checksummed verdicts. The table `searched_moves` is a copy for SQL, which is checked.
+
+use std::collections::BTreeSet;
+
+use rusqlite::types::Value;
+
+use super::Store;
+use crate::fault::{Fault, Result};
+use crate::game::{Known, Searched, Summaries};
+
+/// A row of `searched_moves`: five numbers and the hook.
+type Row = ([i64; 5], String);
+
+fn rows_of(known: &Known) -> BTreeSet<Row> {
+    let rows = known.iter().flat_map(|(board, list)| {
+        list.moves.iter().map(|it| {
+            let numbers = [board.height(), board.width(), it.bite.row, it.bite.col, list.is_complete.into()];
+            (numbers.map(i64::from), it.hook.clone().unwrap_or_default())
+        })
+    });
+    rows.collect()
+}
+
+impl Store {
+    /// What the finished shapes prove.
+    pub(crate) fn searched(&self) -> Result<Searched> {
+        Ok(Searched::new(self.shapes()?.into_iter().map(|shape| shape.verdicts)))
+    }
+
+    /// The boards that have a proved move, and are not among the finished ones.
+    pub(crate) fn searched_boards(&self, finished: &Summaries) -> Result<Known> {
+        let mut known = self.checked_known()?;
+        for (board, list) in &known {
+            let Some(truth) = finished.get(board).map(|summary| &summary.winning_moves) else { continue };
+            if let Some(denied) = list.moves.iter().find(|known| !truth.contains(&known.bite)) {
+                let (file, hook) = (self.path.display(), denied.hook.as_deref().unwrap_or_default());
+                return Err(Fault::Disagreement(format!(
+                    "in {file}, the shape {hook} and the board {board} disagree on whether {} wins",
+                    denied.bite
+                )));
+            }
+        }
+        known.retain(|board, _| !finished.contains_key(board));
+        Ok(known)
+    }
+
+    /// Every board on which the shapes prove a move. It fails unless `searched_moves` says just the same.
+    pub(crate) fn checked_known(&self) -> Result<Known> {
+        self.at_one_moment(|| {
+            if self.format()? < 2 {
+                return Ok(Known::new());
+            }
+            let known = self.searched()?.known();
+            let board = match self.searched_rows()? {
+                Some(stored) => match stored.symmetric_difference(&rows_of(&known)).next() {
+                    Some(([height, width, ..], _)) => format!(" on {height}x{width}"),
+                    None => return Ok(known),
+                },
+                None => String::new(),
+            };
+            Err(self.edited(&format!("the tables searched_moves and shape_verdicts disagree{board}")))
+        })
+    }
+
+    /// `None` if a value has the wrong type.
+    fn searched_rows(&self) -> Result<Option<BTreeSet<Row>>> {
+        let mut query = self
+            .db
+            .prepare_cached("SELECT height, width, bite_row, bite_col, complete, hook FROM main.searched_moves")?;
+        let read = |row: &rusqlite::Row| -> rusqlite::Result<Row> {
+            Ok(([row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?, row.get(4)?], row.get(5)?))
+        };
+        Ok(query.query_map([], |row| Ok(read(row).ok()))?.collect::<Result<_, _>>()?)
+    }
+}
+
+/// Makes `searched_moves` say what the shapes prove, whatever it said before.
+pub(crate) fn write_searched_moves(store: &Store, searched: &Searched) -> Result<()> {
+    let (wanted, stored) = (rows_of(&searched.known()), store.searched_rows()?);
+    if stored.is_none() {
+        store.db.execute("DELETE FROM main.searched_moves", [])?;
+    }
+    let stored = stored.unwrap_or_default();
+    let mut delete = store
+        .db
+        .prepare_cached("DELETE FROM main.searched_moves WHERE (height, width, bite_row, bite_col) = (?, ?, ?, ?)")?;
+    for (numbers, _) in stored.difference(&wanted) {
+        delete.execute(rusqlite::params_from_iter(&numbers[..4]))?;
+    }
+    let mut insert = store.db.prepare_cached("INSERT INTO main.searched_moves VALUES (?, ?, ?, ?, ?, ?)")?;
+    for (numbers, hook) in wanted.difference(&stored) {
+        insert
+            .execute(rusqlite::params_from_iter(numbers.map(Value::from).into_iter().chain([hook.clone().into()])))?;
+    }
+    Ok(())
+}
