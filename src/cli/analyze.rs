@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 
-use super::shared::advice::worded;
+use super::shared::advice::{limit_word, worded};
 use super::shared::console;
 use super::shared::input::{self, PositionFile, Text};
 use super::shared::options::ConventionArgs;
 use super::{Context, Exit};
 use crate::fault::{Fault, Result};
+use crate::game::KnownMoves;
 use crate::report::table::{Cell, Column, Format, Style, TableWriter};
 use crate::report::{Convention, diagram};
 use crate::tablebase::Oracle;
@@ -25,7 +26,8 @@ const MOST_EXPLANATIONS: u64 = 10;
 /// A position is its row lengths, longest first. It is P if the player to move loses, and N if that
 /// player wins. The answer comes from the census, from a proved strategy (one row, two rows, hooks
 /// and squares), or from solving a small position on the spot. What none of these settles is
-/// reported as not solved, with the command that would solve it, and the exit code is 1.
+/// reported as not solved, with the command that would solve it, and the exit code is 1. Any
+/// bites that a search has proved to win are still given, as a list that may be incomplete.
 ///
 /// A position may have up to 1,000,000 rows and as many columns.
 #[derive(Debug, clap::Args)]
@@ -68,6 +70,8 @@ struct Answer {
     outcome: Option<Outcome>,
     /// All of them, or why they are not known.
     moves: Result<Vec<Bite>, String>,
+    /// Those that solved shapes prove, unless the census answers in full.
+    searched: KnownMoves,
 }
 
 impl Analyze {
@@ -109,8 +113,9 @@ impl Analyze {
                 });
             }
         };
-        let columns = ["position", "outcome", "winning_moves"].map(Column::new);
-        let mut table = TableWriter::new(out, Style::new(format), columns.into())?;
+        let known = (format == Format::Json).then_some(["known_winning_moves", "proved_by"]).into_iter().flatten();
+        let columns = ["position", "outcome", "winning_moves"].into_iter().chain(known).map(Column::new);
+        let mut table = TableWriter::new(out, Style::new(format), columns.collect())?;
         for answer in answers {
             table.row(answer?.cells(format))?;
         }
@@ -121,38 +126,58 @@ impl Analyze {
 impl Answer {
     fn of(position: Position, oracle: &Oracle) -> Result<Self> {
         let moves = unless_unsolved(oracle.winning_moves(&position))?;
+        let may_be_searched =
+            moves.is_err() || position.is_board() && oracle.board(Board::around(&position))?.is_none();
+        let searched = if may_be_searched { oracle.searched_moves(&position)? } else { KnownMoves::default() };
         let outcome = match &moves {
             Ok(moves) => Some(if moves.is_empty() { Outcome::P } else { Outcome::N }),
+            Err(_) if !searched.moves.is_empty() => Some(Outcome::N),
             Err(_) => unless_unsolved(oracle.outcome(&position))?.ok(),
         };
-        Ok(Self { position, outcome, moves })
+        Ok(Self { position, outcome, moves, searched })
     }
 
-    fn cells(&self, format: Format) -> [Cell; 3] {
+    fn known(&self) -> Vec<Bite> {
+        self.moves.clone().unwrap_or_else(|_| self.searched.bites())
+    }
+
+    fn cells(&self, format: Format) -> Vec<Cell> {
         let rows = self.position.to_string();
-        [
+        let mut cells = vec![
             if format == Format::Json { Cell::Json(format!("[{rows}]")) } else { Cell::Text(rows) },
             self.outcome.map_or(Cell::Null, |outcome| Cell::Text(outcome.to_string())),
             self.moves.as_ref().map_or(Cell::Null, |moves| Cell::bites(moves)),
-        ]
+        ];
+        if format == Format::Json {
+            let hooks: Vec<_> = self.known().into_iter().map(|bite| self.searched.hook_of(bite)).collect();
+            let proved_by = hooks.iter().any(Option::is_some).then(|| serde_json::json!(hooks).to_string());
+            cells.extend([Cell::bites(&self.known()), proved_by.map_or(Cell::Null, Cell::Json)]);
+        }
+        cells
     }
 
     fn prose(&self, convention: Convention) -> String {
         let verdict = match (self.outcome, &self.moves) {
             (None, _) => "is not solved.",
             (Some(Outcome::P), _) => "is a P-position: the player to move loses.",
-            (Some(Outcome::N), Ok(_)) => "is an N-position: the player to move wins.",
-            (Some(Outcome::N), Err(_)) => {
-                "is an N-position: the player to move wins. Its winning bites are not solved."
+            (Some(Outcome::N), _) if self.moves.is_ok() || !self.searched.moves.is_empty() => {
+                "is an N-position: the player to move wins."
             }
+            (Some(Outcome::N), _) => "is an N-position: the player to move wins. Its winning bites are not solved.",
         };
         let mut text = format!("{} {verdict}\n", name(&self.position));
-        // A diagram with no bite marked would look like a P-position.
-        let Ok(moves) = &self.moves else { return text };
-        for (&bite, left) in moves.iter().filter_map(|bite| Some((bite, self.position.after(*bite)?))) {
-            text += &format!("The bite {} wins, and leaves {}.\n", convention.name(bite, &self.position), name(&left));
+        for (bite, left) in self.known().into_iter().filter_map(|bite| Some((bite, self.position.after(bite)?))) {
+            let proof =
+                self.searched.hook_of(bite).map(|hook| format!(" `chomp enumerate {}` proves it.", limit_word(hook)));
+            let (bite, left) = (convention.name(bite, &self.position), name(&left));
+            text += &format!("The bite {bite} wins, and leaves {left}.{}\n", proof.unwrap_or_default());
         }
-        format!("{text}\n{}", diagram(&self.position, moves, convention))
+        // A diagram would pass for the whole answer.
+        match &self.moves {
+            Ok(moves) => format!("{text}\n{}", diagram(&self.position, moves, convention)),
+            Err(_) if self.searched.moves.is_empty() => text,
+            Err(_) => text + "There may be other winning moves.\n",
+        }
     }
 }
 

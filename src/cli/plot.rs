@@ -4,10 +4,10 @@ use super::Context;
 use super::shared::args::RegionArgs;
 use super::shared::console;
 use super::shared::options::{ConventionArgs, FigureArgs};
-use super::shared::publishing::publish;
+use super::shared::publishing::{publish, publish_with_searched};
 use crate::fault::{Fault, Result};
 use crate::report::figure::Drawing;
-use crate::report::{Selection, plot};
+use crate::report::{Coverage, Selection, plot};
 
 /// Plot the winning first moves of many boards
 #[derive(Debug, clap::Args)]
@@ -36,7 +36,7 @@ Examples:
   chomp plot tracks 4x300 --format tikz --standalone > tracks.tex
   chomp plot bites --format tikz --width 8cm --label fig:bites
 
-With no limit, a plot covers every finished board.";
+With no limit, a plot covers every finished board. The map shows searched boards too.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum Kind {
@@ -63,7 +63,7 @@ impl Plot {
         if self.height.is_some() && self.kind != Kind::Tracks {
             return Err(Fault::Input("--height is for tracks; other plots take a limit such as 4x300".into()));
         }
-        let region = self.region.region()?;
+        let region = if self.kind == Kind::Map { None } else { self.region.region()? };
         // `plot tracks 4x300` is surely about four rows.
         let named_height = region.as_ref().filter(|it| it.corners().len() == 1).map(|it| it.max_height().max(2));
         let format = match self.format {
@@ -72,7 +72,7 @@ impl Plot {
             Format::Typ => Drawing::Typst,
         };
         let presentation = self.figure.presentation(format, false, false)?;
-        publish(context, region, Selection::All, |coverage| {
+        let write = |coverage: &Coverage| {
             let height = self.height.or(named_height).unwrap_or(plot::default_height(coverage));
             console::print(presentation.write(|space| {
                 let chart = match self.kind {
@@ -82,6 +82,10 @@ impl Plot {
                 };
                 Ok(vec![chart.canvas])
             })?)
-        })
+        };
+        match self.kind {
+            Kind::Map => publish_with_searched(context, &self.region, write),
+            Kind::Bites | Kind::Tracks => publish(context, region, Selection::All, write),
+        }
     }
 }

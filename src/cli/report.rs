@@ -7,9 +7,9 @@ use super::Context;
 use super::shared::args::RegionArgs;
 use super::shared::console;
 use super::shared::options::ConventionArgs;
-use super::shared::publishing::{oracle, publish};
+use super::shared::publishing::{oracle, publish_with_searched};
 use crate::fault::{Fault, Result};
-use crate::report::{Selection, page, replace_file};
+use crate::report::{page, replace_file};
 
 /// Write one HTML page with the winning moves, the plots and a board to play on
 #[derive(Debug, clap::Args)]
@@ -29,14 +29,14 @@ Examples:
   chomp report --out census.html
   chomp report 10x42 --out census.html --poison bottom-left
 
-With no limit, the page covers every finished board. It works offline.";
+With no limit, the page covers every finished or searched board. It works offline.";
 
 impl Report {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         if fs::canonicalize(&self.out).is_ok_and(|out| fs::canonicalize(&context.db).is_ok_and(|db| db == out)) {
             return Err(Fault::Input("--out names the database itself; name a page such as census.html".into()));
         }
-        publish(context, self.region.region()?, Selection::All, |coverage| {
+        publish_with_searched(context, &self.region, |coverage| {
             let html = page::html(coverage, &oracle(context)?, self.conventions.convention())?;
             replace_file(&self.out, |out| out.write_all(html.as_bytes()).map_err(Fault::output))?;
             console::say(format_args!("wrote {}", self.out.display()));

@@ -82,6 +82,12 @@ fn text(status: &status::Status, database: &Path) -> String {
         "shapes",
         (status.shapes > 0).then(|| format!("{} finished, in the table shapes", words::count(status.shapes))),
     );
+    if !status.searched.is_empty() {
+        let [boards, several] = [status.searched.len() as u64, searched_with_several(status)];
+        let (boards, several) = (words::counted(boards, "unfinished board"), words::count(several));
+        sheet
+            .add("searched", [format!("{boards} with a proved move, {several} with several; see `chomp table known`")]);
+    }
     let boards = status.strips.iter().map(|strip| strip_line(format!("{}x{}", strip.height, strip.width), strip));
     let shapes = status.shape_strips.iter().map(|(layout, strip)| strip_line(shape_name(layout, strip), strip));
     sheet.add("positions", boards.chain(shapes));
@@ -92,6 +98,10 @@ fn text(status: &status::Status, database: &Path) -> String {
     }
     run.inspect(|run| describe_run(&mut sheet, run));
     sheet.0
+}
+
+fn searched_with_several(status: &status::Status) -> u64 {
+    status.searched.values().filter(|known| known.moves.len() > 1).count() as u64
 }
 
 fn within(boards: &str, corners: &[Board]) -> Vec<String> {
@@ -192,6 +202,8 @@ fn object(status: &status::Status, database: &Path) -> Value {
         "n_runs": status.runs,
         "last_run": status.last_run.as_ref().map(run_object),
         "n_shapes": status.shapes,
+        "n_searched": status.searched.len(),
+        "n_searched_with_several": searched_with_several(status),
         "shape_strips": status.shape_strips.iter().map(shape_strip).collect::<Value>(),
     })
 }

@@ -6,10 +6,10 @@ use super::Context;
 use super::shared::args::RegionArgs;
 use super::shared::console;
 use super::shared::options::{ConventionArgs, TableArgs};
-use super::shared::publishing::{oracle, publish};
+use super::shared::publishing::{finished_and_searched, oracle, publish};
 use crate::fault::{Fault, Result};
 use crate::report::Selection;
-use crate::report::kinds::{BoardTable, write_p_positions, write_replies};
+use crate::report::kinds::{BoardTable, write_known, write_p_positions, write_replies};
 use crate::{Board, Position};
 
 /// Write a table of results, ready for a paper
@@ -29,6 +29,7 @@ const EXAMPLES: &str = "\
 Examples:
   chomp table grid 10 --format tex --label tab:grid
   chomp table multiple --format md --bite size
+  chomp table known 200 --format csv
   chomp table replies 4x5
   chomp table moves 10x42 --only --format tex --width 8cm
   chomp table counts --squares --format bfile
@@ -45,6 +46,8 @@ enum Kind {
     Multiple(BoardArgs),
     /// How many positions, P-positions and winning first moves each board has
     Counts(BoardArgs),
+    /// Every proved winning first move, on finished and searched boards of any size
+    Known(BoardArgs),
     /// The P-positions that fit in a small board
     PPositions {
         /// HEIGHTxWIDTH
@@ -99,6 +102,15 @@ impl Table {
             Kind::Moves(boards) => (BoardTable::Moves, boards),
             Kind::Multiple(boards) => (BoardTable::Multiple, boards),
             Kind::Counts(boards) => (BoardTable::Counts, boards),
+            Kind::Known(boards) => {
+                let (scope, selection) = (boards.region.scope()?, boards.selection()?);
+                let (finished, mut known) = finished_and_searched(context, scope.as_ref())?;
+                known.extend(finished.iter().map(|(&board, summary)| (board, summary.into())));
+                known.retain(|&board, list| selection.admits(board) && !list.moves.is_empty());
+                return console::stream(|out| {
+                    write_known(out, &known, (scope.as_ref(), &selection), convention, style)
+                });
+            }
             Kind::PPositions { board } => {
                 let board: Board = board.join(" ").parse()?;
                 return console::stream(|out| write_p_positions(out, &oracle(context)?, board, style));

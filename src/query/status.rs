@@ -5,7 +5,7 @@ use std::path::Path;
 use rusqlite::OptionalExtension;
 
 use crate::fault::Result;
-use crate::game::maximal;
+use crate::game::{Known, maximal};
 use crate::rank::{Layout, Strip};
 use crate::store::{self, Store, unsigned};
 use crate::{Bite, Board};
@@ -26,6 +26,8 @@ pub(crate) struct Status {
     /// How many shapes are finished, and the strips of those whose positions are stored.
     pub(crate) shapes: u64,
     pub(crate) shape_strips: Vec<(Layout, StripStatus)>,
+    /// The unfinished boards on which those prove a move.
+    pub(crate) searched: Known,
     pub(crate) runs: u64,
     pub(crate) last_run: Option<Run>,
 }
@@ -75,7 +77,10 @@ impl Status {
                 store.layouts()?.into_iter().map(|(layout, width)| Ok((layout.clone(), strip(&store, layout, width)?)));
             let (strips, shape_strips): (Vec<_>, _) =
                 strips.collect::<Result<Vec<_>>>()?.into_iter().partition(|(layout, _)| layout.is_board());
+            let mut searched = store.checked_known()?;
+            searched.retain(|board, _| !solved.iter().any(|&corner| board.fits_in(corner)));
             Ok(Self {
+                searched,
                 bytes: store::bytes_on_disk(path),
                 writer_is_alive,
                 boards: count(&store, "boards")?,

@@ -1,8 +1,10 @@
 //! The boards that a table or plot is about, and which of them are finished.
 
-use super::prose::listed;
+use std::collections::BTreeMap;
+
+use super::prose::{counted, listed};
 use crate::fault::{Fault, Result};
-use crate::game::{Summaries, maximal};
+use crate::game::{Known, Scope, maximal};
 use crate::words::plural;
 use crate::{Board, BoardSummary, Region};
 
@@ -19,7 +21,7 @@ pub(crate) enum Selection {
 }
 
 impl Selection {
-    fn admits(&self, board: Board) -> bool {
+    pub(crate) fn admits(&self, board: Board) -> bool {
         match self {
             Self::All => true,
             Self::Named(boards) => boards.contains(&board),
@@ -27,20 +29,67 @@ impl Selection {
             Self::Height(side) => board.height() == *side || board.width() == *side,
         }
     }
+
+    /// A phrase such as "square boards within $10x42$".
+    pub(super) fn describe(&self, scope: Option<&Scope>) -> String {
+        let all = scope.map_or("boards".into(), all_boards);
+        match self {
+            Self::All => all,
+            Self::Named(boards) if boards.is_empty() => "searched boards".into(),
+            Self::Named(boards) => {
+                let names = listed(boards.iter().map(|board| format!("${board}$")), "and");
+                format!("{} {names}", plural(boards.len() as u64, "board"))
+            }
+            Self::Squares => format!("square {all}"),
+            Self::Height(side) => format!("{all} that have a side of {side}"),
+        }
+    }
+}
+
+fn all_boards(scope: &Scope) -> String {
+    let Some(squares) = scope.max_squares().map(|squares| format!("of at most {squares} squares")) else {
+        return format!("boards within {}", listed(scope.limits().iter().map(|limit| format!("${limit}$")), "or"));
+    };
+    let within = || all_boards(&Scope::new(scope.limits(), None));
+    match scope.limits().len() {
+        0 => format!("boards {squares}"),
+        1 => format!("{} or {squares}", within()),
+        _ => format!("{}, or {squares}", within()),
+    }
+}
+
+/// What a run finds for each board.
+pub(crate) trait Finding {
+    /// What to add to `chomp enumerate` for it.
+    const OPTION: &str;
+    const NONE_YET: &str;
+}
+
+impl Finding for BoardSummary {
+    const OPTION: &str = "";
+    const NONE_YET: &str = "no finished board";
+}
+
+/// A nim-value.
+impl Finding for u32 {
+    const OPTION: &str = " --nim-values";
+    const NONE_YET: &str = "no nim-values";
 }
 
 /// A region, with the results that there are for it.
-pub(crate) struct Coverage<'a> {
+pub(crate) struct Coverage<'a, T = BoardSummary> {
     region: Region,
     selection: Selection,
-    summaries: &'a Summaries,
+    summaries: &'a BTreeMap<Board, T>,
     /// The finished boards of the region, by height and then width.
-    finished: Vec<(Board, &'a BoardSummary)>,
+    finished: Vec<(Board, &'a T)>,
     unfinished: usize,
+    /// Boards that are not finished, but have proved moves. They may lie outside the region.
+    searched: Known,
 }
 
-impl<'a> Coverage<'a> {
-    pub(crate) fn new(region: Region, summaries: &'a Summaries) -> Self {
+impl<'a, T: Finding> Coverage<'a, T> {
+    pub(crate) fn new(region: Region, summaries: &'a BTreeMap<Board, T>) -> Self {
         let finished = summaries.iter().map(|(&board, summary)| (board, summary));
         let finished: Vec<_> = finished.filter(|&(board, _)| region.contains(board)).collect();
         Self {
@@ -49,7 +98,22 @@ impl<'a> Coverage<'a> {
             selection: Selection::All,
             summaries,
             finished,
+            searched: Known::new(),
         }
+    }
+
+    /// No board at all, for a census that has only searched ones.
+    pub(crate) fn nothing(summaries: &'a BTreeMap<Board, T>) -> Result<Self> {
+        let whole = Self::new(Region::new(&[Board::of(1, 1)], None)?, summaries);
+        Ok(Self { selection: Selection::Named(Vec::new()), finished: Vec::new(), unfinished: 0, ..whole })
+    }
+
+    pub(crate) fn with_searched(self, searched: Known) -> Self {
+        Self { searched, ..self }
+    }
+
+    pub(super) fn searched(&self) -> &Known {
+        &self.searched
     }
 
     /// The same for some of the boards.
@@ -86,9 +150,13 @@ impl<'a> Coverage<'a> {
     }
 
     /// All that is finished, as the region with the shortest name.
-    pub(crate) fn everything(summaries: &'a Summaries) -> Result<Self> {
+    pub(crate) fn everything(summaries: &'a BTreeMap<Board, T>) -> Result<Self> {
         if summaries.is_empty() {
-            return Err(Fault::NotSolved("the database has no finished board yet; run `chomp enumerate`".into()));
+            return Err(Fault::NotSolved(format!(
+                "the database has {} yet; run `chomp enumerate{}`",
+                T::NONE_YET,
+                T::OPTION
+            )));
         }
         let corners = maximal(summaries.keys().copied());
         let has_all_of = |squares: &u32| {
@@ -109,12 +177,12 @@ impl<'a> Coverage<'a> {
         &self.region
     }
 
-    pub(super) fn finished(&self) -> &[(Board, &'a BoardSummary)] {
+    pub(super) fn finished(&self) -> &[(Board, &'a T)] {
         &self.finished
     }
 
     /// The result for a finished board of the region, with height <= width.
-    pub(super) fn get(&self, board: Board) -> Option<&'a BoardSummary> {
+    pub(super) fn get(&self, board: Board) -> Option<&'a T> {
         self.summaries.get(&board).filter(|_| self.wants(board))
     }
 
@@ -133,7 +201,7 @@ impl<'a> Coverage<'a> {
         if self.is_complete() {
             return Ok(());
         }
-        Err(Fault::NotSolved(format!("{}; run `chomp enumerate {}`", self.shortfall(), self.region)))
+        Err(Fault::NotSolved(format!("{}; run `chomp enumerate {}{}`", self.shortfall(), self.region, T::OPTION)))
     }
 
     fn shortfall(&self) -> String {
@@ -143,23 +211,19 @@ impl<'a> Coverage<'a> {
 
     /// "boards within $10x42$ or of at most 100 squares".
     pub(super) fn boards(&self) -> String {
-        match &self.selection {
-            Selection::All => self.all_boards(),
-            Selection::Named(boards) => {
-                let names = listed(boards.iter().map(|board| format!("${board}$")), "and");
-                format!("{} {names}", plural(boards.len() as u64, "board"))
-            }
-            Selection::Squares => format!("square {}", self.all_boards()),
-            Selection::Height(side) => format!("{} that have a side of {side}", self.all_boards()),
-        }
+        self.selection.describe(Some(&self.region.scope()))
     }
 
-    fn all_boards(&self) -> String {
-        let phrase = self.region.describe();
-        let Some(limits) = phrase.strip_prefix("within ") else { return format!("boards {phrase}") };
-        let (limits, squares) = limits.split_at(limits.find(" or ").unwrap_or(limits.len()));
-        let comma = if limits.contains(',') && !squares.is_empty() { "," } else { "" };
-        format!("boards within {}{comma}{squares}", listed(limits.split(", ").map(|limit| format!("${limit}$")), "or"))
+    /// A sentence, after a space, if there are searched boards.
+    pub(super) fn searched_note(&self) -> String {
+        let incomplete = self.searched.values().filter(|known| !known.is_complete).count();
+        match self.searched.len() {
+            0 => String::new(),
+            count => format!(
+                " It has {} with moves proved by hooks, of which {incomplete} may have more.",
+                counted(count, "searched board")
+            ),
+        }
     }
 
     /// A sentence, after a space, if some boards are unfinished.

@@ -35,7 +35,11 @@ fn thousands_of_positions_equal_the_definition_inside_and_outside_the_database()
         for (position, answer) in positions.iter().zip(answers) {
             let moves: Vec<_> = winning_moves(position, &mut known).iter().map(|bite| [bite.row, bite.col]).collect();
             let outcome = if moves.is_empty() { "P" } else { "N" };
-            assert_eq!(answer, json!({"position": position.rows(), "outcome": outcome, "winning_moves": moves}));
+            let rows = position.rows();
+            assert_eq!(
+                answer,
+                json!({"position": rows, "outcome": outcome, "winning_moves": moves, "known_winning_moves": moves, "proved_by": null})
+            );
         }
     }
 }
@@ -66,7 +70,7 @@ fn the_formats_and_conventions_are_as_promised() {
     let folder = Folder::new();
     assert_eq!(
         folder.ok("analyze 4x5 --format json --index 0"),
-        "{\"position\":[5,5,5,5],\"outcome\":\"N\",\"winning_moves\":[[3,3]]}\n"
+        "{\"position\":[5,5,5,5],\"outcome\":\"N\",\"winning_moves\":[[3,3]],\"known_winning_moves\":[[3,3]],\"proved_by\":null}\n"
     );
     assert_eq!(folder.ok("analyze 5 5 2 2 --format csv"), "position,outcome,winning_moves\n\"5,5,2,2\",P,[]\n");
     assert!(folder.ok("analyze 4x5 --index 0").contains("The bite (2,2) wins, and leaves 5,5,2,2."));

@@ -12,6 +12,7 @@ mod enumerate;
 mod export;
 mod frontier;
 mod help;
+mod known_moves;
 mod layout;
 mod manual_figures;
 mod manual_pages;

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::console;
-use crate::fault::Result;
-use crate::game::TIMES;
+use crate::fault::{Fault, Result};
+use crate::game::{Scope, TIMES};
 use crate::store::Journal;
 use crate::{Board, Position, Region};
 
@@ -26,6 +26,15 @@ impl RegionArgs {
             return Ok(None);
         }
         Region::checked(&self.boards()?, self.max_squares).map(Some)
+    }
+
+    /// The same boards, whatever their size.
+    pub(in crate::cli) fn scope(&self) -> Result<Option<Scope>> {
+        if self.max_squares == Some(0) {
+            return Err(Fault::Input("--max-squares must be at least 1".into()));
+        }
+        let is_named = !self.limits.is_empty() || self.max_squares.is_some();
+        is_named.then(|| Ok(Scope::new(&self.boards()?, self.max_squares))).transpose()
     }
 
     /// The limits as they were named.

@@ -1,9 +1,10 @@
 //! What the commands that make tables, figures and teaching material read.
 
+use super::args::RegionArgs;
 use crate::Region;
 use crate::cli::Context;
 use crate::fault::Result;
-use crate::game::Summaries;
+use crate::game::{Known, Scope, Summaries};
 use crate::report::{Coverage, Selection};
 use crate::store::Store;
 use crate::tablebase::Oracle;
@@ -27,6 +28,41 @@ pub(in crate::cli) fn publish(
         None => Coverage::everything(&summaries)?,
     }
     .narrowed(selection)?;
+    write(&coverage)?;
+    coverage.require_complete()
+}
+
+/// The finished boards of the scope, and its other boards that have a proved move. No scope means every board.
+pub(in crate::cli) fn finished_and_searched(context: &Context, scope: Option<&Scope>) -> Result<(Summaries, Known)> {
+    let store = Store::open(&context.db)?;
+    store.at_one_moment(|| {
+        let mut finished = store.summaries()?;
+        let mut searched = store.searched_boards(&finished)?;
+        if let Some(scope) = scope {
+            finished.retain(|&board, _| scope.contains(board));
+            searched.retain(|&board, _| scope.contains(board));
+        }
+        Ok((finished, searched))
+    })
+}
+
+/// As `publish`, with the searched boards too. If there are any, the limits may be too large for a region: they
+/// then stand for what is known within them.
+pub(in crate::cli) fn publish_with_searched(
+    context: &Context,
+    limits: &RegionArgs,
+    write: impl FnOnce(&Coverage) -> Result<()>,
+) -> Result<()> {
+    let found = limits.scope().and_then(|scope| finished_and_searched(context, scope.as_ref()));
+    let has_searched = found.as_ref().is_ok_and(|(_, searched)| !searched.is_empty());
+    let region = if has_searched { limits.region().unwrap_or(None) } else { limits.region()? };
+    let (finished, searched) = found?;
+    let coverage = match region {
+        Some(region) => Coverage::new(region, &finished),
+        None if has_searched && finished.is_empty() => Coverage::nothing(&finished)?,
+        None => Coverage::everything(&finished)?,
+    }
+    .with_searched(searched);
     write(&coverage)?;
     coverage.require_complete()
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use super::grid::{write_grid, write_sequence};
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
 use crate::report::table::{Cell, Column, Format, Style, TableWriter};
 use crate::report::{Convention, Coverage, prose};
 use crate::{Board, BoardSummary};
@@ -28,11 +28,7 @@ impl BoardTable {
         if style.format == Format::Bfile {
             return match self {
                 Self::Counts => write_sequence(out, coverage, style, |board| Some(coverage.get(board)?.p_positions)),
-                _ => Err(Fault::Input(
-                    "a table of moves is no sequence of numbers; write counts or nim-values as a b-file, \
-                     or choose two columns with `chomp sql`"
-                        .into(),
-                )),
+                _ => Err(super::no_sequence()),
             };
         }
         let style = style.described(self.caption(coverage, convention));

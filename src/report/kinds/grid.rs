@@ -5,16 +5,16 @@ use std::io::Write;
 
 use crate::Board;
 use crate::fault::Result;
-use crate::report::Coverage;
+use crate::report::coverage::{Coverage, Finding};
 use crate::report::table::{Cell, Column, Style, TableWriter, write_matrix};
 
 /// A run that stopped far short of its limit should not fill pages with question marks.
 const MOST_UNSOLVED_COLUMNS: u32 = 32;
 
 /// `value` is `None` for an unsolved board.
-pub(super) fn write_grid(
+pub(super) fn write_grid<T: Finding>(
     out: &mut dyn Write,
-    coverage: &Coverage,
+    coverage: &Coverage<T>,
     style: Style,
     value: impl Fn(Board) -> Option<Cell>,
 ) -> Result<()> {
@@ -36,9 +36,9 @@ pub(super) fn write_grid(
 }
 
 /// The same values as a b-file. Nothing is written unless every board is solved.
-pub(super) fn write_sequence(
+pub(super) fn write_sequence<T: Finding>(
     out: &mut dyn Write,
-    coverage: &Coverage,
+    coverage: &Coverage<T>,
     style: Style,
     term: impl Fn(Board) -> Option<u64>,
 ) -> Result<()> {

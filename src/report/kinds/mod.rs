@@ -2,8 +2,20 @@
 
 mod boards;
 mod grid;
+mod known;
 mod positions;
 
 pub(crate) use boards::BoardTable;
+pub(crate) use known::write_known;
 pub(super) use positions::p_positions;
 pub(crate) use positions::{write_p_positions, write_replies};
+
+use crate::fault::Fault;
+
+fn no_sequence() -> Fault {
+    Fault::Input(
+        "a table of moves is no sequence of numbers; write counts or nim-values as a b-file, \
+         or choose two columns with `chomp sql`"
+            .into(),
+    )
+}

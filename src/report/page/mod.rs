@@ -2,12 +2,15 @@
 
 mod plots;
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::kinds::p_positions;
 use super::prose::{Markup, counted};
 use super::{Convention, Corner, Coverage, Naming};
 use crate::fault::Result;
+use crate::game::KnownMove;
 use crate::tablebase::Oracle;
 use crate::{Board, Position};
 
@@ -33,9 +36,12 @@ const SCRIPTS: [&str; 13] = [
 
 /// Needs only summaries: the oracle solves the playable board on the spot if it must.
 pub(crate) fn html(coverage: &Coverage, oracle: &Oracle, convention: Convention) -> Result<String> {
+    let (searched, hooks) = searched(coverage);
     let data = json!({
         "rows": (1..=coverage.region().max_height()).map(|height| row(coverage, height)).collect::<Vec<_>>(),
-        "searched": [], "hooks": [], "nimValues": [],
+        "searched": searched,
+        "hooks": hooks,
+        "nimValues": [],
         "playable": [PLAYABLE.height(), PLAYABLE.width()],
         "losing": p_positions(oracle, PLAYABLE)?.iter().map(digits).collect::<Vec<_>>().join(" "),
         "poisonAtTop": convention.poison == Corner::TopLeft,
@@ -45,10 +51,11 @@ pub(crate) fn html(coverage: &Coverage, oracle: &Oracle, convention: Convention)
     let several = coverage.finished().iter().filter(|(_, summary)| summary.winning_moves.len() > 1).count();
     let summary = format!(
         "The winning first moves of the {}. This page holds {} with height at most width, {several} of them with \
-         several winning moves.{}",
+         several winning moves.{}{}",
         coverage.boards(),
         counted(coverage.finished().len(), "board"),
-        coverage.caveat()
+        coverage.caveat(),
+        coverage.searched_note()
     );
     let fields = [
         ("style", include_str!("page.css").to_owned()),
@@ -59,7 +66,7 @@ pub(crate) fn html(coverage: &Coverage, oracle: &Oracle, convention: Convention)
         ("bites", plots::bites(coverage, convention)),
         ("tracks", plots::tracks(coverage)?),
         ("unless tracks", hidden_unless(coverage.extent().0 >= 2)),
-        ("unless searched", hidden_unless(false)),
+        ("unless searched", hidden_unless(!coverage.searched().is_empty())),
         ("unless nim-values", hidden_unless(false)),
         ("version", env!("CARGO_PKG_VERSION").to_owned()),
         ("data", data.to_string()),
@@ -81,6 +88,21 @@ fn row(coverage: &Coverage, height: u32) -> Vec<Value> {
         Some(moves.iter().flat_map(|bite| [bite.row, bite.col]).collect::<Vec<_>>())
     };
     (height..=coverage.region().width_at(height)).map(|width| json!(bites(width))).collect()
+}
+
+/// Each searched board as its sides, whether its list is complete, and its bites, each with an index into the hooks.
+fn searched<'a>(coverage: &'a Coverage) -> (Vec<Value>, Vec<&'a str>) {
+    let moves = coverage.searched().values().flat_map(|known| &known.moves);
+    let hooks: Vec<&str> =
+        moves.filter_map(|known| known.hook.as_deref()).collect::<BTreeSet<_>>().into_iter().collect();
+    let proof = |KnownMove { bite, hook }: &KnownMove| {
+        json!([bite.row, bite.col, hook.as_deref().and_then(|hook| hooks.binary_search(&hook).ok())])
+    };
+    let boards = coverage.searched().iter().map(|(board, known)| {
+        let head = [board.height(), board.width(), known.is_complete.into()].map(Value::from);
+        head.into_iter().chain(known.moves.iter().map(proof)).collect()
+    });
+    (boards.collect(), hooks)
 }
 
 fn digits(position: &Position) -> String {

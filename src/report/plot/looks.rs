@@ -10,12 +10,18 @@ pub(super) const TWO_MOVES: Look = (Marker::Disc, Colour::BLUE);
 pub(super) const THREE_MOVES: Look = (Marker::Triangle, Colour::VERMILION);
 pub(super) const MORE_MOVES: Look = (Marker::Star, Colour::BLACK);
 
+/// Searched boards, which may have more.
+pub(super) const TWO_KNOWN: Look = (Marker::Wedge, BROWN);
+pub(super) const MORE_KNOWN: Look = (Marker::Diamond, BROWN);
+const BROWN: Colour = Colour::Fixed(0x6b3a00);
+
 /// Winning bites.
 pub(super) const BY_THEOREM: Look = (Marker::Square, Colour::GREY);
 pub(super) const ONLY_MOVE: Look = (Marker::Disc, Colour::GREEN);
 pub(super) const ONE_OF_SEVERAL: Look = (Marker::Diamond, Colour::PURPLE);
 
-const TAKEN: [Look; 7] = [NO_MOVE, TWO_MOVES, THREE_MOVES, MORE_MOVES, BY_THEOREM, ONLY_MOVE, ONE_OF_SEVERAL];
+const TAKEN: [Look; 9] =
+    [TWO_KNOWN, MORE_KNOWN, NO_MOVE, TWO_MOVES, THREE_MOVES, MORE_MOVES, BY_THEOREM, ONLY_MOVE, ONE_OF_SEVERAL];
 
 /// The track with so many long rows.
 pub(super) fn track(long_rows: u32) -> Look {
