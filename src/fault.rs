@@ -45,9 +45,13 @@ pub(crate) enum Fault {
     CannotReserve { bytes: u64, source: io::Error },
     #[error("{job} needs about {} of disk, and {} is free for {}", size(*needed), size(*free), path.display())]
     NoRoom { job: Job, path: PathBuf, needed: u64, free: u64 },
+    #[error("{} of disk is too little for the checkpoints of these nim-values", size(*allowed))]
+    TooLittleDisk { allowed: u64, least: u64 },
 
     #[error("{0}")]
     Unsolved(Box<Unsolved>),
+    #[error("{}", .0.cause)]
+    NoValue(Box<NoValue>),
     /// A limit that was to be checked in full.
     #[error("the positions of {0} are not all stored")]
     NotStored(String),
@@ -63,6 +67,8 @@ pub(crate) enum Fault {
 
     #[error("{} is damaged: the chunk of strip {strip} for ranks {}..{} {flaw}", path.display(), ranks.start as i64, ranks.end as i64)]
     BadChunk { path: PathBuf, strip: String, ranks: Range<u64>, flaw: String },
+    #[error("{} is damaged: {flaw}", path.display())]
+    BadValues { path: PathBuf, flaw: String },
     /// Two results for the same thing differ, and either may be the wrong one.
     #[error("{0}")]
     Disagreement(String),
@@ -108,6 +114,8 @@ pub(crate) enum MemoryLimit {
 pub(crate) enum Job {
     #[error("this")]
     Run,
+    #[error("this run of nim-values")]
+    Values,
     /// A write-ahead log doubles its need.
     #[error("this merge")]
     Merge { is_logged: bool },
@@ -177,6 +185,17 @@ pub(crate) struct Unsolved {
     pub(crate) disk_bytes: u64,
 }
 
+/// A nim-value or a remoteness that is neither stored nor small enough to solve on the spot.
+#[derive(Clone, Debug)]
+pub(crate) struct NoValue {
+    pub(crate) cause: String,
+    /// The limit of a run that would give it, if any can.
+    pub(crate) limit: Option<String>,
+    /// That run must keep the value of every position.
+    pub(crate) needs_positions: bool,
+    pub(crate) database: Option<PathBuf>,
+}
+
 impl Unsolved {
     pub(crate) fn cost(&self) -> String {
         let (time, disk) = (time(self.seconds.max(1.0).round()), size(self.disk_bytes));
@@ -220,9 +239,9 @@ impl Fault {
         match self {
             Input(_) | EmptyRegion | OutOfRange { .. } | StripTooTall(_) => Kind::Input,
             NoThreads(_) | TooLittleMemory { .. } | CannotReserve { .. } | NoRoom { .. } => Kind::Input,
-            OverMemoryLimit { .. } => Kind::Input,
-            NotSolved(_) | Unsolved(_) | NotStored(_) => Kind::NotSolved,
-            Damaged(_) | BadChunk { .. } | Disagreement(_) | BadSource { .. } => Kind::Damaged,
+            OverMemoryLimit { .. } | TooLittleDisk { .. } => Kind::Input,
+            NotSolved(_) | Unsolved(_) | NoValue(_) | NotStored(_) => Kind::NotSolved,
+            Damaged(_) | BadValues { .. } | BadChunk { .. } | Disagreement(_) | BadSource { .. } => Kind::Damaged,
             Database(_) | File { .. } | Sqlite { .. } | Interrupted => Kind::Database,
             Io { .. } => Kind::Io,
             Internal(_) => Kind::Internal,
@@ -238,6 +257,8 @@ impl Fault {
             Self::CannotReserve { .. } => "allow less memory".into(),
             Self::NoRoom { .. } => "free some space, or choose another disk".into(),
             Self::Unsolved(unsolved) => format!("a census of {} {}", unsolved.limit, unsolved.cost()),
+            Self::TooLittleDisk { least, .. } => format!("the least that will do is {} MB", least.div_ceil(1_000_000)),
+            Self::BadValues { .. } => "a repair removes what is damaged".into(),
             Self::BadChunk { .. } => "a repair recomputes it".into(),
             Self::File { why: FileFault::CannotOpen, .. } => "check its permissions".into(),
             Self::File { why: FileFault::TooNew { .. }, .. } => "upgrade chomp. It was left as it is".into(),

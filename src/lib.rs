@@ -45,6 +45,7 @@
 //! | `codec` | the packed chunk |
 //! | `engine` | solves a strip on many threads, between a source and a sink of P-positions |
 //! | `cost` | what a strip will take, and how best to lay it out and share the memory |
+//! | `values` | nim-values and remoteness |
 //! | `tablebase` | the outcome and winning bites of any position |
 //! | `store` | the SQLite file: schema, migrations, transactions, merging |
 //! | `run` | plans, commits and resumes a census |
@@ -84,6 +85,7 @@ mod run;
 mod store;
 mod sweep;
 mod tablebase;
+mod values;
 #[cfg(feature = "cli")]
 mod verify;
 mod words;

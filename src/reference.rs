@@ -12,6 +12,7 @@ use crate::{Board, Position};
 #[derive(Default)]
 pub(crate) struct Reference {
     known: HashMap<Position, Outcome>,
+    values: HashMap<Position, [u32; 2]>,
 }
 
 #[cfg(test)]
@@ -28,6 +29,21 @@ impl Reference {
 
     pub(crate) fn winning_moves(&mut self, position: &Position) -> Vec<Bite> {
         position.bites().filter(|&bite| self.wins(position, bite)).collect()
+    }
+
+    /// The nim-value and the remoteness.
+    pub(crate) fn values(&mut self, position: &Position) -> [u32; 2] {
+        if let Some(&values) = self.values.get(position) {
+            return values;
+        }
+        let options = position.bites().filter_map(|bite| position.after(bite));
+        let options: Vec<[u32; 2]> = options.map(|option| self.values(&option)).collect();
+        let nim_value = (0..).find(|&value| options.iter().all(|option| option[0] != value)).unwrap();
+        let quickest_win = options.iter().filter(|option| option[0] == 0).map(|option| option[1]).min();
+        let best = quickest_win.or(options.iter().map(|option| option[1]).max());
+        let values = [nim_value, best.map_or(0, |best| best + 1)];
+        self.values.insert(position.clone(), values);
+        values
     }
 
     fn wins(&mut self, position: &Position, bite: Bite) -> bool {

@@ -1,6 +1,6 @@
 //! `chomp enumerate`: the main job.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -11,7 +11,8 @@ use super::shared::progress::Meter;
 use super::{Context, Exit};
 use crate::fault::Result;
 use crate::game::{Summaries, Verdicts};
-use crate::run::{Census, Ending, Event, Prepared, Progress, Report};
+use crate::rank::Strip;
+use crate::run::{Census, Ending, Event, NimValues, Prepared, PreparedValues, Progress, Report};
 use crate::store::{self, Store};
 use crate::words;
 use crate::{Board, Region, report};
@@ -31,6 +32,7 @@ Examples:
   chomp enumerate 10x42 4x500               the union of two limits
   chomp enumerate \"42^4,4^29\"               every position that fits in this shape
   chomp enumerate --max-squares 420         every board of at most 420 squares
+  chomp enumerate 14 --nim-values           and the nim-value of every board
   chomp enumerate 24 --dry-run              what would it take?
   chomp enumerate 26 --time-limit 8h        as far as it gets in a night")]
 pub(super) struct Enumerate {
@@ -67,6 +69,12 @@ pub(super) struct Enumerate {
     /// Also compute the boards that are known only from a summary
     #[arg(long)]
     with_positions: bool,
+    /// Then compute the nim-value of every board and shape; this takes about a hundred times as long
+    #[arg(long)]
+    nim_values: bool,
+    /// Keep the nim-value of every position too, in about a byte each
+    #[arg(long, requires = "nim_values")]
+    keep_positions: bool,
 }
 
 impl Enumerate {
@@ -75,6 +83,7 @@ impl Enumerate {
             (None, shapes) if shapes.is_empty() && !self.repair => (Some(Region::new(&[DEFAULT_LIMIT], None)?), shapes),
             named => named,
         };
+        let nim_values = if self.keep_positions { NimValues::OfEveryPosition } else { NimValues::OfLimits };
         let census = Census {
             shapes,
             threads: self.threads,
@@ -84,6 +93,7 @@ impl Enumerate {
             journal: self.journal.map(Into::into),
             strip_height: self.strip_height,
             with_positions: self.with_positions,
+            nim_values: self.nim_values.then_some(nim_values),
             repair: self.repair,
             command: super::command_line(),
             interrupted: super::interrupted()?,
@@ -95,13 +105,19 @@ impl Enumerate {
             let [asked, left] = [asked, prepared.memory].map(words::size);
             console::say(format_args!("The limit on this process's memory leaves {left} of the {asked} allowed."));
         }
+        let values = prepared.values()?;
         if self.dry_run {
-            return dry_run(&census, &prepared, &context.db);
+            return dry_run(&census, &prepared, values.as_ref(), &context.db);
         }
-        prepared.check_room()?;
+        check_room(&prepared, values.as_ref())?;
         let ran = execute(prepared, &context.db)?;
+        let values = values.filter(|_| ran.ending == Ending::Done);
+        let valued = values.map(|values| execute_values(values, ran.seconds, &context.db)).transpose()?;
+        let values = valued.as_ref().filter(|_| self.nim_values).map_or(String::new(), |valued| {
+            format!(", and valued {} in {}", words::count(valued.positions), words::time(valued.seconds))
+        });
         let mut summary = format!(
-            "Classified {} in {}. {} takes {}.\n",
+            "Classified {} in {}{values}. {} takes {}.\n",
             words::counted(ran.positions, "new position"),
             words::time(ran.seconds),
             context.db.display(),
@@ -111,14 +127,26 @@ impl Enumerate {
             let out = self.out.unwrap_or_else(|| Path::new("results").join(region.slug()));
             let finished = Store::open(&context.db)?.summaries_in(region)?;
             report::write_summary_tables(&out, region, &finished)?;
-            summary = format!("{}{summary}The tables are in {}.\n", findings(region, &finished), out.display());
+            let mut findings = findings(region, &finished);
+            if self.nim_values {
+                let values = Store::open(&context.db)?.nim_values()?;
+                report::write_nim_value_tables(&out, region, &values)?;
+                findings += &value_findings(region, &values);
+            }
+            summary = format!("{findings}{summary}The tables are in {}.\n", out.display());
         }
         for shape in census.shapes.iter().rev().filter(|_| context.db.exists()) {
-            let verdicts = Store::open(&context.db)?.verdicts_of(shape)?;
+            let store = Store::open(&context.db)?;
+            if self.nim_values
+                && let Some(value) = store.nim_value_of(shape)?
+            {
+                summary.insert_str(0, &format!("Its nim-value is {value}.\n"));
+            }
+            let verdicts = store.verdicts_of(shape)?;
             summary.insert_str(0, &verdicts.as_ref().map(shape_findings).unwrap_or_default());
         }
         let printed = console::print(summary);
-        let cause = match ran.ending {
+        let cause = match valued.map_or(ran.ending, |valued| valued.ending) {
             Ending::Done => return printed.map(|()| Exit::Done),
             Ending::Signal => "by a signal. To resume,",
             Ending::TimeLimit => "at the time limit. To resume,",
@@ -129,12 +157,21 @@ impl Enumerate {
     }
 }
 
+fn check_room(prepared: &Prepared, values: Option<&PreparedValues>) -> Result<()> {
+    prepared.check_room()?;
+    values.map_or(Ok(()), |values| values.check_room(prepared.disk_bytes()))
+}
+
 fn strips(prepared: &Prepared) -> String {
-    let strips: Vec<String> = prepared.plan.strips.iter().map(|plan| plan.strip.to_string()).collect();
+    listed(prepared.plan.strips.iter().map(|plan| &plan.strip))
+}
+
+fn listed<'a>(strips: impl Iterator<Item = &'a Strip>) -> String {
+    let strips: Vec<String> = strips.map(Strip::to_string).collect();
     if strips.is_empty() { "none".into() } else { strips.join(" ") }
 }
 
-fn dry_run(census: &Census, prepared: &Prepared, database: &Path) -> Result<Exit> {
+fn dry_run(census: &Census, prepared: &Prepared, values: Option<&PreparedValues>, database: &Path) -> Result<Exit> {
     let (store, mut limits) = (Store::open_if_present(database)?, String::new());
     if let Some(region) = &census.region {
         let finished = store.as_ref().map(|store| store.summaries_in(region)).transpose()?.unwrap_or_default();
@@ -162,7 +199,25 @@ fn dry_run(census: &Census, prepared: &Prepared, database: &Path) -> Result<Exit
         words::time(prepared.seconds()),
         words::counted(prepared.threads as u64, "thread"),
     ))?;
-    if let Err(refusal) = prepared.check_room() {
+    if let Some(values) = values {
+        console::print(format_args!(
+            "\nthen the nim-values\n\
+             strips     {}\n\
+             positions  at most {} to value\n\
+             memory     about {} (the budget is {})\n\
+             disk       about {} more, and up to {} of checkpoints meanwhile\n\
+             time       about {} on {}\n",
+            listed(values.strips()),
+            words::count(values.positions()),
+            words::size(values.peak_memory()?),
+            words::size(values.memory),
+            words::size(values.disk_bytes()),
+            words::size(values.checkpoint_bytes()),
+            words::time(values.seconds()),
+            words::counted(values.threads as u64, "thread"),
+        ))?;
+    }
+    if let Err(refusal) = check_room(prepared, values) {
         console::say(format_args!("The run would be refused: {}.", worded(&refusal)));
     }
     Ok(Exit::Done)
@@ -181,13 +236,36 @@ fn execute(prepared: Prepared, database: &Path) -> Result<Report> {
             words::size(prepared.memory)
         ));
     }
-    prepared.execute(&|event| match event {
+    prepared.execute(&|event| show(&meter, event, several_strips, describe))
+}
+
+fn execute_values(values: PreparedValues, seconds_used: f64, database: &Path) -> Result<Report> {
+    let (meter, strips) = (Meter::new(), values.strips().count());
+    if strips > 0 {
+        meter.say(format_args!(
+            "computing the nim-values of {} into {}: {}, {} kernel, memory budget {}",
+            listed(values.strips()),
+            database.display(),
+            words::counted(values.threads as u64, "thread"),
+            values.kernel,
+            words::size(values.memory)
+        ));
+    }
+    values.execute(seconds_used, &|event| show(&meter, event, strips > 1, |it| format!("{}{}", it.strip, eta(it))))
+}
+
+fn show(meter: &Meter, event: Event, several_strips: bool, describe: fn(&Progress) -> String) {
+    match event {
         Event::Progress(progress) => meter.show(progress.fraction, || describe(&progress)),
         Event::Waiting(obstacle) => meter.warn(format_args!("waiting: {obstacle}; close it, and the run goes on")),
         Event::StripFinished(strip) if several_strips => meter.say(format_args!("finished {strip}")),
         Event::StripFinished(_) => {}
         Event::Repair(message) => meter.say(message),
-    })
+    }
+}
+
+fn eta(progress: &Progress) -> String {
+    progress.seconds_left.map_or(String::new(), |seconds| format!(", ETA {}", words::time(seconds.ceil())))
 }
 
 fn describe(progress: &Progress) -> String {
@@ -195,8 +273,7 @@ fn describe(progress: &Progress) -> String {
     if let Some(share) = progress.resuming {
         return format!("{strip}: resuming, {:.0}% of the stored work read back", 100.0 * share);
     }
-    let eta = progress.seconds_left.map_or(String::new(), |seconds| format!(", ETA {}", words::time(seconds.ceil())));
-    format!("{strip} to width {width}, {} positions/s{eta}", words::roughly(progress.positions_per_second))
+    format!("{strip} to width {width}, {} positions/s{}", words::roughly(progress.positions_per_second), eta(progress))
 }
 
 fn shape_findings(verdicts: &Verdicts) -> String {
@@ -227,4 +304,12 @@ fn findings(region: &Region, finished: &Summaries) -> String {
         text += &format!("Boards with several winning first moves: {count}, such as {board}: {}.\n", moves.join(" "));
     }
     text
+}
+
+fn value_findings(region: &Region, values: &BTreeMap<Board, u32>) -> String {
+    let (boards, known) = (region.boards().count(), region.boards().filter(|board| values.contains_key(board)).count());
+    match region.corners().last().and_then(|corner| values.get_key_value(corner)).filter(|_| known == boards) {
+        Some((corner, value)) => format!("Every board has its nim-value; that of {corner} is {value}.\n"),
+        None => format!("Boards that have their nim-value so far: {}.\n", words::count(known as u64)),
+    }
 }

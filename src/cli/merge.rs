@@ -27,7 +27,7 @@ pub(super) struct Merge {
     /// The databases to take from
     #[arg(value_name = "OTHER.db", required = true)]
     sources: Vec<PathBuf>,
-    /// Take only the boards, their winning first moves and the runs, not the packed positions
+    /// Take only the boards, their winning first moves and nim-values, and the runs, not the packed positions
     #[arg(long)]
     summary_only: bool,
     /// Take only the strip of N rows, and the boards in it
@@ -75,6 +75,18 @@ impl Merge {
         if !self.summary_only {
             let [added, compared] = [merged.positions_added, merged.positions_compared].map(words::count);
             text += &format!("Positions: {added} added, {compared} compared and equal.\n");
+        }
+        for (label, added, compared) in [
+            ("Nim-values", merged.nim_values_added, merged.nim_values_compared),
+            ("Nim-values of positions", merged.position_values_added, merged.position_values_compared),
+        ] {
+            if added + compared > 0 {
+                text += &format!(
+                    "{label}: {} added, {} compared and equal.\n",
+                    words::count(added),
+                    words::count(compared)
+                );
+            }
         }
         console::print(text).map(|()| Exit::Done)
     }

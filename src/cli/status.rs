@@ -91,6 +91,9 @@ fn text(status: &status::Status, database: &Path) -> String {
     let boards = status.strips.iter().map(|strip| strip_line(format!("{}x{}", strip.height, strip.width), strip));
     let shapes = status.shape_strips.iter().map(|(layout, strip)| strip_line(shape_name(layout, strip), strip));
     sheet.add("positions", boards.chain(shapes));
+    let values = &status.nim_values;
+    let boards = within(&words::counted(values.boards, "board"), &values.solved);
+    sheet.add("nim-values", boards.into_iter().filter(|_| values.boards > 0).chain(values.lines()));
     let run = status.last_run.as_ref();
     if run.is_none_or(|run| run.state != Run::RUNNING) {
         let writer = if status.writer_is_alive { "a merge, or a run that is starting or ending" } else { "nothing" };
@@ -153,6 +156,9 @@ fn describe_run(sheet: &mut Sheet, run: &Run) {
             sheet.add("", [format!("the same command resumes it{left}")]);
         }
     }
+    if run.new_nim_values > 0 {
+        return sheet.add("found", [words::counted(run.new_nim_values, "new nim-value")]);
+    }
     let several = if run.found.is_empty() { "none".into() } else { words::count(run.found.len() as u64) };
     let boards = words::counted(run.new_boards, "new board");
     sheet.add("found", [format!("{boards}, {several} with several winning first moves")]);
@@ -205,6 +211,7 @@ fn object(status: &status::Status, database: &Path) -> Value {
         "n_searched": status.searched.len(),
         "n_searched_with_several": searched_with_several(status),
         "shape_strips": status.shape_strips.iter().map(shape_strip).collect::<Value>(),
+        "nim_values": status.nim_values.object(),
     })
 }
 

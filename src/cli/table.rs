@@ -6,10 +6,11 @@ use super::Context;
 use super::shared::args::RegionArgs;
 use super::shared::console;
 use super::shared::options::{ConventionArgs, TableArgs};
-use super::shared::publishing::{finished_and_searched, oracle, publish};
+use super::shared::publishing::{finished_and_searched, oracle, publish, publish_from};
 use crate::fault::{Fault, Result};
 use crate::report::Selection;
-use crate::report::kinds::{BoardTable, write_known, write_p_positions, write_replies};
+use crate::report::kinds::{BoardTable, write_known, write_nim_values, write_p_positions, write_replies};
+use crate::store::Store;
 use crate::{Board, Position};
 
 /// Write a table of results, ready for a paper
@@ -30,6 +31,7 @@ Examples:
   chomp table grid 10 --format tex --label tab:grid
   chomp table multiple --format md --bite size
   chomp table known 200 --format csv
+  chomp table nim-values 14 --squares --format bfile
   chomp table replies 4x5
   chomp table moves 10x42 --only --format tex --width 8cm
   chomp table counts --squares --format bfile
@@ -48,6 +50,8 @@ enum Kind {
     Counts(BoardArgs),
     /// Every proved winning first move, on finished and searched boards of any size
     Known(BoardArgs),
+    /// The nim-values of the boards, by height and width
+    NimValues(BoardArgs),
     /// The P-positions that fit in a small board
     PPositions {
         /// HEIGHTxWIDTH
@@ -109,6 +113,12 @@ impl Table {
                 known.retain(|&board, list| selection.admits(board) && !list.moves.is_empty());
                 return console::stream(|out| {
                     write_known(out, &known, (scope.as_ref(), &selection), convention, style)
+                });
+            }
+            Kind::NimValues(boards) => {
+                let (region, selection) = (boards.region.region()?, boards.selection()?);
+                return publish_from(&Store::open(&context.db)?.nim_values()?, region, selection, |coverage| {
+                    console::stream(|out| write_nim_values(out, coverage, style))
                 });
             }
             Kind::PPositions { board } => {

@@ -14,9 +14,11 @@ mod layouts;
 mod parallelism;
 mod pulling;
 mod trial;
+mod values;
 
 pub(crate) use budget::Budget;
 pub(crate) use estimate::Cost;
 pub(crate) use layouts::{cheapest_strip, strips_for};
 pub(crate) use pulling::Pulling;
 pub(crate) use trial::seconds_here;
+pub(crate) use values::ValueCost;

@@ -44,6 +44,11 @@ impl Memory {
         Ok(engine.run(threads)?.then_some(memory))
     }
 
+    /// In the order of their ranks.
+    pub(crate) fn all(&self) -> Vec<Arc<Chunk<'static>>> {
+        locked(&self.chunks).values().cloned().collect()
+    }
+
     pub(crate) fn bytes(&self) -> u64 {
         locked(&self.chunks).values().map(|chunk| chunk.data.len() as u64).sum()
     }

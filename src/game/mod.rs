@@ -15,7 +15,7 @@ pub(crate) use known::{Known, KnownMove, KnownMoves, Searched};
 pub(crate) use notation::TIMES;
 pub use position::{Bite, Outcome, Position};
 pub use region::Region;
-pub(crate) use region::maximal;
+pub(crate) use region::{maximal, whole_corners};
 pub(crate) use scope::Scope;
 pub use summary::BoardSummary;
 pub(crate) use summary::Summaries;

@@ -133,6 +133,11 @@ impl Position {
         self.rows.len() <= rows.len() && self.rows.iter().zip(rows).all(|(own, other)| own <= other)
     }
 
+    /// The same for its mirror image.
+    pub(crate) fn mirror_fits_under(&self, rows: &[u32]) -> bool {
+        self.rows.iter().zip(1..).all(|(&length, col)| rows.get(length as usize - 1).is_some_and(|&row| row >= col))
+    }
+
     /// How many positions fit in it, or `None` if they outnumber the 63-bit ranks.
     pub(crate) fn position_count(&self) -> Option<u64> {
         // For each length of the row in hand, the tails that start with a row no longer than that.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Board, Scope};
+use super::{Board, Position, Scope};
 use crate::fault::{Fault, Result, Setting};
 
 /// Every board that fits in one of some limits, turned either way, or has few enough squares.
@@ -133,6 +133,15 @@ pub(crate) fn maximal(boards: impl Iterator<Item = Board>) -> Vec<Board> {
         kept.push(board);
     }
     kept
+}
+
+/// The largest boards of a set that has every board in them too. It is asked with height <= width.
+pub(crate) fn whole_corners(has: impl Fn(Board) -> bool) -> Vec<Board> {
+    let widest = (1..).scan(Position::MAX_SIDE, |widest, height| {
+        *widest = (height..=*widest).take_while(|&width| has(Board::of(height, width))).last()?;
+        Some(Board::of(height, *widest))
+    });
+    maximal(widest)
 }
 
 #[cfg(test)]

@@ -30,6 +30,26 @@ pub(crate) fn winning_moves(position: &Position) -> Option<Vec<Bite>> {
     Some(winner.into_iter().collect())
 }
 
+/// The nim-value, if a theorem gives it. An L is two heaps of Nim.
+pub(crate) fn nim_value(position: &Position) -> Option<u32> {
+    let of_ell = (position.row(2) <= 1).then(|| (position.height() - 1) ^ (position.width() - 1));
+    of_ell.or_else(|| (outcome(position)? == Outcome::P).then_some(0))
+}
+
+/// The remoteness, if a theorem gives it.
+///
+/// In each proved P-position the loser can eat one square at a time, and the only winning answer eats one too.
+pub(crate) fn remoteness(position: &Position) -> Option<u32> {
+    let left = winning_moves(position)?.first().and_then(|&bite| position.after(bite));
+    Some(left.map_or(position.squares() - 1, |left| left.squares()) as u32)
+}
+
+/// The quickest win or the first of the longest defences, if a theorem gives it. The lone poison has neither.
+pub(crate) fn best_move(position: &Position) -> Option<Option<Bite>> {
+    let first_corner = Bite::new(position.column(position.width()), position.width());
+    Some(winning_moves(position)?.first().copied().or((position.squares() > 1).then_some(first_corner)))
+}
+
 /// How many P-positions fit in n x n, from the counts of (n - 1) x n and (n - 1) x (n - 1).
 ///
 /// A position whose top row and left column both have n squares is P only if it is the bare L,
@@ -74,6 +94,11 @@ mod tests {
             if let Some(claimed) = winning_moves(&position) {
                 assert_eq!(claimed, reference.winning_moves(&position), "{position}");
                 move_lists += 1;
+            }
+            for (claimed, truth) in
+                [nim_value(&position), remoteness(&position)].iter().zip(reference.values(&position))
+            {
+                assert!(claimed.is_none_or(|claimed| claimed == truth), "{position}");
             }
         }
         assert!(outcomes > 1000 && move_lists > 90, "{outcomes} {move_lists}");

@@ -1,23 +1,25 @@
-//! `outcome(...)` and `winning_moves_of(...)`.
+//! The functions of one position, such as `outcome(...)`.
 
 use rusqlite::functions::Context;
-use rusqlite::types::ValueRef;
+use rusqlite::types::{Value, ValueRef};
 
 use super::math::whole;
 use super::oracle::SharedOracle;
-use super::registry::{CONSULTING, Registry};
+use super::registry::{CONSULTING, PURE, Registry};
 use crate::Position;
 use crate::fault::{Fault, Result};
 use crate::tablebase::Oracle;
 
-type Answer = fn(&Oracle, &Position) -> Result<String>;
+type Answer = fn(&Oracle, &Position) -> Result<Value>;
 
-const FUNCTIONS: [(&str, Answer); 2] = [
-    ("outcome", |tablebase, position| Ok(tablebase.outcome(position)?.to_string())),
+const FUNCTIONS: [(&str, Answer); 4] = [
+    ("outcome", |tablebase, position| Ok(tablebase.outcome(position)?.to_string().into())),
     ("winning_moves_of", |tablebase, position| {
         let pairs: Vec<_> = tablebase.winning_moves(position)?.iter().map(|bite| [bite.row, bite.col]).collect();
-        Ok(serde_json::Value::from(pairs).to_string())
+        Ok(serde_json::Value::from(pairs).to_string().into())
     }),
+    ("nim_value", |tablebase, position| Ok(tablebase.nim_value(position)?.into())),
+    ("remoteness", |tablebase, position| Ok(tablebase.remoteness(position)?.into())),
 ];
 
 pub(super) fn register(db: &Registry, oracle: &SharedOracle) -> rusqlite::Result<()> {
@@ -27,12 +29,18 @@ pub(super) fn register(db: &Registry, oracle: &SharedOracle) -> rusqlite::Result
             oracle.ask(|tablebase| position(name, call)?.map(|position| answer(tablebase, &position)).transpose())
         })?;
     }
-    Ok(())
+    let oracle = oracle.clone();
+    db.create_scalar_function("transpose", -1, PURE, move |call: &mut Context| {
+        oracle.go_on(|_| Ok(position("transpose", call)?.map(|position| position.transposed().to_string())))
+    })
+}
+
+fn position(function: &str, call: &Context) -> Result<Option<Position>> {
+    position_of(function, &(0..call.len()).map(|index| call.get_raw(index)).collect::<Vec<_>>())
 }
 
 /// One text, or a whole number for each row. As usual in SQL, a NULL argument gives NULL.
-fn position(function: &str, call: &Context) -> Result<Option<Position>> {
-    let arguments: Vec<ValueRef> = (0..call.len()).map(|index| call.get_raw(index)).collect();
+pub(super) fn position_of(function: &str, arguments: &[ValueRef]) -> Result<Option<Position>> {
     if arguments.contains(&ValueRef::Null) {
         return Ok(None);
     }

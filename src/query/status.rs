@@ -5,9 +5,11 @@ use std::path::Path;
 use rusqlite::OptionalExtension;
 
 use crate::fault::Result;
-use crate::game::{Known, maximal};
+use crate::game::{Known, maximal, whole_corners};
 use crate::rank::{Layout, Strip};
+use crate::store::values::Checkpoint;
 use crate::store::{self, Store, unsigned};
+use crate::values::Kept;
 use crate::{Bite, Board};
 
 pub(crate) struct Status {
@@ -28,6 +30,7 @@ pub(crate) struct Status {
     pub(crate) shape_strips: Vec<(Layout, StripStatus)>,
     /// The unfinished boards on which those prove a move.
     pub(crate) searched: Known,
+    pub(crate) nim_values: NimStatus,
     pub(crate) runs: u64,
     pub(crate) last_run: Option<Run>,
 }
@@ -39,6 +42,15 @@ pub(crate) struct StripStatus {
     pub(crate) p_positions: u64,
     /// Classified and kept, though they finish no board yet.
     pub(crate) positions_past_width: u64,
+}
+
+pub(crate) struct NimStatus {
+    pub(crate) boards: u64,
+    /// The largest boards that have a nim-value, as has every board in them.
+    pub(crate) solved: Vec<Board>,
+    pub(crate) shapes: u64,
+    pub(crate) kept: Vec<Kept>,
+    pub(crate) checkpoints: Vec<Checkpoint>,
 }
 
 pub(crate) struct Run {
@@ -57,6 +69,7 @@ pub(crate) struct Run {
     pub(crate) positions_planned: u64,
     pub(crate) positions_done: u64,
     pub(crate) new_boards: u64,
+    pub(crate) new_nim_values: u64,
     /// The new boards with several winning first moves: most moves first, then fewest squares.
     pub(crate) found: Vec<(Board, Vec<Bite>)>,
 }
@@ -94,11 +107,23 @@ impl Status {
                 strips: strips.into_iter().map(|(_, strip)| strip).collect(),
                 shapes: store.shapes()?.len() as u64,
                 shape_strips,
+                nim_values: nim_status(&store)?,
                 runs: count(&store, "runs")?,
                 last_run: last_run(&store, writer_is_alive)?,
             })
         })
     }
+}
+
+fn nim_status(store: &Store) -> Result<NimStatus> {
+    let boards = store.nim_values()?;
+    Ok(NimStatus {
+        boards: boards.len() as u64,
+        solved: whole_corners(|board| boards.contains_key(&board)),
+        shapes: (store.nim_rows()?.len() - boards.len()) as u64,
+        kept: store.kept_strips()?,
+        checkpoints: Checkpoint::all(store.path()),
+    })
 }
 
 fn count(store: &Store, rows: &str) -> Result<u64> {
@@ -144,10 +169,12 @@ fn last_run(store: &Store, writer_is_alive: bool) -> Result<Option<Run>> {
             positions_planned: unsigned(row, 10)?,
             positions_done: unsigned(row, 11)?,
             new_boards: unsigned(row, 12)?,
+            new_nim_values: 0,
             found: Vec::new(),
         })
     });
     let Some(mut run) = run.optional()? else { return Ok(None) };
+    run.new_nim_values = store.nim_rows()?.iter().filter(|row| row.run_id == run.id).count() as u64;
     let several = format!(
         "SELECT height, width FROM boards WHERE run_id = {} AND n_winning_moves > 1
          ORDER BY n_winning_moves DESC, height * width, height",

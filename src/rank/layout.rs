@@ -83,6 +83,12 @@ impl Layout {
         })
     }
 
+    /// The shape as it stands, with no leg. It may have more rows than the sweep takes.
+    pub(crate) fn by_rows(shape: &Position) -> Self {
+        let open_rows = shape.column(shape.width());
+        Self { open_rows, rows: shape.rows()[open_rows as usize..].to_vec(), columns: Vec::new() }
+    }
+
     pub(crate) fn id(&self) -> StripId {
         if self.is_board() { self.open_rows.into() } else { StripId::named(&self.to_string()) }
     }

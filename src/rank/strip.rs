@@ -231,6 +231,14 @@ impl Strip {
         self.locate(self.root(), self.parts_of(rows))
     }
 
+    /// The rank of the position, or else of its mirror image, if it holds either.
+    pub(crate) fn rank_either_way(&self, position: &Position) -> Option<u64> {
+        if self.holds(position) {
+            return Some(self.rank(position.rows()));
+        }
+        position.mirror_fits_under(&self.outline).then(|| self.rank(position.transposed().rows()))
+    }
+
     /// Fills in the first parts of the tail at this offset of a block, and returns its offset under them.
     pub(crate) fn unrank_in(&self, level: usize, mut offset: u64, parts: &mut [u32]) -> u64 {
         for (level, part) in (1..=level).rev().zip(parts) {

@@ -18,9 +18,9 @@ pub(crate) mod table;
 mod typeset;
 
 pub(crate) use convention::{Convention, Corner, Naming};
-pub(crate) use coverage::{Coverage, Selection};
+pub(crate) use coverage::{Coverage, Finding, Selection};
 pub(crate) use figure::diagram;
 pub(crate) use file::replace_file;
 pub(crate) use prose::{Prose, rows};
 pub(crate) use room::{Room, SMALLEST_TYPE};
-pub(crate) use summary::write_summary_tables;
+pub(crate) use summary::{write_nim_value_tables, write_summary_tables};

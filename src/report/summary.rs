@@ -1,15 +1,16 @@
 //! The tables that every run ends by writing.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::kinds::BoardTable;
+use super::kinds::{BoardTable, write_nim_values};
 use super::table::{Format, Style};
 use super::{Convention, Coverage, replace_file};
-use crate::Region;
 use crate::fault::Result;
 use crate::game::Summaries;
+use crate::{Board, Region};
 
 const FILES: [(&str, BoardTable, Format); 6] = [
     ("winning_moves.csv", BoardTable::Moves, Format::Csv),
@@ -32,4 +33,14 @@ pub(crate) fn write_summary_tables(dir: &Path, region: &Region, finished: &Summa
         Err(_) => FILES.iter().map(write).collect(),
     };
     written.into_iter().collect()
+}
+
+/// The same for the tables that a run of nim-values adds.
+pub(crate) fn write_nim_value_tables(dir: &Path, region: &Region, values: &BTreeMap<Board, u32>) -> Result<()> {
+    let coverage = Coverage::new(region.clone(), values);
+    let files =
+        [("nim_values.csv", Format::Csv), ("nim_values.md", Format::Markdown), ("nim_values.tex", Format::Latex)];
+    let write =
+        |(name, format)| replace_file(&dir.join(name), |out| write_nim_values(out, &coverage, Style::new(format)));
+    files.into_iter().try_for_each(write)
 }

@@ -22,6 +22,7 @@ mod repair;
 mod strip;
 #[cfg(test)]
 mod tests;
+mod values;
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -34,6 +35,7 @@ pub use control::{Ending, Progress};
 pub(crate) use execute::Report;
 pub(crate) use plan::Plan;
 pub(crate) use prepare::Prepared;
+pub(crate) use values::{NimValues, PreparedValues};
 
 use crate::engine::{TileSizes, locked};
 use crate::store::Journal;
@@ -60,6 +62,8 @@ pub struct Census {
     pub(crate) with_positions: bool,
     /// The square lemma, which holds for outcomes only: n x n is derived from (n - 1) x n, not swept.
     pub(crate) derives_squares: bool,
+    /// They are computed once the outcomes are.
+    pub(crate) nim_values: Option<NimValues>,
     pub(crate) repair: bool,
     pub(crate) kernel: Option<Kernel>,
     pub(crate) tile_sizes: Option<TileSizes>,
@@ -95,6 +99,7 @@ impl Census {
             strip_height: None,
             with_positions: false,
             derives_squares: true,
+            nim_values: None,
             repair: false,
             kernel: None,
             tile_sizes: None,
@@ -127,6 +132,18 @@ impl Census {
         Self { time_limit: Some(limit), ..self }
     }
 
+    /// Also stores the nim-value of every board, and of the shape if it is one.
+    #[must_use]
+    pub fn nim_values(self) -> Self {
+        Self { nim_values: self.nim_values.or(Some(NimValues::OfLimits)), ..self }
+    }
+
+    /// Also stores the nim-value of every position.
+    #[must_use]
+    pub fn nim_values_of_every_position(self) -> Self {
+        Self { nim_values: Some(NimValues::OfEveryPosition), ..self }
+    }
+
     /// Solves what the database lacks.
     pub fn run(&self, database: impl AsRef<Path>) -> crate::Result<Ending> {
         self.run_watched(database, |_| ControlFlow::Continue(()))
@@ -148,7 +165,14 @@ impl Census {
             }
             census.interrupted.fetch_or(watch(last).is_break(), Ordering::Relaxed);
         };
-        Ok(census.prepare(database.as_ref())?.execute(&report)?.ending)
+        let prepared = census.prepare(database.as_ref())?;
+        let values = prepared.values()?;
+        values.iter().try_for_each(|values| values.check_room(prepared.disk_bytes()))?;
+        let ran = prepared.execute(&report)?;
+        match values.filter(|_| ran.ending == Ending::Done) {
+            Some(values) => Ok(values.execute(ran.seconds, &report)?.ending),
+            None => Ok(ran.ending),
+        }
     }
 
     /// The words that name its limits.

@@ -152,7 +152,7 @@ impl Plan {
 }
 
 /// The narrowest strip of this height that holds the whole region, each board turned as suits it.
-fn strip_of_height(region: &Region, height: u32) -> Result<Board> {
+pub(super) fn strip_of_height(region: &Region, height: u32) -> Result<Board> {
     if !(region.max_height()..=Layout::MAX_ROWS).contains(&height) {
         return Err(heights_from(region.max_height(), Layout::MAX_ROWS, region));
     }
@@ -162,7 +162,7 @@ fn strip_of_height(region: &Region, height: u32) -> Result<Board> {
 }
 
 /// The shape as it stands, with so many rows above its leg.
-fn layout_of_height(shape: &Position, rows: u32) -> Result<Layout> {
+pub(super) fn layout_of_height(shape: &Position, rows: u32) -> Result<Layout> {
     let least = shape.column(shape.width().min(Layout::MAX_COLUMNS + 1));
     if least > Layout::MAX_ROWS {
         return Err(Fault::Input(format!(

@@ -9,6 +9,7 @@ use crate::fault::Result;
 use crate::game::{Searched, Verdicts};
 use crate::rank::{Layout, StripId};
 use crate::tablebase::{Archive, Oracle, Tablebase};
+use crate::values::Kept;
 use crate::{Board, BoardSummary, Position};
 
 impl Tablebase {
@@ -71,6 +72,24 @@ impl Archive for Store {
 
     fn searched_unless(&self, shapes: usize) -> Result<Option<Searched>> {
         (self.count_shapes()? != shapes as u64).then(|| self.searched()).transpose()
+    }
+
+    fn nim_value(&self, limit: &Position) -> Result<Option<u32>> {
+        self.nim_value_of(limit)
+    }
+
+    fn kept(&self) -> Result<Vec<Kept>> {
+        self.kept_strips()
+    }
+
+    fn class_chunks(
+        &self,
+        kept: &Kept,
+        value: u32,
+        ranks: Range<u64>,
+        visit: &mut dyn FnMut(&Chunk) -> Result<(), Flaw>,
+    ) -> Result<()> {
+        self.chunks_of_class(kept, value, ranks, visit)
     }
 
     fn read_together(&self, read: &mut dyn FnMut() -> Result<()>) -> Result<()> {

@@ -17,7 +17,7 @@ const FROM_RANK: [&str; 2] = [
 ];
 
 /// A value of the wrong type reads as one that fails the checksum.
-fn chunk_of<'a>(strip: StripId, row: &'a Row) -> Result<Chunk<'a>> {
+pub(super) fn chunk_of<'a>(strip: StripId, row: &'a Row) -> Result<Chunk<'a>> {
     let number = |column: usize| row.get_ref(column).map(|value| value.as_i64().unwrap_or(-1) as u64);
     let data = row.get_ref(3)?.as_blob().unwrap_or_default();
     let checksum = u32::try_from(number(2)?).unwrap_or(0);

@@ -14,6 +14,7 @@ mod read_only;
 mod runs;
 mod schema;
 mod shapes;
+pub(crate) mod values;
 mod watch;
 mod writer;
 

@@ -7,6 +7,7 @@ use crate::codec::{Chunk, Flaw};
 use crate::fault::Result;
 use crate::game::{Searched, Verdicts};
 use crate::rank::{Layout, StripId};
+use crate::values::Kept;
 use crate::{Board, BoardSummary, Position};
 
 /// Stored results, to which a run may be adding.
@@ -32,6 +33,21 @@ pub(crate) trait Archive: Send {
 
     /// What all the finished shapes prove, unless there are still just so many of them.
     fn searched_unless(&self, shapes: usize) -> Result<Option<Searched>>;
+
+    /// The nim-value of a limit of some run, turned either way.
+    fn nim_value(&self, limit: &Position) -> Result<Option<u32>>;
+
+    /// The strips that keep the nim-value of every position, finished or not.
+    fn kept(&self) -> Result<Vec<Kept>>;
+
+    /// As `chunks_of`, for the positions of such a strip that have one nim-value.
+    fn class_chunks(
+        &self,
+        kept: &Kept,
+        value: u32,
+        ranks: Range<u64>,
+        visit: &mut dyn FnMut(&Chunk) -> Result<(), Flaw>,
+    ) -> Result<()>;
 
     /// Makes many reads faster, and has them see one moment.
     fn read_together(&self, read: &mut dyn FnMut() -> Result<()>) -> Result<()>;

@@ -23,10 +23,7 @@ pub(super) struct Solved {
 impl Solved {
     /// Whether the strip holds the position, turned either way.
     pub(super) fn fits(strip: &Strip, position: &Position) -> bool {
-        let outline = strip.outline();
-        let is_high_enough =
-            |(&length, col): (&u32, u32)| outline.get(length as usize - 1).is_some_and(|&row| row >= col);
-        strip.holds(position) || position.rows().iter().zip(1..).all(is_high_enough)
+        strip.holds(position) || position.mirror_fits_under(strip.outline())
     }
 
     /// Whether it gives all the position's winning bites. With equal arms of n, the board (n - 1) x n does.

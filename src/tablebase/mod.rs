@@ -6,32 +6,42 @@
 //! ```
 
 mod archive;
+mod family;
 mod interrupt;
+mod kept;
 mod known;
 mod lookup;
 mod public;
 mod scan;
 mod spot;
+mod spot_values;
 #[cfg(all(test, feature = "sqlite"))]
 mod tests;
 mod unsolved;
+mod values;
 mod window;
 
 use std::cell::RefCell;
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Weak;
 
 pub(crate) use archive::Archive;
+pub(crate) use family::Listing;
 pub(crate) use interrupt::Interrupt;
 pub use public::Tablebase;
 pub(crate) use scan::{Found, Scan};
 pub(crate) use window::Window;
 
+use self::family::Family;
+use self::kept::OpenClasses;
 use self::lookup::{Lookup, OpenChunk, Solved};
 use self::spot::Spot;
+use self::spot_values::SpotValues;
 use crate::fault::Result;
 use crate::game::{Hook, KnownMoves, Searched, strategy};
 use crate::rank::Strip;
+use crate::values::Measure;
 use crate::{Bite, Board, BoardSummary, Outcome, Position};
 
 /// What a [`Tablebase`] knows, for one thread at a time, with its failures as data.
@@ -44,6 +54,12 @@ pub(crate) struct Oracle {
     searched: RefCell<Searched>,
     spot: RefCell<Spot>,
     chunk: RefCell<OpenChunk>,
+    /// The archive's strips of nim-values, at the last look.
+    kept: RefCell<Vec<OpenClasses>>,
+    /// By their measure.
+    spot_values: [RefCell<SpotValues>; 2],
+    /// The families that are being listed.
+    expected: RefCell<Vec<Weak<Family>>>,
     pub(crate) interrupt: Interrupt,
 }
 
@@ -57,6 +73,9 @@ impl Oracle {
             searched: RefCell::default(),
             spot: RefCell::default(),
             chunk: RefCell::default(),
+            kept: RefCell::default(),
+            spot_values: [Measure::NimValue, Measure::Remoteness].map(|measure| SpotValues::new(measure).into()),
+            expected: RefCell::default(),
             interrupt: Interrupt::default(),
         }
     }
@@ -77,6 +96,9 @@ impl Oracle {
         if let Some(outcome) = strategy::outcome(position) {
             return Ok(outcome);
         }
+        if let Some(outcome) = self.outcome_by_size(position)? {
+            return Ok(outcome);
+        }
         let is_p = match self.stored(|strip| Solved::fits(strip, position))? {
             Some(solved) => self.lookup(&solved).is_p(position)?,
             None => match self.is_p_hook(position)? {
@@ -90,6 +112,9 @@ impl Oracle {
     /// Every bite that leaves a P-position, sorted. The list is complete, so it is empty exactly for a P-position.
     pub(crate) fn winning_moves(&self, position: &Position) -> Result<Vec<Bite>> {
         if let Some(moves) = strategy::winning_moves(position) {
+            return Ok(moves);
+        }
+        if let Some(moves) = self.winning_moves_by_size(position)? {
             return Ok(moves);
         }
         if let Some((solved, archive)) =

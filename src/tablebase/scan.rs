@@ -1,5 +1,8 @@
 //! Streams the stored P-positions of a window, reading only the chunks that it touches.
 
+use std::sync::Arc;
+
+use super::family::Family;
 use super::lookup::{OpenChunk, Solved};
 use super::{Oracle, Window};
 use crate::fault::Result;
@@ -13,7 +16,11 @@ pub(crate) struct Found<'a> {
     is_mirrored: bool,
 }
 
-impl Found<'_> {
+impl<'a> Found<'a> {
+    pub(crate) fn of(position: &'a Position) -> Self {
+        Self { stored: position.rows(), is_mirrored: false }
+    }
+
     fn stored_column(self, col: u32) -> u32 {
         self.stored.partition_point(|&length| length >= col) as u32
     }
@@ -44,29 +51,46 @@ pub(crate) struct Scan {
     ell: Option<Vec<u32>>,
     is_at_ell: bool,
     chunk: OpenChunk,
+    _expected: Option<Arc<Family>>,
 }
 
 impl Oracle {
     /// A cursor before the first P-position of the window. The census must hold the window's whole limit.
     pub(crate) fn scan(&self, window: Window) -> Result<Scan> {
-        let limit = window.limit().clone();
-        let mut scan = Scan { walks: Vec::new(), ell: None, is_at_ell: false, chunk: OpenChunk::default() };
-        if self.stored(|strip| Solved::fits(strip, &limit))?.is_some() {
-            scan.walks.extend(Walk::new(&self.stored.borrow(), &limit, window));
-            return Ok(scan);
+        let limit = window.limit();
+        if self.stored(|strip| Solved::fits(strip, limit))?.is_none() {
+            self.stored(|strip| Solved::settles(strip, limit))?.ok_or_else(|| self.not_solved(limit))?;
         }
-        self.stored(|strip| Solved::settles(strip, &limit))?.ok_or_else(|| self.not_solved(&limit))?;
+        Ok(self.scan_of(&self.stored.borrow(), window))
+    }
+
+    /// The same, but with no census at all a small limit is solved on the spot.
+    pub(crate) fn scan_or_solve(&self, window: Window) -> Result<Scan> {
+        if self.archive.is_some() {
+            return self.scan(window);
+        }
+        Ok(self.scan_of(&[self.on_the_spot(window.limit())?], window))
+    }
+
+    /// One of the strips settles the window's limit.
+    fn scan_of(&self, strips: &[Solved], window: Window) -> Scan {
+        let (limit, _expected) = (window.limit().clone(), self.expect_window(&window));
+        let mut scan = Scan { walks: Vec::new(), ell: None, is_at_ell: false, chunk: OpenChunk::default(), _expected };
+        if strips.iter().any(|solved| Solved::fits(&solved.strip, &limit)) {
+            scan.walks.extend(Walk::new(strips, &limit, window));
+            return scan;
+        }
         // The positions of n x n have fewer rows, or all the rows and fewer columns, or equal arms.
         let (side, oblong) = (limit.height(), Board::around(&limit).rests_on());
         let (mut low, mut narrow) = (window.clone(), window.clone());
         low.narrow(side, 0..=0);
         narrow.narrow(side, 1..=side - 1);
         narrow.narrow(1, 1..=side - 1);
-        scan.walks.extend(Walk::new(&self.stored.borrow(), &oblong.transposed().position(), narrow));
-        scan.walks.extend(Walk::new(&self.stored.borrow(), &oblong.position(), low));
+        scan.walks.extend(Walk::new(strips, &oblong.transposed().position(), narrow));
+        scan.walks.extend(Walk::new(strips, &oblong.position(), low));
         let ell: Vec<u32> = (0..side).map(|row| if row == 0 { side } else { 1 }).collect();
         scan.ell = Some(ell).filter(|ell| !window.is_empty() && window.misfit(ell).is_none());
-        Ok(scan)
+        scan
     }
 }
 

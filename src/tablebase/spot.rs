@@ -52,9 +52,10 @@ impl Spot {
         while bytes(&self.solutions) > MOST_KEPT.0 || self.solutions.len() >= MOST_KEPT.1 {
             self.solutions.remove(0);
         }
-        let (threads, sizes) = fitted(&strip).or_else(|_| {
+        let solution = (Cost::of(&strip).disk_bytes * MEMORY_PER_DISK_BYTE) as u64;
+        let (threads, sizes) = fitted(&strip, solution, POSITIONS_PER_THREAD).or_else(|_| {
             self.solutions.clear();
-            fitted(&strip)
+            fitted(&strip, solution, POSITIONS_PER_THREAD)
         })?;
         let memory = Some(in_memory(&strip, threads, sizes, interrupt)?.into());
         self.solutions.push(Solved { strip: strip.into(), memory });
@@ -78,11 +79,10 @@ impl Spot {
     }
 }
 
-/// The most threads, and their sizes, that a limit on memory allows beside the solution itself.
-fn fitted(strip: &Strip) -> Result<(usize, Sizes)> {
-    let solution = (Cost::of(strip).disk_bytes * MEMORY_PER_DISK_BYTE) as u64;
+/// The most threads, and their sizes, that a limit on memory allows beside the bytes of the solution itself.
+pub(super) fn fitted(strip: &Strip, solution: u64, positions_per_thread: u64) -> Result<(usize, Sizes)> {
     let will_do = |budget: &Budget| !budget.crawls(strip);
-    let most_threads = machine::cores().min(1 + (strip.end() / POSITIONS_PER_THREAD) as usize).min(16);
+    let most_threads = machine::cores().min(1 + (strip.end() / positions_per_thread) as usize).min(16);
     let fit = (1..=most_threads).rev().find_map(|threads| {
         let room = Room::for_threads(threads);
         let left = room.map_or(MEMORY, |room| room.bytes().saturating_sub(solution));

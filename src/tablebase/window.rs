@@ -50,6 +50,24 @@ impl Window {
         self.is_impossible || self.least.iter().zip(&self.most).any(|(least, most)| least > most)
     }
 
+    /// The position that all of its own fit in, unless it has none.
+    pub(super) fn largest(&self) -> Option<Position> {
+        Position::new(self.most.as_slice()).ok().filter(|_| !self.is_empty())
+    }
+
+    /// All of them, in lexicographic order.
+    pub(super) fn positions(self) -> impl Iterator<Item = Position> {
+        let mut next = (!self.is_empty()).then(|| self.least.clone());
+        let every = std::iter::from_fn(move || {
+            let rows = next.take()?;
+            let can_grow = |&row: &usize| rows[row] < self.most[row] && (row == 0 || rows[row] < rows[row - 1]);
+            let grown = |row| [&rows[..row], &[rows[row] + 1], &self.least[row + 1..]].concat();
+            next = (0..rows.len()).rev().find(can_grow).map(grown);
+            Some(rows)
+        });
+        every.filter_map(|rows| Position::new(rows).ok())
+    }
+
     /// The window must not be empty.
     pub(super) fn transposed(&self) -> Self {
         let columns = |rows: &[u32]| {

@@ -25,4 +25,5 @@ mod sql;
 mod status;
 mod support;
 mod table;
+mod values;
 mod verify;

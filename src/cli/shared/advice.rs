@@ -35,6 +35,14 @@ pub(in crate::cli) fn worded(fault: &Fault) -> String {
             "choose a smaller limit or another disk with --db, or add --max-disk or --time-limit to go as far as it can"
                 .into()
         }
+        Fault::NoRoom { job: Job::Values, .. } => "choose a smaller limit, or another disk with --db".into(),
+        Fault::TooLittleDisk { least, .. } => {
+            format!("the least that will do is --max-disk {}M", least.div_ceil(1_000_000))
+        }
+        Fault::BadValues { .. } => {
+            "`chomp enumerate --repair` removes what is damaged, and with the limit and --nim-values recomputes it"
+                .into()
+        }
         Fault::NoRoom { job: Job::Merge { is_logged }, .. } => format!(
             "{}choose another disk with --db, or add --summary-only",
             if *is_logged { "halve the need with --journal rollback, " } else { "" }
@@ -46,6 +54,15 @@ pub(in crate::cli) fn worded(fault: &Fault) -> String {
             unsolved.database.as_deref().map_or(String::new(), database_option),
             unsolved.cost()
         ),
+        Fault::NoValue(unknown) => {
+            let Some(limit) = &unknown.limit else { return fault.explained() };
+            format!(
+                "run `chomp enumerate {} --nim-values{}{}`",
+                limit_word(limit),
+                if unknown.needs_positions { " --keep-positions" } else { "" },
+                unknown.database.as_deref().map_or(String::new(), database_option)
+            )
+        }
         Fault::NotStored(limit) => {
             format!("give --full a smaller limit, or run `chomp enumerate {} --with-positions`", limit_word(limit))
         }

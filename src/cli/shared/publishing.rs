@@ -1,13 +1,15 @@
 //! What the commands that make tables, figures and teaching material read.
 
+use std::collections::BTreeMap;
+
 use super::args::RegionArgs;
-use crate::Region;
 use crate::cli::Context;
 use crate::fault::Result;
 use crate::game::{Known, Scope, Summaries};
-use crate::report::{Coverage, Selection};
+use crate::report::{Coverage, Finding, Selection};
 use crate::store::Store;
 use crate::tablebase::Oracle;
+use crate::{Board, Region};
 
 pub(in crate::cli) fn oracle(context: &Context) -> Result<Oracle> {
     Oracle::open_if_present(&context.db)
@@ -22,10 +24,19 @@ pub(in crate::cli) fn publish(
     selection: Selection,
     write: impl FnOnce(&Coverage) -> Result<()>,
 ) -> Result<()> {
-    let summaries: Summaries = Store::open(&context.db)?.summaries()?;
+    publish_from(&Store::open(&context.db)?.summaries()?, region, selection, write)
+}
+
+/// The same for any finding about each board.
+pub(in crate::cli) fn publish_from<T: Finding>(
+    findings: &BTreeMap<Board, T>,
+    region: Option<Region>,
+    selection: Selection,
+    write: impl FnOnce(&Coverage<T>) -> Result<()>,
+) -> Result<()> {
     let coverage = match region {
-        Some(region) => Coverage::new(region, &summaries),
-        None => Coverage::everything(&summaries)?,
+        Some(region) => Coverage::new(region, findings),
+        None => Coverage::everything(findings)?,
     }
     .narrowed(selection)?;
     write(&coverage)?;

@@ -1,20 +1,21 @@
-//! The columns of `p_positions`, and how conditions on them narrow its scan.
+//! The columns of the tables of positions, and how conditions on them narrow a scan.
 //!
 //! SQLite still tests every row, so a condition may be loosened or ignored here, but never tightened.
 
-use std::ffi::c_int;
+use std::ffi::{CStr, c_int};
 use std::ops::RangeInclusive;
 
 use rusqlite::types::ValueRef;
-use rusqlite::vtab::IndexConstraintOp;
+use rusqlite::vtab::{IndexConstraintOp, IndexInfo};
 
 use crate::Position;
 use crate::query::math::real;
 use crate::tablebase::Window;
 
 const ROWS: c_int = 32;
-/// The hidden columns `max_height` and `max_width` follow the rows.
-pub(super) const FIRST_ARGUMENT: c_int = 4 + ROWS;
+/// A table's own columns follow the rows, and then its arguments, which are hidden.
+pub(super) const AFTER_ROWS: c_int = 4 + ROWS;
+const TYPICAL_ROWS: f64 = 1e7;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Column {
@@ -24,8 +25,8 @@ pub(super) enum Column {
     Squares,
     /// Counted from 1.
     Row(u32),
-    MaxHeight,
-    MaxWidth,
+    /// Counted from 0.
+    AfterRows(usize),
 }
 
 impl Column {
@@ -35,26 +36,52 @@ impl Column {
             1 => Self::Height,
             2 => Self::Width,
             3 => Self::Squares,
-            4..FIRST_ARGUMENT => Self::Row(index as u32 - 3),
-            FIRST_ARGUMENT => Self::MaxHeight,
-            _ => Self::MaxWidth,
+            4..AFTER_ROWS => Self::Row(index as u32 - 3),
+            _ => Self::AfterRows((index - AFTER_ROWS) as usize),
         }
     }
 }
 
 /// SQLite tells rows apart by the key when it scans once for each side of an OR.
-pub(super) fn schema() -> String {
+pub(super) fn schema(own_columns: &str, arguments: &[&str]) -> String {
     let rows: String = (1..=ROWS).map(|row| format!("row{row} INTEGER, ")).collect();
+    let hidden: String = arguments.iter().map(|name| format!("{name} INTEGER HIDDEN, ")).collect();
     format!(
-        "CREATE TABLE x(position TEXT, height INTEGER, width INTEGER, squares INTEGER, {rows}
-                        max_height INTEGER HIDDEN, max_width INTEGER HIDDEN,
-                        PRIMARY KEY (position, max_height, max_width)) WITHOUT ROWID"
+        "CREATE TABLE x(position TEXT, height INTEGER, width INTEGER, squares INTEGER, {rows}{own_columns}{hidden}
+                        PRIMARY KEY (position, {})) WITHOUT ROWID",
+        arguments.join(", ")
     )
+}
+
+/// Has the values of the conditions passed to `filter`, after so many arguments, which is the plan's number.
+pub(super) fn claim(plan: &mut IndexInfo, arguments: c_int) -> rusqlite::Result<()> {
+    plan.set_idx_num(arguments);
+    let (mut codes, mut rows, mut values) = (String::new(), TYPICAL_ROWS, arguments);
+    for (constraint, mut usage) in plan.constraints_and_usages().filter(|(constraint, _)| constraint.is_usable()) {
+        if let Some(condition) = Condition::new(constraint.column(), &constraint.operator()) {
+            values += 1;
+            usage.set_argv_index(values);
+            codes.push(condition.to_char());
+            rows *= condition.selectivity();
+        }
+    }
+    plan.set_estimated_rows(rows.ceil() as i64);
+    plan.set_estimated_cost(rows + 100.0);
+    plan.set_idx_str(&codes)
+}
+
+/// What the conditions that were claimed leave of the limit.
+pub(super) fn window<'a>(limit: Position, codes: Option<&CStr>, values: impl Iterator<Item = ValueRef<'a>>) -> Window {
+    let mut window = Window::new(limit);
+    for (code, value) in codes.unwrap_or_default().to_string_lossy().chars().zip(values) {
+        Condition::from_char(code).narrow(&mut window, value);
+    }
+    window
 }
 
 /// A column compared with a value that is known only when the scan starts.
 #[derive(Clone, Copy)]
-pub(super) struct Condition {
+struct Condition {
     column: c_int,
     /// An index into `OPERATORS`.
     operator: usize,
@@ -70,12 +97,12 @@ const OPERATORS: [IndexConstraintOp; 5] = [
 
 impl Condition {
     /// `None` if it cannot narrow the scan.
-    pub(super) fn new(column: c_int, operator: &IndexConstraintOp) -> Option<Self> {
+    fn new(column: c_int, operator: &IndexConstraintOp) -> Option<Self> {
         let condition = Self { column, operator: OPERATORS.iter().position(|known| known == operator)? };
         match Column::at(column) {
             Column::Position => condition.is_equality().then_some(condition),
             Column::Height | Column::Width | Column::Row(_) => Some(condition),
-            Column::Squares | Column::MaxHeight | Column::MaxWidth => None,
+            Column::Squares | Column::AfterRows(_) => None,
         }
     }
 
@@ -84,7 +111,7 @@ impl Condition {
     }
 
     /// A guess at the share of the scan that is left, by which SQLite orders a join.
-    pub(super) fn selectivity(self) -> f64 {
+    fn selectivity(self) -> f64 {
         match Column::at(self.column) {
             Column::Position => 1e-7,
             Column::Width | Column::Row(1..=3) if self.is_equality() => 0.02,
@@ -93,16 +120,16 @@ impl Condition {
     }
 
     /// A plan passes from `best_index` to `filter` as text, with one character for each condition.
-    pub(super) fn to_char(self) -> char {
+    fn to_char(self) -> char {
         char::from(1 + self.column as u8 * OPERATORS.len() as u8 + self.operator as u8)
     }
 
-    pub(super) fn from_char(code: char) -> Self {
+    fn from_char(code: char) -> Self {
         let code = code as usize - 1;
         Self { column: (code / OPERATORS.len()) as c_int, operator: code % OPERATORS.len() }
     }
 
-    pub(super) fn narrow(self, window: &mut Window, value: ValueRef<'_>) {
+    fn narrow(self, window: &mut Window, value: ValueRef<'_>) {
         match (Column::at(self.column), real(value).map(|value| self.whole_numbers(value))) {
             (Column::Position, _) => {
                 if let Some(position) = value.as_str().ok().and_then(|text| text.parse::<Position>().ok()) {

@@ -2,7 +2,9 @@
 #![allow(unsafe_code)]
 
 mod conditions;
+mod moves_of;
 mod p_positions;
+mod positions;
 mod series;
 
 use std::ffi::c_int;
@@ -16,8 +18,13 @@ use super::registry::Registry;
 
 pub(super) fn register(db: &Registry, oracle: &SharedOracle) -> Result<()> {
     const P_POSITIONS: Module<p_positions::Table> = Module::eponymous_only_module();
+    const POSITIONS: Module<positions::Table> = Module::eponymous_only_module();
+    const MOVES_OF: Module<moves_of::Table> = Module::eponymous_only_module();
     const SERIES: Module<series::Table> = Module::eponymous_only_module();
     db.create_module(c"p_positions", &P_POSITIONS, Some(oracle.clone()))?;
+    db.create_module(c"positions", &POSITIONS, Some((oracle.clone(), positions::Kind::Within)))?;
+    db.create_module(c"positions_of_size", &POSITIONS, Some((oracle.clone(), positions::Kind::OfSize)))?;
+    db.create_module(c"moves_of", &MOVES_OF, Some(oracle.clone()))?;
     db.create_module(c"generate_series", &SERIES, None)
 }
 

@@ -7,16 +7,15 @@ use rusqlite::types::{Value, ValueRef};
 use rusqlite::vtab::{Context, Filters, IndexInfo, VTab, VTabConnection, VTabCursor};
 use rusqlite::{Result, ffi};
 
-use super::conditions::{self, Column, Condition, FIRST_ARGUMENT};
+use super::conditions::{self, AFTER_ROWS, Column};
 use super::{claim_arguments, misuse};
 use crate::fault::Fault;
 use crate::query::math::whole;
 use crate::query::oracle::SharedOracle;
-use crate::tablebase::{Found, Scan, Window};
+use crate::tablebase::{Found, Scan};
 use crate::{Board, Position};
 
 const USAGE: &str = "p_positions takes the height and the width of a board, as in p_positions(4, 500), or a shape, as in p_positions('42^4,4^29')";
-const TYPICAL_ROWS: f64 = 1e7;
 
 #[repr(C)]
 pub(super) struct Table {
@@ -41,28 +40,18 @@ unsafe impl VTab for Table {
         _: &[&str],
     ) -> Result<(Cow<'static, CStr>, Self)> {
         let oracle = oracle.ok_or_else(|| misuse("p_positions has no tablebase"))?.clone();
-        Ok((CString::new(conditions::schema())?.into(), Self { base: ffi::sqlite3_vtab::default(), oracle }))
+        Ok((
+            CString::new(conditions::schema("", &["max_height", "max_width"]))?.into(),
+            Self { base: ffi::sqlite3_vtab::default(), oracle },
+        ))
     }
 
     fn best_index(&self, plan: &mut IndexInfo) -> Result<bool> {
-        let mut values = match claim_arguments(plan, FIRST_ARGUMENT..FIRST_ARGUMENT + 2) {
-            None => return Ok(false),
-            Some(arguments @ 1..) => arguments,
-            Some(_) => return Err(misuse(USAGE)),
-        };
-        plan.set_idx_num(values);
-        let (mut codes, mut rows) = (String::new(), TYPICAL_ROWS);
-        for (constraint, mut usage) in plan.constraints_and_usages().filter(|(constraint, _)| constraint.is_usable()) {
-            if let Some(condition) = Condition::new(constraint.column(), &constraint.operator()) {
-                values += 1;
-                usage.set_argv_index(values);
-                codes.push(condition.to_char());
-                rows *= condition.selectivity();
-            }
+        match claim_arguments(plan, AFTER_ROWS..AFTER_ROWS + 2) {
+            None => Ok(false),
+            Some(0) => Err(misuse(USAGE)),
+            Some(arguments) => conditions::claim(plan, arguments).map(|()| true),
         }
-        plan.set_estimated_rows(rows.ceil() as i64);
-        plan.set_estimated_cost(rows + 100.0);
-        plan.set_idx_str(&codes).map(|()| true)
     }
 
     fn open(&self) -> Result<Cursor<'_>> {
@@ -83,22 +72,8 @@ unsafe impl VTabCursor for Cursor<'_> {
     fn filter(&mut self, arguments: c_int, codes: Option<&CStr>, values: &Filters<'_>) -> Result<()> {
         let mut values = values.iter();
         self.scan = Some(self.oracle.ask(|tablebase| {
-            let (limit, given) = match (arguments, values.next()) {
-                (1, Some(ValueRef::Text(text))) => {
-                    let text = String::from_utf8_lossy(text);
-                    (Position::from_limit(&text)?, [Value::Text(text.into()), Value::Null])
-                }
-                (1, _) => return Err(Fault::Input(USAGE.into())),
-                (_, height) => {
-                    let board = Board::new(side(height)?, side(values.next())?)?;
-                    (board.position(), [board.height(), board.width()].map(Value::from))
-                }
-            };
-            let mut window = Window::new(limit);
-            for (code, value) in codes.unwrap_or_default().to_string_lossy().chars().zip(values) {
-                Condition::from_char(code).narrow(&mut window, value);
-            }
-            Ok((given, tablebase.scan(window)?))
+            let (limit, given) = limit_of(arguments, &mut values, USAGE)?;
+            Ok((given, tablebase.scan_or_solve(conditions::window(limit, codes, values))?))
         })?);
         self.next()
     }
@@ -120,8 +95,7 @@ unsafe impl VTabCursor for Cursor<'_> {
             Column::Width => found.row(1),
             Column::Squares => found.squares(),
             Column::Row(row) => found.row(row),
-            Column::MaxHeight => return result.set_result(&given[0]),
-            Column::MaxWidth => return result.set_result(&given[1]),
+            Column::AfterRows(place) => return result.set_result(&given[place]),
         };
         result.set_result(number)
     }
@@ -131,13 +105,31 @@ unsafe impl VTabCursor for Cursor<'_> {
     }
 }
 
-fn side(argument: Option<ValueRef<'_>>) -> crate::fault::Result<u32> {
-    let side = argument.and_then(whole).ok_or_else(|| Fault::Input(USAGE.into()))?;
-    Ok(side.clamp(0, u32::MAX.into()) as u32)
+/// The limit that so many arguments name, and those arguments as the hidden columns give them back.
+pub(super) fn limit_of<'a>(
+    arguments: c_int,
+    values: &mut impl Iterator<Item = ValueRef<'a>>,
+    usage: &str,
+) -> crate::fault::Result<(Position, [Value; 2])> {
+    let side = |argument: Option<ValueRef>| {
+        let side = argument.and_then(whole).ok_or_else(|| Fault::Input(usage.into()));
+        side.map(|side| side.clamp(0, u32::MAX.into()) as u32)
+    };
+    match (arguments, values.next()) {
+        (1, Some(ValueRef::Text(text))) => {
+            let text = String::from_utf8_lossy(text);
+            Ok((Position::from_limit(&text)?, [Value::Text(text.into()), Value::Null]))
+        }
+        (1, _) => Err(Fault::Input(usage.into())),
+        (_, height) => {
+            let board = Board::new(side(height)?, side(values.next())?)?;
+            Ok((board.position(), [board.height(), board.width()].map(Value::from)))
+        }
+    }
 }
 
 /// `5,5,2,2`. The formatting machinery would cost more than the rest of the scan.
-fn text(found: Found<'_>) -> String {
+pub(super) fn text(found: Found<'_>) -> String {
     fn push_digits(text: &mut String, number: u32) {
         if number >= 10 {
             push_digits(text, number / 10);

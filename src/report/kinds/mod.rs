@@ -3,10 +3,12 @@
 mod boards;
 mod grid;
 mod known;
+mod nim_values;
 mod positions;
 
 pub(crate) use boards::BoardTable;
 pub(crate) use known::write_known;
+pub(crate) use nim_values::write_nim_values;
 pub(super) use positions::p_positions;
 pub(crate) use positions::{write_p_positions, write_replies};
 

@@ -8,6 +8,7 @@ mod shapes;
 mod source;
 #[cfg(test)]
 mod tests;
+mod values;
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -61,6 +62,11 @@ pub(crate) struct Merged {
     pub(crate) shapes_compared: u64,
     pub(crate) positions_added: u64,
     pub(crate) positions_compared: u64,
+    /// Those of boards and shapes, and those of kept positions.
+    pub(crate) nim_values_added: u64,
+    pub(crate) nim_values_compared: u64,
+    pub(crate) position_values_added: u64,
+    pub(crate) position_values_compared: u64,
 }
 
 /// What a merge has to do.
@@ -150,6 +156,7 @@ impl Merge<'_> {
             strip.run(self.compare_overlap, *last_run.1, merged, advance)?;
         }
         shapes::fold(target, &source, &run_ids, merged)?;
+        source.values.fold([target, &source.store], &run_ids, self.compare_overlap, merged, &mut || advance(0))?;
         merged.sources += 1;
         Ok(())
     }
@@ -159,6 +166,7 @@ impl Merge<'_> {
         for &path in sources {
             let source = Source::read(path, self.take).map_err(|error| refusal(path, error))?;
             load.bytes_to_add += BYTES_PER_BOARD * source.boards.len() as u64;
+            load.bytes_to_add += source.values.bytes_to_add(target, &source.store)?;
             for (layout, finished) in &source.strips {
                 let held = held.entry(layout.id()).or_insert(target.finished(layout.id())?);
                 let lacking = finished.without(held);

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::Take;
 use super::runs::{self, Run};
+use super::values::Offered;
 use crate::Board;
 use crate::codec::MAX_BYTES;
 use crate::fault::{Fault, Result};
@@ -27,6 +28,7 @@ pub(super) struct Source {
     /// The layout and finished ranks of each strip to take.
     pub(super) strips: Vec<(Layout, Intervals)>,
     pub(super) shapes: Vec<FinishedShape>,
+    pub(super) values: Offered,
 }
 
 pub(super) fn open(path: &Path) -> Result<Store> {
@@ -37,7 +39,7 @@ pub(super) fn open(path: &Path) -> Result<Store> {
 impl Source {
     pub(super) fn read(path: &Path, take: Take) -> Result<Self> {
         let store = open(path)?;
-        let (runs, boards, provenance, strips, shapes) = store.at_one_moment(|| {
+        let (runs, boards, provenance, strips, shapes, values) = store.at_one_moment(|| {
             let (mut boards, mut strips, mut shapes) = (store.summaries()?, store.layouts()?, store.shapes()?);
             check_nesting(&store, &boards)?;
             match take {
@@ -52,9 +54,16 @@ impl Source {
             }
             let strips =
                 strips.into_iter().map(|(layout, _)| store.finished(layout.id()).map(|finished| (layout, finished)));
-            Ok((runs::read(&store)?, boards, provenance(&store)?, strips.collect::<Result<_>>()?, shapes))
+            Ok((
+                runs::read(&store)?,
+                boards,
+                provenance(&store)?,
+                strips.collect::<Result<_>>()?,
+                shapes,
+                Offered::read(&store, take)?,
+            ))
         })?;
-        Ok(Self { store, runs, boards, provenance, strips, shapes })
+        Ok(Self { store, runs, boards, provenance, strips, shapes, values })
     }
 
     /// About how much of the file this many of its chunks take.

@@ -11,8 +11,10 @@ const PAGE_BYTES: i32 = 16384;
 
 /// What each format adds to the one before it. A new file is made by the same steps as an old one is
 /// migrated by, so the two cannot differ. The steps of a released format never change.
-const STEPS: [&[&str]; 2] =
-    [&[include_str!("1-boards.sql")], &[include_str!("2-shapes.sql"), include_str!("2-known.sql")]];
+const STEPS: [&[&str]; 2] = [
+    &[include_str!("1-boards.sql")],
+    &[include_str!("2-shapes.sql"), include_str!("2-known.sql"), include_str!("2-values.sql")],
+];
 pub(super) const FORMAT: i32 = STEPS.len() as i32;
 
 pub(super) fn create(db: &Connection) -> Result<()> {

@@ -1,0 +1,150 @@
+//! `positions(limit)` and `positions_of_size(squares)`.
+
+use std::borrow::Cow;
+use std::ffi::{CStr, CString, c_int};
+
+use rusqlite::types::{Value, ValueRef};
+use rusqlite::vtab::{Context, Filters, IndexInfo, VTab, VTabConnection, VTabCursor};
+use rusqlite::{Result, ffi};
+
+use super::conditions::{self, AFTER_ROWS, Column};
+use super::p_positions::{limit_of, text};
+use super::{claim_arguments, misuse};
+use crate::Position;
+use crate::fault::Fault;
+use crate::query::math::whole;
+use crate::query::oracle::SharedOracle;
+use crate::tablebase::{Found, Listing};
+
+const OUTCOME: c_int = AFTER_ROWS;
+const FIRST_ARGUMENT: c_int = OUTCOME + 1;
+
+/// Which of the two tables it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Within,
+    OfSize,
+}
+
+impl Kind {
+    fn arguments(self) -> &'static [&'static str] {
+        match self {
+            Self::Within => &["max_height", "max_width"],
+            Self::OfSize => &["n_squares"],
+        }
+    }
+
+    fn usage(self) -> &'static str {
+        match self {
+            Self::Within => "positions takes a board or a shape, as in positions('5x6') or positions('9,9,2^5')",
+            Self::OfSize => "positions_of_size takes a whole number of squares, as in positions_of_size(30)",
+        }
+    }
+}
+
+#[repr(C)]
+pub(super) struct Table {
+    base: ffi::sqlite3_vtab,
+    oracle: SharedOracle,
+    kind: Kind,
+}
+
+// SAFETY: only SQLite uses the pointers in the base, through the one connection that owns the table.
+unsafe impl Send for Table {}
+
+// SAFETY: the type is `repr(C)`, and its first field is the base that SQLite expects.
+unsafe impl VTab for Table {
+    type Aux = (SharedOracle, Kind);
+    type Cursor<'a> = Cursor<'a>;
+
+    fn connect(
+        _: &mut VTabConnection,
+        aux: Option<&Self::Aux>,
+        _: &str,
+        _: &str,
+        _: &str,
+        _: &[&str],
+    ) -> Result<(Cow<'static, CStr>, Self)> {
+        let (oracle, kind) = aux.ok_or_else(|| misuse("positions has no tablebase"))?.clone();
+        let schema = CString::new(conditions::schema("outcome TEXT, ", kind.arguments()))?;
+        Ok((schema.into(), Self { base: ffi::sqlite3_vtab::default(), oracle, kind }))
+    }
+
+    fn best_index(&self, plan: &mut IndexInfo) -> Result<bool> {
+        match claim_arguments(plan, FIRST_ARGUMENT..FIRST_ARGUMENT + self.kind.arguments().len() as c_int) {
+            None => Ok(false),
+            Some(0) => Err(misuse(self.kind.usage())),
+            Some(arguments) if self.kind == Kind::Within => conditions::claim(plan, arguments).map(|()| true),
+            Some(_) => {
+                plan.set_estimated_rows(100_000);
+                plan.set_estimated_cost(1e5);
+                Ok(true)
+            }
+        }
+    }
+
+    fn open(&self) -> Result<Cursor<'_>> {
+        let (base, given) = (ffi::sqlite3_vtab_cursor::default(), [Value::Null, Value::Null]);
+        Ok(Cursor { base, table: self, given, listing: None, current: None })
+    }
+}
+
+#[repr(C)]
+pub(super) struct Cursor<'a> {
+    base: ffi::sqlite3_vtab_cursor,
+    table: &'a Table,
+    /// The arguments, which are its hidden columns.
+    given: [Value; 2],
+    listing: Option<Listing>,
+    current: Option<Position>,
+}
+
+// SAFETY: the type is `repr(C)`, and its first field is the base that SQLite expects.
+unsafe impl VTabCursor for Cursor<'_> {
+    fn filter(&mut self, arguments: c_int, codes: Option<&CStr>, values: &Filters<'_>) -> Result<()> {
+        let (mut values, usage) = (values.iter(), self.table.kind.usage());
+        self.listing = None;
+        self.listing = Some(self.table.oracle.ask(|tablebase| {
+            if self.table.kind == Kind::Within {
+                let limit;
+                (limit, self.given) = limit_of(arguments, &mut values, usage)?;
+                return tablebase.positions(conditions::window(limit, codes, values));
+            }
+            let squares = values.next().unwrap_or(ValueRef::Null);
+            let squares = whole(squares).filter(|&squares| squares >= 0).ok_or_else(|| Fault::Input(usage.into()))?;
+            self.given[0] = squares.into();
+            tablebase.positions_of_size(squares.try_into().unwrap_or(u32::MAX))
+        })?);
+        self.next()
+    }
+
+    fn next(&mut self) -> Result<()> {
+        self.current = self.listing.as_mut().and_then(Iterator::next);
+        Ok(())
+    }
+
+    fn eof(&self) -> bool {
+        self.current.is_none()
+    }
+
+    fn column(&self, result: &mut Context, column: c_int) -> Result<()> {
+        let Some(position) = &self.current else { return Ok(()) };
+        let number = match Column::at(column) {
+            Column::Position => return result.set_result(text(Found::of(position))),
+            Column::Height => position.height(),
+            Column::Width => position.width(),
+            Column::Squares => position.squares() as u32,
+            Column::Row(row) => position.row(row),
+            Column::AfterRows(0) => {
+                return result
+                    .set_result(self.table.oracle.go_on(|tablebase| tablebase.outcome(position))?.to_string());
+            }
+            Column::AfterRows(place) => return result.set_result(&self.given[place - 1]),
+        };
+        result.set_result(number)
+    }
+
+    fn rowid(&self) -> Result<i64> {
+        Err(misuse("a table of positions has no rowid"))
+    }
+}
