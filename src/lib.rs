@@ -27,6 +27,7 @@
 //! | `bundled` (default) | the same, with SQLite compiled in |
 //! | `cli` (default) | the `chomp` command |
 //! | `extension` | the loadable SQLite extension, which scripts/build_extension.sh builds |
+//! | `python` | the Python package, which `pip install .` builds |
 //!
 //! The modules are private. Each imports only from those above it, and from the names that the crate
 //! exports. docs/glossary.md defines their terms.
@@ -55,6 +56,7 @@
 //! | `report` | tables and figures as data, and one writer for each format |
 //! | `cluster` | Slurm scripts from a plan |
 //! | `cli` | one file for each subcommand |
+//! | `python` | the compiled part of the Python package |
 
 // A smaller build leaves unused what the lower modules offer to the command.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -73,6 +75,8 @@ mod extension;
 mod fault;
 mod game;
 mod machine;
+#[cfg(feature = "python")]
+mod python;
 #[cfg(any(feature = "cli", feature = "extension"))]
 mod query;
 mod rank;

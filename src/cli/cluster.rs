@@ -8,7 +8,7 @@ use super::shared::console;
 use super::{Context, Exit};
 use crate::Region;
 use crate::cluster::{ASSUMED_CPUS, Folder, Request, Schedule, Scratch, StripState, finished_boards, write_plan};
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
 use crate::machine;
 use crate::words;
 
@@ -99,14 +99,13 @@ impl Cluster {
             return list(folder, region.as_ref());
         }
         let region = region.map_or_else(|| folder.manifest().map(|manifest| manifest.region), Ok)?;
-        let this_program = || std::env::current_exe().map_err(Fault::io("find", Path::new("this program")));
         let request = Request {
             database: context.db.clone(),
             out: self.out.unwrap_or_else(|| Path::new("results").join(region.slug())),
             region,
             summary_only: self.summary_only,
             checks_in_full: self.full.is_some(),
-            program: self.program.map_or_else(this_program, Ok)?,
+            program: self.program.map_or_else(super::invocation::program, Ok)?,
             scratch: self.scratch,
             partition: self.partition,
             account: self.account,

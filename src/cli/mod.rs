@@ -5,6 +5,7 @@ mod cluster;
 mod draw;
 mod enumerate;
 mod export;
+mod invocation;
 mod manual;
 mod merge;
 mod notes;
@@ -26,6 +27,10 @@ use std::sync::atomic::AtomicBool;
 
 use clap::Parser;
 
+#[cfg(feature = "python")]
+pub(crate) use self::invocation::started_by_script;
+#[cfg(feature = "python")]
+pub(crate) use self::shared::args::{JournalArg, parse_duration, parse_size};
 use self::shared::{advice, console};
 use crate::fault::{Fault, Kind, Result};
 
@@ -93,14 +98,19 @@ enum Exit {
 
 /// Runs the `chomp` command on this process's arguments.
 pub fn run_command_line() -> ExitCode {
+    ExitCode::from(exit_code())
+}
+
+pub(crate) fn exit_code() -> u8 {
     std::panic::set_hook(Box::new(|fault| {
         console::say(format_args!("chomp: {}", Fault::Internal(fault.to_string().replace('\n', " "))));
     }));
     if crate::machine::heed_ulimit() {
         shared::out_of_memory::advise_instead_of_aborting();
     }
-    let exit = std::panic::catch_unwind(|| run(Cli::parse()).unwrap_or_else(|error| explain(&error)));
-    ExitCode::from(exit.unwrap_or(Exit::Failed) as u8)
+    let exit =
+        std::panic::catch_unwind(|| run(Cli::parse_from(invocation::words())).unwrap_or_else(|error| explain(&error)));
+    exit.unwrap_or(Exit::Failed) as u8
 }
 
 fn run(cli: Cli) -> Result<Exit> {
@@ -144,7 +154,7 @@ fn interrupted() -> Result<Arc<AtomicBool>> {
 
 /// This command, as it could be typed again.
 fn command_line() -> String {
-    let arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+    let arguments = invocation::words().into_iter().skip(1).map(|argument| argument.to_string_lossy().into_owned());
     let words: Vec<String> = std::iter::once("chomp".into()).chain(arguments).collect();
     shlex::try_join(words.iter().map(String::as_str)).unwrap_or_else(|_| words.join(" "))
 }

@@ -4,15 +4,23 @@ use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
-use rusqlite::types::ValueRef;
+use rusqlite::types::{Value, ValueRef};
 
 use super::shared::console;
 use super::shared::input::Text;
 use super::shared::options::{TableArgs, refuse_any};
 use super::{Context, Exit};
 use crate::fault::{Fault, Result};
-use crate::query::{Results, Session};
+use crate::query::{Advice, Parameters, Results, Session};
 use crate::report::table::{Cell, Column, Format, Placing, Style, TableWriter};
+use crate::tablebase::Interrupt;
+
+const ADVICE: Advice = Advice {
+    read_only: "`chomp sql` is read-only, and opens other files only with --attach; keep results with \
+                CREATE TEMP TABLE or CREATE TEMP VIEW, or write them out with --format csv",
+    no_census: "run `chomp enumerate` first, or name the file with --db",
+    give_parameter: |name| format!("give it with --param {name}=VALUE"),
+};
 
 /// Run a read-only SQL query, with functions for positions
 ///
@@ -30,6 +38,8 @@ use crate::report::table::{Cell, Column, Format, Placing, Style, TableWriter};
   chomp sql "SELECT * FROM several_winning_moves"
   chomp sql "SELECT position FROM p_positions(3, 10) WHERE row3 = 2"
   chomp sql "SELECT outcome('5,5,2,2'), winning_moves_of('8x10')"
+  chomp sql "SELECT * FROM boards WHERE height = :h" --param h=6
+  chomp sql "SELECT * FROM winning_moves EXCEPT SELECT * FROM old.winning_moves" --attach old=old.db
   chomp sql --file question.sql --format tex --caption "Three rows"
   chomp sql "SELECT sql FROM sqlite_schema" --format csv      the schema, with its comments"#)]
 pub(super) struct Sql {
@@ -39,8 +49,32 @@ pub(super) struct Sql {
     /// Read the SQL from this file
     #[arg(long, value_name = "FILE", conflicts_with = "query")]
     file: Option<PathBuf>,
+    /// The value of :NAME in the query: a number if it is written as one, and otherwise text
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_parameter, value_hint = ValueHint::Other)]
+    param: Vec<(String, Value)>,
+    /// Also open this census or other SQLite file, read-only; its tables are NAME.boards and so on
+    #[arg(long, value_name = "NAME=FILE", value_parser = parse_attachment)]
+    attach: Vec<(String, PathBuf)>,
     #[command(flatten)]
     table: TableArgs,
+}
+
+/// A number is written as in JSON. So `007`, `inf` and a whole number past 64 bits stay text, and lose nothing.
+fn parse_parameter(text: &str) -> Result<(String, Value), &'static str> {
+    let (name, text) =
+        text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("write NAME=VALUE, as in h=6")?;
+    let is_number = text.parse::<serde_json::Number>().is_ok();
+    let value = match (text.parse(), text.parse()) {
+        (Ok(whole), _) if is_number => Value::Integer(whole),
+        (_, Ok(real)) if is_number && text.contains(['.', 'e', 'E']) => Value::Real(real),
+        _ => Value::Text(text.into()),
+    };
+    Ok((name.into(), value))
+}
+
+fn parse_attachment(text: &str) -> Result<(String, PathBuf), &'static str> {
+    let pair = text.split_once('=').filter(|(name, file)| !name.is_empty() && !file.is_empty());
+    pair.map(|(name, file)| (name.into(), file.into())).ok_or("write NAME=FILE, as in old=old.db")
 }
 
 /// SQL may open with a `--` comment, but a single word of that shape is a mistyped option.
@@ -53,10 +87,11 @@ impl Sql {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let (mut style, script) = (self.table.style()?, self.script()?);
         style.finds_notation = true;
-        let session = Session::open(&context.db)?;
+        let parameters = Parameters::new(self.param)?;
+        let session = Session::open(Some(&context.db), &self.attach, &ADVICE, Interrupt::default())?;
         let mut tables = 0;
         console::stream(|out| {
-            session.run(&script, |results| {
+            session.run(&script, parameters, |results| {
                 tables += 1;
                 if tables > 1 {
                     separate_tables(out, &style)?;
@@ -65,7 +100,8 @@ impl Sql {
             })
         })?;
         if !session.has_census() {
-            console::say(format_args!("There is no census in {}, so none was consulted.", context.db.display()));
+            let consulted = if self.attach.is_empty() { "none was" } else { "only the attached files were" };
+            console::say(format_args!("There is no census in {}, so {consulted} consulted.", context.db.display()));
         }
         Ok(Exit::Done)
     }

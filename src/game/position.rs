@@ -91,7 +91,7 @@ impl Position {
         }
     }
 
-    pub(super) fn too_large() -> Error {
+    pub(crate) fn too_large() -> Error {
         Error::Input(format!("a position may have at most {0} rows and {0} columns", Self::MAX_SIDE))
     }
 

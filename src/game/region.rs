@@ -32,6 +32,14 @@ impl Region {
         Ok(Self::checked(limits, max_squares)?)
     }
 
+    /// The region of the limits that are boards, if there is one, and the limits that are shapes.
+    pub(crate) fn and_shapes(limits: Vec<Position>, max_squares: Option<u32>) -> Result<(Option<Self>, Vec<Position>)> {
+        let (boards, shapes): (Vec<_>, _) = limits.into_iter().partition(Position::is_board);
+        let boards: Vec<Board> = boards.iter().map(Board::around).collect();
+        let has_region = !boards.is_empty() || max_squares.is_some();
+        Ok((has_region.then(|| Self::checked(&boards, max_squares)).transpose()?, shapes))
+    }
+
     pub(crate) fn checked(limits: &[Board], max_squares: Option<u32>) -> Result<Self> {
         let limits = maximal(limits.iter().copied());
         for limit in &limits {

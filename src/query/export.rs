@@ -22,7 +22,17 @@ pub(crate) struct Export<'a> {
 
 impl<'a> Export<'a> {
     pub(crate) fn new(oracle: &'a Oracle, limit: Position) -> Result<Self> {
-        let scan = || oracle.scan(Window::new(limit.clone()));
+        Self::scanning(oracle, limit, Oracle::scan)
+    }
+
+    /// As `new`, but a small limit that the census lacks is solved on the spot.
+    #[cfg(feature = "python")]
+    pub(crate) fn solving_if_small(oracle: &'a Oracle, limit: Position) -> Result<Self> {
+        Self::scanning(oracle, limit, Oracle::scan_or_solve)
+    }
+
+    fn scanning(oracle: &'a Oracle, limit: Position, scan: fn(&Oracle, Window) -> Result<Scan>) -> Result<Self> {
+        let scan = || scan(oracle, Window::new(limit.clone()));
         let (mut counting, promised) = (scan()?, oracle.count_p_positions(&limit)?);
         // A part of a stored shape has no summary of its own.
         let mut count = promised.unwrap_or(0);

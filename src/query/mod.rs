@@ -8,6 +8,10 @@ mod functions;
 mod guard;
 mod math;
 mod oracle;
+#[cfg(feature = "cli")]
+mod parameters;
+#[cfg(feature = "cli")]
+mod qualified;
 mod registry;
 #[cfg(feature = "cli")]
 mod session;
@@ -17,7 +21,10 @@ mod tables;
 
 pub(crate) use oracle::SharedOracle;
 #[cfg(feature = "cli")]
-pub(crate) use session::{Results, Session};
+pub(crate) use {
+    parameters::Parameters,
+    session::{Advice, Results, Session},
+};
 
 /// Gives a connection every function and virtual table that it lacks.
 pub(crate) fn register(db: &rusqlite::Connection, oracle: &SharedOracle) -> rusqlite::Result<()> {

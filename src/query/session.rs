@@ -6,60 +6,106 @@ use rusqlite::config::DbConfig;
 use rusqlite::fallible_iterator::FallibleIterator;
 use rusqlite::fallible_streaming_iterator::FallibleStreamingIterator;
 use rusqlite::types::ValueRef;
-use rusqlite::{Batch, Connection, ErrorCode, Rows};
+use rusqlite::{Batch, ErrorCode, Rows};
 
-use super::guard;
-use super::oracle::SharedOracle;
+use super::{Parameters, SharedOracle, guard, qualified};
 use crate::fault::{Fault, Result};
-use crate::store::Store;
-use crate::tablebase::Oracle;
+use crate::store::{ReadOnly, Store};
+use crate::tablebase::{Interrupt, Oracle};
 
-/// A read-only connection to a census, with the functions that `chomp sql` adds.
+/// What to do about a mistake, in the words of the command line or of Python.
+pub(crate) struct Advice {
+    pub(crate) read_only: &'static str,
+    pub(crate) no_census: &'static str,
+    pub(crate) give_parameter: fn(&str) -> String,
+}
+
+/// A read-only connection to a census, with chomp's own functions.
 pub(crate) struct Session {
-    /// It closes first, which leaves the tablebase's connection to tidy the logs away.
-    db: Connection,
+    connection: ReadOnly,
     oracle: SharedOracle,
-    /// Where the census would be, if there is none.
-    absent: Option<PathBuf>,
+    path: Option<PathBuf>,
+    has_census: bool,
+    has_attached: bool,
+    advice: &'static Advice,
 }
 
 impl Session {
-    /// With no census there are no tables, but the functions work as far as they can.
-    pub(crate) fn open(path: &Path) -> Result<Self> {
-        let oracle = SharedOracle::new(Oracle::open_if_present(path)?, None);
-        let (mut db, absent) = match Store::open_if_present(path)? {
-            Some(store) => (store.into_read_only()?, None),
-            None => (Connection::open_in_memory()?, Some(path.to_owned())),
-        };
+    /// With no census there are no tables, but the functions work as far as they can. Each other file has its name.
+    pub(crate) fn open(
+        path: Option<&Path>,
+        others: &[(String, PathBuf)],
+        advice: &'static Advice,
+        interrupt: Interrupt,
+    ) -> Result<Self> {
+        let tablebase = path.map_or_else(|| Ok(Oracle::new(None)), Oracle::open_if_present)?;
+        let oracle = SharedOracle::new(tablebase.heeding(interrupt.clone()), None);
+        let census = path.map_or(Ok(None), Store::open_if_present)?;
+        let (has_census, mut connection) = (census.is_some(), ReadOnly::over(census)?);
+        others.iter().try_for_each(|(name, path)| connection.attach(name, path))?;
+        connection.guard(interrupt)?;
         // Otherwise a misspelt "column" is a string, and a condition on it silently matches nothing.
-        db.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
-        super::register(&db, &oracle)?;
-        db.authorizer(Some(guard::authorize))?;
-        Ok(Self { db, oracle, absent })
+        connection.db.set_db_config(DbConfig::SQLITE_DBCONFIG_DQS_DML, false)?;
+        super::register(&connection.db, &oracle)?;
+        connection.db.authorizer(Some(guard::authorize))?;
+        Ok(Self {
+            connection,
+            oracle,
+            path: path.map(Path::to_owned),
+            has_census,
+            has_attached: !others.is_empty(),
+            advice,
+        })
     }
 
     pub(crate) fn has_census(&self) -> bool {
-        self.absent.is_none()
+        self.has_census
+    }
+
+    /// Asks the tablebase that is behind the functions.
+    #[cfg(feature = "python")]
+    pub(crate) fn ask<T>(&self, question: impl FnOnce(&Oracle) -> Result<T>) -> Result<T> {
+        self.oracle.ask_directly(question)
     }
 
     /// Runs each statement in turn, and passes on the results of those that have columns.
-    pub(crate) fn run(&self, script: &str, mut read: impl FnMut(Results<'_>) -> Result<()>) -> Result<()> {
+    pub(crate) fn run(
+        &self,
+        script: &str,
+        mut parameters: Parameters,
+        mut read: impl FnMut(Results<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let db = &self.connection.db;
         if script.contains('\0') {
             return Err(Fault::Input("the query holds a NUL character; save it as plain text".into()));
         }
+        if self.has_attached
+            && let Some((offset, function)) = qualified::misleading_name(db, script)?
+        {
+            return Err(Fault::Input(format!(
+                "{function} reads only the main census, whatever name is before it; \
+                 ask each census in a query of its own{}",
+                excerpt(script, offset)
+            )));
+        }
+        self.connection.follow_migration()?;
         let explain = |error| self.explain(error, script);
-        let (mut statements, mut is_empty) = (Batch::new(&self.db, script), true);
+        let (mut statements, mut is_empty) = (Batch::new(db, script), true);
         while let Some(mut statement) = statements.next().map_err(explain)? {
             is_empty = false;
             let columns: Vec<String> = statement.column_names().map(str::to_owned).collect();
-            let mut rows = statement.query([]).map_err(explain)?;
+            parameters.bind(&mut statement, self.advice.give_parameter)?;
+            let mut rows = statement.raw_query();
             // Most errors come with the first row, and so before any output.
             rows.advance().map_err(explain)?;
             if !columns.is_empty() {
                 read(Results { columns, rows, explain: &explain })?;
             }
         }
-        if is_empty { Err(Fault::Input("the query is empty; try \"SELECT * FROM boards\"".into())) } else { Ok(()) }
+        if is_empty {
+            return Err(Fault::Input("the query is empty; try \"SELECT * FROM boards\"".into()));
+        }
+        parameters.check_none_is_spare()
     }
 
     fn explain(&self, error: rusqlite::Error, script: &str) -> Fault {
@@ -71,33 +117,24 @@ impl Session {
             rusqlite::Error::SqlInputError { msg, sql, offset, .. } => {
                 (msg.clone(), excerpt(script, script.len().saturating_sub(sql.len()) + *offset as usize))
             }
-            rusqlite::Error::InvalidParameterCount(..) => {
-                return Fault::Input(
-                    "the query has a parameter such as ? or :name; write its value in its place".into(),
-                );
-            }
             _ => (error.to_string(), String::new()),
         };
         let code = error.sqlite_error_code();
         if matches!(code, Some(AuthorizationForStatementDenied | ReadOnly)) || message == "not authorized" {
-            return Fault::Input(
-                "`chomp sql` is read-only, and opens no other file; keep results with CREATE TEMP TABLE or \
-                 CREATE TEMP VIEW, or write them out with --format csv"
-                    .into(),
-            );
+            return Fault::Input(self.advice.read_only.into());
         }
-        match (code, &self.absent) {
-            (_, Some(path)) if message.starts_with("no such table") => Fault::Database(format!(
-                "{message}: there is no census in {}; run `chomp enumerate` first, or name the file with --db",
-                path.display()
-            )),
+        match code {
+            _ if message.starts_with("no such table") && !self.has_census => {
+                let place = self.path.as_ref().map_or(String::new(), |path| format!(" in {}", path.display()));
+                Fault::Database(format!("{message}: there is no census{place}; {}", self.advice.no_census))
+            }
             _ if message.starts_with("no such table") => {
                 Fault::Input(format!("SQL: {message}; \"SELECT name FROM sqlite_schema\" lists them{place}"))
             }
-            (Some(DiskFull), _) => Fault::Database(
+            Some(DiskFull) => Fault::Database(
                 "the query has filled the folder for temporary files; name a larger one in SQLITE_TMPDIR".into(),
             ),
-            (None | Some(Unknown | TooBig | ConstraintViolation | TypeMismatch), _) => {
+            None | Some(Unknown | TooBig | ConstraintViolation | TypeMismatch) => {
                 Fault::Input(format!("SQL: {message}{place}"))
             }
             _ => error.into(),

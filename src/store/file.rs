@@ -8,11 +8,12 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 
 use super::schema::{APPLICATION_ID, FORMAT};
-use super::watch::Watch;
+use super::watch::{self, Watch};
 use crate::fault::{Fault, FileFault, Result, SqliteCause};
+use crate::tablebase::Interrupt;
 
 /// How long a reader waits for a commit under a rollback journal.
-const READER_PATIENCE: Duration = Duration::from_secs(60);
+pub(super) const READER_PATIENCE: Duration = Duration::from_secs(60);
 
 /// The file beside the database whose name ends so.
 pub(super) fn beside(path: &Path, suffix: &str) -> PathBuf {
@@ -30,12 +31,16 @@ pub(crate) fn bytes_on_disk(path: &Path) -> u64 {
     ["", "-wal", "-shm", "-journal"].iter().map(|suffix| size_of(&beside(path, suffix))).sum()
 }
 
-/// Opens by URI, so that no file name, such as `:memory:` or `file:x`, means anything else.
-fn connect(path: &Path, parameters: &str) -> Result<Connection> {
+/// Files are opened by URI, so that no name, such as `:memory:` or `file:x`, means anything else.
+pub(super) fn uri(path: &Path, parameters: &str) -> Result<String> {
     let absolute = std::path::absolute(path).map_err(Fault::io("open", path))?;
     let escaped: String = absolute.as_os_str().as_encoded_bytes().iter().map(|byte| format!("%{byte:02x}")).collect();
+    Ok(format!("file:{escaped}?{parameters}"))
+}
+
+fn connect(path: &Path, parameters: &str) -> Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-    let db = Connection::open_with_flags(format!("file:{escaped}?{parameters}"), flags)
+    let db = Connection::open_with_flags(uri(path, parameters)?, flags)
         .map_err(|_| Fault::file(path, FileFault::CannotOpen))?;
     db.busy_timeout(READER_PATIENCE)?;
     Ok(db)
@@ -83,17 +88,17 @@ pub(super) fn open_checked(path: &Path) -> Result<(Connection, bool)> {
 }
 
 /// A reader connects for writing where it may, since that lets SQLite recover from a kill and
-/// tidy its logs away.
-pub(super) fn open_to_read(path: &Path) -> Result<Option<Connection>> {
+/// tidy its logs away. One that cannot take locks has a watch instead.
+pub(super) fn open_to_read(path: &Path) -> Result<Option<(Connection, Option<Watch>)>> {
     if !peek(path)? {
         return Ok(None);
     }
-    let (db, is_census) = open_as_permitted(path)?;
+    let (db, is_census, watch) = open_as_permitted(path)?;
     db.execute_batch("PRAGMA query_only = ON; PRAGMA cache_size = -1000")?;
-    Ok(is_census.then_some(db))
+    Ok(is_census.then_some((db, watch)))
 }
 
-fn open_as_permitted(path: &Path) -> Result<(Connection, bool)> {
+fn open_as_permitted(path: &Path) -> Result<(Connection, bool, Option<Watch>)> {
     // Someone who may not write the file could make its logs but never remove them, and they would shut its owner out.
     if connect(path, "mode=rw")?.is_readonly(MAIN_DB)?
         && let Some(watch) = Watch::start(path)
@@ -108,7 +113,7 @@ fn open_as_permitted(path: &Path) -> Result<(Connection, bool)> {
                 Some(watch) => return open_watched(path, watch),
                 None => std::thread::sleep(Duration::from_millis(20)),
             },
-            opened => return opened,
+            opened => return opened.map(|(db, is_census)| (db, is_census, None)),
         }
     }
     Err(Fault::file(path, FileFault::LogOutOfReach))
@@ -120,9 +125,9 @@ fn wants_write_ahead_log(path: &Path) -> Result<bool> {
     Ok(matches!(opened, Err(Fault::Sqlite { cause: SqliteCause::NotWritable, .. })))
 }
 
-fn open_watched(path: &Path, watch: Watch) -> Result<(Connection, bool)> {
+fn open_watched(path: &Path, watch: Watch) -> Result<(Connection, bool, Option<Watch>)> {
     let mut db = connect(path, "mode=ro&immutable=1")?;
-    watch.guard(&mut db)?;
+    watch::guard(&mut db, vec![watch.clone()], Interrupt::default())?;
     let is_census = identify(&db, path)?;
-    Ok((db, is_census))
+    Ok((db, is_census, Some(watch)))
 }

@@ -29,6 +29,7 @@ pub(crate) use file::bytes_on_disk;
 pub(crate) use ledger::Ledger;
 pub(crate) use lock::writer_is_alive;
 pub(crate) use network::log_on_network;
+pub(crate) use read_only::ReadOnly;
 pub(crate) use runs::{RunProgress, RunSettings, begin_run, end_run, update_run};
 pub(crate) use shapes::{FinishedShape, record_shape, record_shapes};
 pub(crate) use writer::{Journal, Obstacle, Writer};
@@ -43,6 +44,8 @@ pub(crate) struct Store {
     path: PathBuf,
     /// Someone else set the connection up, and may be in the middle of a statement.
     is_lent: bool,
+    /// If it reads without locks.
+    watch: Option<watch::Watch>,
 }
 
 impl Store {
@@ -53,7 +56,7 @@ impl Store {
 
     /// As `open`, but a missing or empty file is `None`.
     pub(crate) fn open_if_present(path: &Path) -> Result<Option<Self>> {
-        Ok(file::open_to_read(path)?.map(|db| Self { db, path: path.to_owned(), is_lent: false }))
+        Ok(file::open_to_read(path)?.map(|(db, watch)| Self { db, path: path.to_owned(), is_lent: false, watch }))
     }
 
     /// The census behind someone else's connection, or `None` if its database is empty or only a scratch one.
@@ -67,7 +70,7 @@ impl Store {
             Err(Fault::File { why: FileFault::Foreign, .. }) if file.is_none() => false,
             identified => identified?,
         };
-        Ok(is_census.then_some(Self { db, path, is_lent: true }))
+        Ok(is_census.then_some(Self { db, path, is_lent: true, watch: None }))
     }
 
     pub(crate) fn path(&self) -> &Path {

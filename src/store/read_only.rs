@@ -1,28 +1,74 @@
 //! A connection for SQL that users write.
 
-use rusqlite::{Connection, MAIN_DB, OpenFlags};
+use std::cell::RefCell;
+use std::path::Path;
 
-use super::{Store, schema};
-use crate::fault::{Fault, Result};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 
-impl Store {
-    /// A connection whose handle on the file cannot write, whatever it runs. Its temporary tables can be written.
-    pub(crate) fn into_read_only(self) -> Result<Connection> {
-        let db = self.read_only_handle()?;
-        schema::stand_in_for_later_formats(&db)?;
-        Ok(db)
+use super::watch::{self, Watch};
+use super::{Store, file, schema};
+use crate::fault::{Fault, FileFault, Result};
+use crate::tablebase::Interrupt;
+
+/// Its handles on files cannot write, whatever it runs. Its temporary tables can be written.
+pub(crate) struct ReadOnly {
+    pub(crate) db: Connection,
+    /// Each census that it reads. They close after it, and can tidy the logs away, which it cannot.
+    censuses: Vec<Store>,
+    /// The SQL that drops the empty tables that stand in for those of a later format.
+    stand_ins: RefCell<String>,
+}
+
+impl ReadOnly {
+    /// With no census, its main database is empty.
+    pub(crate) fn over(census: Option<Store>) -> Result<Self> {
+        let uri = census.as_ref().map_or_else(|| Ok(":memory:".into()), Store::read_only_uri)?;
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        let db = Connection::open_with_flags(uri, flags)?;
+        db.busy_timeout(file::READER_PATIENCE)?;
+        let stand_ins = if census.is_some() { schema::stand_in_for_later_formats(&db)? } else { String::new() };
+        Ok(Self { db, censuses: Vec::from_iter(census), stand_ins: stand_ins.into() })
     }
 
-    fn read_only_handle(self) -> Result<Connection> {
-        if self.db.is_readonly(MAIN_DB)? {
-            self.db.execute_batch("PRAGMA query_only = OFF")?;
-            return Ok(self.db);
+    /// A run may have migrated the file since it was opened, and the stand-ins would hide its new tables.
+    pub(crate) fn follow_migration(&self) -> Result<()> {
+        if !self.stand_ins.borrow().is_empty() && schema::format_of(&self.db)? >= schema::FORMAT {
+            self.db.execute_batch(&self.stand_ins.take())?;
         }
-        // An absolute path is never taken for a URI.
-        let path = std::path::absolute(&self.path).map_err(Fault::io("open", &self.path))?;
-        let db = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
-        let patience: i64 = self.db.pragma_query_value(None, "busy_timeout", |row| row.get(0))?;
-        db.pragma_update(None, "busy_timeout", patience)?;
-        Ok(db)
+        Ok(())
+    }
+
+    /// Any SQLite file will do. A census is opened as every reader opens one.
+    pub(crate) fn attach(&mut self, name: &str, path: &Path) -> Result<()> {
+        path.metadata().map_err(Fault::io("attach", path))?;
+        let census = match Store::open_if_present(path) {
+            Err(Fault::File { why: FileFault::Foreign, .. }) => None,
+            Err(fault @ Fault::File { .. }) => return Err(Fault::Database(fault.explained())),
+            opened => opened?,
+        };
+        let uri = census.as_ref().map_or_else(|| file::uri(path, "mode=ro"), Store::read_only_uri)?;
+        self.censuses.extend(census);
+        self.db.execute("ATTACH ? AS ?", [&uri, name]).map(drop).map_err(|error| {
+            let path = path.display();
+            match error.sqlite_error_code() {
+                Some(ErrorCode::NotADatabase) => {
+                    Fault::Database(format!("{path} is not an SQLite file; check the path"))
+                }
+                Some(ErrorCode::Unknown) => Fault::Input(format!("cannot attach {path} as {name}: {error}")),
+                _ => Fault::Database(format!("cannot attach {path}: {}", Fault::from(error).explained())),
+            }
+        })
+    }
+
+    /// From now on a statement fails on the interrupt, or once a file that is read without locks has changed.
+    pub(crate) fn guard(&mut self, interrupt: Interrupt) -> Result<()> {
+        let watches: Vec<Watch> = self.censuses.iter().filter_map(|census| census.watch.clone()).collect();
+        watch::guard(&mut self.db, watches, interrupt)
+    }
+}
+
+impl Store {
+    fn read_only_uri(&self) -> Result<String> {
+        file::uri(&self.path, if self.watch.is_some() { "mode=ro&immutable=1" } else { "mode=ro" })
     }
 }

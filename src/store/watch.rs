@@ -10,11 +10,13 @@ use rusqlite::Connection;
 
 use super::file::beside;
 use crate::fault::Result;
+use crate::tablebase::Interrupt;
 
 /// A writer makes its log, and syncs a commit to it, before it touches the database. That takes far longer than this.
 const LOOK_HOLDS_FOR: Duration = Duration::from_micros(50);
 
 /// A database as it was at a moment when it had no log, and so no writer.
+#[derive(Clone)]
 pub(super) struct Watch {
     path: PathBuf,
     logs: [PathBuf; 2],
@@ -37,17 +39,18 @@ impl Watch {
     fn is_undisturbed(&self) -> bool {
         !self.logs.iter().any(|log| log.exists()) && stamp(&self.path) == Some(self.stamp)
     }
+}
 
-    /// It takes the connection's one progress handler.
-    pub(super) fn guard(self, db: &mut Connection) -> Result<()> {
-        let mut last_look = None::<Instant>;
-        let must_stop = move || {
-            let now = Instant::now();
-            if last_look.is_none_or(|last| now - last > LOOK_HOLDS_FOR) {
-                last_look = self.is_undisturbed().then_some(now);
-            }
-            last_look.is_none()
-        };
-        Ok(db.progress_handler(1, Some(must_stop))?)
-    }
+/// Has a statement fail once a watched file has changed, or on the interrupt. It takes the one progress handler.
+pub(super) fn guard(db: &mut Connection, watches: Vec<Watch>, interrupt: Interrupt) -> Result<()> {
+    let instructions_between_calls = if watches.is_empty() { 1000 } else { 1 };
+    let mut last_look = None::<Instant>;
+    let must_stop = move || {
+        let now = Instant::now();
+        if last_look.is_none_or(|last| now - last > LOOK_HOLDS_FOR) {
+            last_look = (interrupt.check().is_ok() && watches.iter().all(Watch::is_undisturbed)).then_some(now);
+        }
+        last_look.is_none()
+    };
+    Ok(db.progress_handler(instructions_between_calls, Some(must_stop))?)
 }

@@ -80,7 +80,6 @@ impl Oracle {
         }
     }
 
-    #[cfg(any(feature = "extension", feature = "python"))]
     pub(crate) fn heeding(self, interrupt: Interrupt) -> Self {
         Self { interrupt, ..self }
     }

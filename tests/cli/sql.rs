@@ -189,3 +189,62 @@ fn an_endless_query_streams_lets_a_run_finish_and_ends_quietly() {
     let ended = child.wait_with_output().unwrap();
     assert!(ended.status.success() && ended.stderr.is_empty(), "{ended:?}");
 }
+
+#[test]
+fn a_parameter_is_a_value_and_never_sql() {
+    let folder = Folder::solved("4x6");
+    let ask = |query: &str, options: &str| folder.ok(&format!("sql \"{query}\" {options} --format json"));
+    for (given, read) in [
+        ("6", "6"),
+        ("-1.50", "-1.5"),
+        ("1e3", "1000.0"),
+        ("007", "\"007\""),
+        ("inf", "\"inf\""),
+        ("99999999999999999999", "\"99999999999999999999\""),
+        ("5,5,2,2", "\"5,5,2,2\""),
+        ("", "\"\""),
+        ("a=b'; DROP TABLE boards; --", "\"a=b'; DROP TABLE boards; --\""),
+    ] {
+        assert_eq!(ask("SELECT :x AS x", &format!("--param \"x={given}\"")), format!("{{\"x\":{read}}}\n"));
+    }
+    let script = "CREATE TEMP TABLE t AS SELECT ? AS one, @h AS h; SELECT t.*, ? AS two, count(*) AS n FROM t, p_positions(:h, $w)";
+    assert_eq!(ask(script, "--param h=4 --param :w=6 --param 1=a --param 2=b"), "{\"one\":\"a\",\"h\":4,\"two\":\"b\",\"n\":20}\n");
+    folder.fails("sql 'SELECT :h, :w' --param h=1", 2, "the parameter :w has no value; give it with --param w=VALUE");
+    folder.fails("sql 'SELECT :h' --param h=1 --param :h=2", 2, "given twice");
+    folder.fails("sql 'SELECT ?' --param 1=5 --param 2=5", 2, "no parameter ?2");
+    folder.fails("sql 'SELECT :h' --param h", 2, "NAME=VALUE");
+}
+
+#[test]
+fn an_attached_file_is_compared_and_left_as_it_is() {
+    let folder = Folder::solved("4x6");
+    folder.ok("enumerate 4x5 --db \"old/it's ?#%41.db\"");
+    let notes = rusqlite::Connection::open(folder.path("old/notes.db")).unwrap();
+    notes.execute_batch("CREATE TABLE p_positions (x); INSERT INTO p_positions VALUES (7)").unwrap();
+    let state = || {
+        let files = folder.path("old").read_dir().unwrap().map(|file| file.unwrap().path());
+        files.map(|file| (std::fs::read(&file).unwrap(), file)).collect::<std::collections::BTreeSet<_>>()
+    };
+    let before = state();
+    let sql = |query: &str| format!("sql \"{query}\" --attach \"old=old/it's ?#%41.db\" --attach notes=old/notes.db --format csv");
+    let new = "SELECT DISTINCT width FROM (SELECT * FROM winning_moves EXCEPT SELECT * FROM old.winning_moves)";
+    assert_eq!(folder.ok(&sql(new)), "width\n6\n");
+    assert_eq!(folder.ok(&sql("SELECT x, 'old.p_positions' AS y FROM notes.p_positions -- old.p_positions")), "x,y\n7,old.p_positions\n");
+    for statement in ["DELETE FROM old.boards", "CREATE TABLE notes.t (a)", "PRAGMA old.user_version = 7", "DETACH old"] {
+        folder.fails(&sql(statement), 2, "read-only");
+    }
+    for name in ["old.p_positions", "[OLD] /* . */ . `P_positions`"] {
+        folder.fails(&sql(&format!("SELECT * FROM {name}(4, 6)")), 2, "reads only the main census");
+    }
+    std::fs::write(folder.path("text.db"), "not a database, though long enough to be taken for one").unwrap();
+    for (attached, code, message) in [
+        ("a=old/missing.db", 1, "cannot attach old/missing.db"),
+        ("a=text.db", 1, "text.db is not an SQLite file"),
+        ("a=old", 1, "old is not a file"),
+        ("main=old/notes.db", 2, "already in use"),
+        ("old/notes.db", 2, "NAME=FILE"),
+    ] {
+        folder.fails(&format!("sql 'SELECT 1' --attach {attached}"), code, message);
+    }
+    assert!(state() == before);
+}

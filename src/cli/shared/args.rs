@@ -47,10 +47,7 @@ impl RegionArgs {
     /// For a command that also takes shapes: the region of the boards, if any are named, and the shapes.
     pub(in crate::cli) fn region_and_shapes(&self) -> Result<(Option<Region>, Vec<Position>)> {
         let limits = rejoined(&self.limits).iter().map(|limit| parse_limit(limit)).collect::<Result<Vec<_>>>()?;
-        let (boards, shapes): (Vec<_>, _) = limits.into_iter().partition(Position::is_board);
-        let boards: Vec<Board> = boards.iter().map(Board::around).collect();
-        let has_region = !boards.is_empty() || self.max_squares.is_some();
-        Ok((has_region.then(|| Region::checked(&boards, self.max_squares)).transpose()?, shapes))
+        Region::and_shapes(limits, self.max_squares)
     }
 }
 
@@ -73,7 +70,7 @@ fn rejoined(words: &[String]) -> Vec<String> {
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
-pub(in crate::cli) enum JournalArg {
+pub(crate) enum JournalArg {
     /// Readers never hold up the run; needs a local disk
     Wal,
     /// Safe on network file systems such as NFS, Lustre and GPFS
@@ -90,13 +87,13 @@ impl From<JournalArg> for Journal {
 }
 
 /// Reads `512M`, `4G`, `1.5 GB` or `2GiB`. A bare letter is a power of 1000, the safer reading of a cap.
-pub(in crate::cli) fn parse_size(text: &str) -> Result<u64, String> {
+pub(crate) fn parse_size(text: &str) -> Result<u64, String> {
     let size = text.trim().parse::<bytesize::ByteSize>().ok().filter(|size| size.as_u64() > 0);
     size.map(|size| size.as_u64()).ok_or_else(|| "write a size above zero, such as 512M or 4G".into())
 }
 
 /// Reads `8h`, `90m`, `1h 30m` or `1.5h`.
-pub(in crate::cli) fn parse_duration(text: &str) -> Result<Duration, String> {
+pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
     // To the parser a capital M is a month, which nobody means here.
     let duration = humantime::parse_duration(&text.to_lowercase()).ok().filter(|duration| !duration.is_zero());
     duration.ok_or_else(|| "write a time above zero with its unit, such as 45s, 90m or 8h".into())

@@ -26,28 +26,34 @@ pub(super) fn create(db: &Connection) -> Result<()> {
 }
 
 /// Lets a reader of an earlier format ask about the later tables and views, by making temporary ones that are empty.
-pub(super) fn stand_in_for_later_formats(db: &Connection) -> Result<()> {
-    let format: i32 = db.query_row("PRAGMA main.user_version", [], |row| row.get(0))?;
+/// Returns the SQL that drops them.
+pub(super) fn stand_in_for_later_formats(db: &Connection) -> Result<String> {
+    let (format, mut undo) = (format_of(db)?, String::new());
     if format >= FORMAT {
-        return Ok(());
+        return Ok(undo);
     }
     let later = Connection::open_in_memory()?;
     STEPS[format as usize..].concat().iter().try_for_each(|step| later.execute_batch(step))?;
-    let mut objects = later.prepare("SELECT name, sql FROM sqlite_master WHERE type IN ('table', 'view')")?;
+    let mut objects = later.prepare("SELECT type, name, sql FROM sqlite_master WHERE type IN ('table', 'view')")?;
     let mut is_taken = db.prepare("SELECT 1 FROM main.sqlite_master WHERE name = ? COLLATE NOCASE")?;
-    for object in objects.query_map([], |row| <(String, String)>::try_from(row))? {
-        let (name, sql) = object?;
-        if !is_taken.exists([name])? {
+    for object in objects.query_map([], |row| <(String, String, String)>::try_from(row))? {
+        let (kind, name, sql) = object?;
+        if !is_taken.exists([&name])? {
             db.execute_batch(&sql.replacen("CREATE", "CREATE TEMP", 1))?;
+            undo += &format!("DROP {kind} IF EXISTS temp.{name};");
         }
     }
-    Ok(())
+    Ok(undo)
+}
+
+pub(super) fn format_of(db: &Connection) -> Result<i32> {
+    Ok(db.query_row("PRAGMA main.user_version", [], |row| row.get(0))?)
 }
 
 impl Store {
     /// Reading never migrates, so a reader asks before it looks for the tables of a later format.
     pub(crate) fn format(&self) -> Result<i32> {
-        Ok(self.db.query_row("PRAGMA main.user_version", [], |row| row.get(0))?)
+        format_of(&self.db)
     }
 
     /// Part of the first transaction that writes, so a kill leaves the file in one format or the other.

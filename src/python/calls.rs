@@ -1,0 +1,72 @@
+//! Runs work without the GIL, lets Ctrl-C stop it, and turns its faults into exceptions.
+
+use std::cell::Cell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use pyo3::import_exception;
+use pyo3::prelude::*;
+
+use crate::fault::{Fault, FileFault, Kind, Result};
+use crate::tablebase::Interrupt;
+
+import_exception!(chomp_census._errors, InputError);
+import_exception!(chomp_census._errors, NotSolvedError);
+import_exception!(chomp_census._errors, DamagedError);
+import_exception!(chomp_census._errors, DatabaseError);
+import_exception!(chomp_census._errors, FileError);
+import_exception!(chomp_census._errors, InternalError);
+
+thread_local! {
+    /// What a signal handler raised during this thread's call, usually `KeyboardInterrupt`.
+    static RAISED: Cell<Option<PyErr>> = const { Cell::new(None) };
+}
+
+/// Runs Python's signal handlers. They run only on the main thread, so Ctrl-C stops no other thread's question.
+pub(super) fn on_signal() -> Interrupt {
+    Interrupt::when(|| {
+        let raised = RAISED.take().or_else(|| Python::try_attach(|py| py.check_signals().err()).flatten());
+        raised.map(|error| RAISED.set(Some(error))).is_some()
+    })
+}
+
+pub(super) fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
+    let result = py.detach(|| catch_unwind(AssertUnwindSafe(work)));
+    if let Some(raised) = RAISED.take() {
+        return Err(raised);
+    }
+    Ok(result.unwrap_or_else(|_| Err(Fault::Internal("a call from Python failed".into())))?)
+}
+
+impl From<Fault> for PyErr {
+    fn from(fault: Fault) -> Self {
+        let message = worded(&fault);
+        match fault.kind() {
+            Kind::Input => InputError::new_err(message),
+            Kind::NotSolved => NotSolvedError::new_err(message),
+            Kind::Damaged => DamagedError::new_err(message),
+            Kind::Database => DatabaseError::new_err(message),
+            Kind::Io => FileError::new_err(message),
+            Kind::Internal => InternalError::new_err(message),
+        }
+    }
+}
+
+/// The cause, and the fix in Python.
+fn worded(fault: &Fault) -> String {
+    let fix = match fault {
+        Fault::Unsolved(unsolved) => format!(
+            "run chomp_census.enumerate({:?}{}{}), which {}{}",
+            unsolved.limit,
+            unsolved.database.as_ref().map_or(String::new(), |path| format!(", db={path:?}")),
+            if unsolved.has_summary { ", with_positions=True" } else { "" },
+            unsolved.cost(),
+            if unsolved.database.is_some() { "" } else { ", and open its file" }
+        ),
+        Fault::File { why: FileFault::NoCensus, .. } => {
+            "check the path, or run chomp_census.enumerate first. Tablebase() needs no file".into()
+        }
+        Fault::BadChunk { .. } => "the command `chomp enumerate --repair` recomputes it".into(),
+        _ => return fault.explained(),
+    };
+    format!("{fault}; {fix}")
+}

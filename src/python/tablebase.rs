@@ -1,0 +1,143 @@
+//! `Tablebase`.
+
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use numpy::{IntoPyArray, PyArray2, PyArrayMethods};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple, PyType};
+
+use super::calls::{detached, on_signal};
+use super::columns::{self, Table, check_room};
+use super::position::{read, read_limit};
+use crate::engine::locked;
+use crate::fault::{Fault, FileFault, Result};
+use crate::query::export::Export;
+use crate::query::{Advice, Session};
+use crate::tablebase::Oracle;
+
+const ADVICE: Advice = Advice {
+    read_only: "sql is read-only, and opens no other file; keep results with CREATE TEMP TABLE or CREATE TEMP VIEW",
+    no_census: "open one with Tablebase(db)",
+    give_parameter: |name| match name.parse::<usize>() {
+        Ok(_) => "give a sequence with a value for each ?".into(),
+        Err(_) => format!("give it after the query, as in {{'{name}': 6}}"),
+    },
+};
+
+/// Answers questions from the census in the file db, also while a run is writing it.
+///
+/// What the census lacks, or with no census everything, is settled by a proved strategy or solved on the spot if it
+/// is small. Anything else raises NotSolvedError. Threads may share a tablebase, and then take turns.
+#[pyclass(module = "chomp_census", frozen)]
+pub(super) struct Tablebase {
+    db: Option<PathBuf>,
+    /// `None` once it is closed. It is locked only without the GIL, which its holder may need.
+    session: Mutex<Option<Session>>,
+}
+
+impl Tablebase {
+    fn with_session<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&Session) -> Result<T> + Send) -> PyResult<T> {
+        let closed = || Fault::Input("the tablebase is closed; open another".into());
+        detached(py, || work(locked(&self.session).as_ref().ok_or_else(closed)?))
+    }
+
+    fn ask<T: Send>(&self, py: Python<'_>, question: impl FnOnce(&Oracle) -> Result<T> + Send) -> PyResult<T> {
+        self.with_session(py, |session| session.ask(question))
+    }
+}
+
+#[pymethods]
+impl Tablebase {
+    #[new]
+    #[pyo3(signature = (db=None))]
+    fn new(py: Python<'_>, db: Option<PathBuf>) -> PyResult<Self> {
+        super::keep_locks_apart();
+        // A notebook may change its folder later.
+        let db = db.map(|db| std::path::absolute(&db).map_err(Fault::io("open", &db))).transpose()?;
+        let session = detached(py, || match (Session::open(db.as_deref(), &[], &ADVICE, on_signal())?, &db) {
+            (session, Some(db)) if !session.has_census() => Err(Fault::file(db, FileFault::NoCensus)),
+            (session, _) => Ok(session),
+        })?;
+        Ok(Self { db, session: Mutex::new(Some(session)) })
+    }
+
+    /// "P" if the player to move loses, and "N" if that player wins.
+    fn outcome(&self, position: &Bound<'_, PyAny>) -> PyResult<String> {
+        let (py, position) = (position.py(), read(position)?);
+        Ok(self.ask(py, |oracle| oracle.outcome(&position))?.to_string())
+    }
+
+    /// Every bite that leaves a P-position, sorted, as (row, column) from the poison at (1, 1).
+    fn winning_moves(&self, position: &Bound<'_, PyAny>) -> PyResult<Vec<(u32, u32)>> {
+        let (py, position) = (position.py(), read(position)?);
+        let moves = self.ask(py, |oracle| oracle.winning_moves(&position))?;
+        Ok(moves.iter().map(|bite| (bite.row, bite.col)).collect())
+    }
+
+    /// The P-positions that fit in a board such as "4x500", or a shape such as "42^4,4^29".
+    ///
+    /// The array has a row for each position and a column for each row of the limit, padded with zeros.
+    fn p_positions<'py>(&self, limit: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArray2<i64>>> {
+        let (py, limit) = (limit.py(), read_limit(limit)?);
+        py.import("numpy")?;
+        let height = limit.rows().len();
+        let lengths = self.ask(py, |oracle| {
+            let what = format!("the array of {}", limit.short_name());
+            let export = Export::solving_if_small(oracle, limit)?;
+            let numbers = export.count.saturating_mul(height as u64);
+            let bytes = numbers.saturating_mul(size_of::<i64>() as u64);
+            check_room(&what, bytes)?;
+            let mut lengths = Vec::new();
+            let refused = |error| Fault::CannotReserve { bytes, source: std::io::Error::from(error) };
+            lengths.try_reserve_exact(numbers as usize).map_err(refused)?;
+            export.for_each(|rows| {
+                lengths.extend(rows.iter().map(|&length| i64::from(length)));
+                Ok(())
+            })?;
+            Ok(lengths)
+        })?;
+        let count = lengths.len() / height;
+        lengths.into_pyarray(py).reshape([count, height])
+    }
+
+    /// Runs read-only SQL with the functions of `chomp sql`, and returns a NumPy array for each column, by name.
+    ///
+    /// The parameters are a dict for `:name`, or a sequence for `?`. Temporary tables last as long as the tablebase.
+    #[pyo3(signature = (query, parameters=None))]
+    fn sql<'py>(
+        &self,
+        py: Python<'py>,
+        query: &str,
+        parameters: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, PyDict>> {
+        py.import("numpy")?;
+        let (parameters, mut table) = (parameters.map(columns::parameters).transpose()?, Table::default());
+        self.with_session(py, |session| session.run(query, parameters.unwrap_or_default(), |rows| table.fill(rows)))?;
+        table.into_dict(py)
+    }
+
+    /// Closes the file, as the end of a `with` block does.
+    fn close(&self, py: Python<'_>) {
+        py.detach(|| *locked(&self.session) = None);
+    }
+
+    fn __enter__(this: Py<Self>) -> Py<Self> {
+        this
+    }
+
+    #[pyo3(signature = (*_exception))]
+    fn __exit__(&self, _exception: &Bound<'_, PyTuple>) {
+        self.close(_exception.py());
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
+        let db = self.db.as_ref().map(|db| db.as_os_str().into_pyobject(py)?.repr()).transpose()?;
+        Ok(format!("Tablebase({})", db.map_or(String::new(), |db| db.to_string())))
+    }
+
+    /// Another process opens the file for itself.
+    fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (Option<PathBuf>,)) {
+        (py.get_type::<Self>(), (self.db.clone(),))
+    }
+}
