@@ -208,7 +208,10 @@ fn a_parameter_is_a_value_and_never_sql() {
         assert_eq!(ask("SELECT :x AS x", &format!("--param \"x={given}\"")), format!("{{\"x\":{read}}}\n"));
     }
     let script = "CREATE TEMP TABLE t AS SELECT ? AS one, @h AS h; SELECT t.*, ? AS two, count(*) AS n FROM t, p_positions(:h, $w)";
-    assert_eq!(ask(script, "--param h=4 --param :w=6 --param 1=a --param 2=b"), "{\"one\":\"a\",\"h\":4,\"two\":\"b\",\"n\":20}\n");
+    assert_eq!(
+        ask(script, "--param h=4 --param :w=6 --param 1=a --param 2=b"),
+        "{\"one\":\"a\",\"h\":4,\"two\":\"b\",\"n\":20}\n"
+    );
     folder.fails("sql 'SELECT :h, :w' --param h=1", 2, "the parameter :w has no value; give it with --param w=VALUE");
     folder.fails("sql 'SELECT :h' --param h=1 --param :h=2", 2, "given twice");
     folder.fails("sql 'SELECT ?' --param 1=5 --param 2=5", 2, "no parameter ?2");
@@ -226,11 +229,17 @@ fn an_attached_file_is_compared_and_left_as_it_is() {
         files.map(|file| (std::fs::read(&file).unwrap(), file)).collect::<std::collections::BTreeSet<_>>()
     };
     let before = state();
-    let sql = |query: &str| format!("sql \"{query}\" --attach \"old=old/it's ?#%41.db\" --attach notes=old/notes.db --format csv");
+    let sql = |query: &str| {
+        format!("sql \"{query}\" --attach \"old=old/it's ?#%41.db\" --attach notes=old/notes.db --format csv")
+    };
     let new = "SELECT DISTINCT width FROM (SELECT * FROM winning_moves EXCEPT SELECT * FROM old.winning_moves)";
     assert_eq!(folder.ok(&sql(new)), "width\n6\n");
-    assert_eq!(folder.ok(&sql("SELECT x, 'old.p_positions' AS y FROM notes.p_positions -- old.p_positions")), "x,y\n7,old.p_positions\n");
-    for statement in ["DELETE FROM old.boards", "CREATE TABLE notes.t (a)", "PRAGMA old.user_version = 7", "DETACH old"] {
+    assert_eq!(
+        folder.ok(&sql("SELECT x, 'old.p_positions' AS y FROM notes.p_positions -- old.p_positions")),
+        "x,y\n7,old.p_positions\n"
+    );
+    for statement in ["DELETE FROM old.boards", "CREATE TABLE notes.t (a)", "PRAGMA old.user_version = 7", "DETACH old"]
+    {
         folder.fails(&sql(statement), 2, "read-only");
     }
     for name in ["old.p_positions", "[OLD] /* . */ . `P_positions`"] {
