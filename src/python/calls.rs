@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
 
 use pyo3::import_exception;
 use pyo3::prelude::*;
@@ -54,19 +55,28 @@ impl From<Fault> for PyErr {
 /// The cause, and the fix in Python.
 fn worded(fault: &Fault) -> String {
     let fix = match fault {
-        Fault::Unsolved(unsolved) => format!(
-            "run chomp_census.enumerate({:?}{}{}), which {}{}",
-            unsolved.limit,
-            unsolved.database.as_ref().map_or(String::new(), |path| format!(", db={path:?}")),
-            if unsolved.has_summary { ", with_positions=True" } else { "" },
-            unsolved.cost(),
-            if unsolved.database.is_some() { "" } else { ", and open its file" }
-        ),
+        Fault::Unsolved(unsolved) => {
+            let options = if unsolved.has_summary { ", with_positions=True" } else { "" };
+            format!("{}, which {}", run(&unsolved.limit, unsolved.database.as_deref(), options), unsolved.cost())
+        }
+        Fault::NoValue(unknown) => {
+            let Some(limit) = &unknown.limit else { return fault.explained() };
+            let kept = if unknown.needs_positions { ", keep_positions=True" } else { "" };
+            run(limit, unknown.database.as_deref(), &format!(", nim_values=True{kept}"))
+        }
         Fault::File { why: FileFault::NoCensus, .. } => {
             "check the path, or run chomp_census.enumerate first. Tablebase() needs no file".into()
         }
         Fault::BadChunk { .. } => "the command `chomp enumerate --repair` recomputes it".into(),
+        Fault::BadValues { .. } => "the command `chomp enumerate --repair` removes what is damaged".into(),
         _ => return fault.explained(),
     };
     format!("{fault}; {fix}")
+}
+
+fn run(limit: &str, database: Option<&Path>, options: &str) -> String {
+    match database {
+        Some(path) => format!("run chomp_census.enumerate({limit:?}, db={path:?}{options})"),
+        None => format!("open the file of chomp_census.enumerate({limit:?}, db=FILE{options})"),
+    }
 }

@@ -27,6 +27,8 @@ pub(super) struct Options {
     time_limit: Option<String>,
     journal: Option<String>,
     with_positions: bool,
+    nim_values: bool,
+    keep_positions: bool,
 }
 
 fn option<T>(name: &str, text: Option<String>, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>> {
@@ -54,7 +56,12 @@ fn census(limits: Vec<crate::Position>, options: Options) -> Result<Census> {
     census.journal = option("journal", options.journal, parse_journal)?.map(Into::into);
     census.with_positions = options.with_positions;
     census.command = format!("(Python) enumerate {}", census.limits());
-    Ok(census)
+    match (options.nim_values, options.keep_positions) {
+        (false, false) => Ok(census),
+        (true, false) => Ok(census.nim_values()),
+        (true, true) => Ok(census.nim_values_of_every_position()),
+        (false, true) => Err(Fault::Input("keep_positions keeps their nim-values; add nim_values=True".into())),
+    }
 }
 
 /// Returns how the run ended. `show` is given the share that is done, and what the run is waiting for, if anything.
@@ -97,6 +104,6 @@ pub(super) fn run_census(
             census.interrupted.store(true, Ordering::Relaxed);
         }
     };
-    let ran = detached(py, || census.prepare(&db)?.execute(&report))?;
-    locked(&raised).take().map_or(Ok(ran.ending.name()), Err)
+    let ending = detached(py, || census.run_reporting(&db, &report))?;
+    locked(&raised).take().map_or(Ok(ending.name()), Err)
 }

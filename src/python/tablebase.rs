@@ -75,6 +75,18 @@ impl Tablebase {
         Ok(moves.iter().map(|bite| (bite.row, bite.col)).collect())
     }
 
+    /// The nim-value. That of the lone poison is 0.
+    fn nim_value(&self, position: &Bound<'_, PyAny>) -> PyResult<u32> {
+        let (py, position) = (position.py(), read(position)?);
+        self.ask(py, |oracle| oracle.nim_value(&position))
+    }
+
+    /// The number of bites until only the poison is left, when the winner hurries and the loser delays.
+    fn remoteness(&self, position: &Bound<'_, PyAny>) -> PyResult<u32> {
+        let (py, position) = (position.py(), read(position)?);
+        self.ask(py, |oracle| oracle.remoteness(&position))
+    }
+
     /// The P-positions that fit in a board such as "4x500", or a shape such as "42^4,4^29".
     ///
     /// The array has a row for each position and a column for each row of the limit, padded with zeros.

@@ -28,7 +28,10 @@ impl<'a> Export<'a> {
     /// As `new`, but a small limit that the census lacks is solved on the spot.
     #[cfg(feature = "python")]
     pub(crate) fn solving_if_small(oracle: &'a Oracle, limit: Position) -> Result<Self> {
-        Self::scanning(oracle, limit, Oracle::scan_or_solve)
+        Self::scanning(oracle, limit, |oracle, window| match oracle.scan(window.clone()) {
+            Err(fault) if fault.is_unsolved() => oracle.scan_on_the_spot(window),
+            scan => scan,
+        })
     }
 
     fn scanning(oracle: &'a Oracle, limit: Position, scan: fn(&Oracle, Window) -> Result<Scan>) -> Result<Self> {

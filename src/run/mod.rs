@@ -165,12 +165,21 @@ impl Census {
             }
             census.interrupted.fetch_or(watch(last).is_break(), Ordering::Relaxed);
         };
-        let prepared = census.prepare(database.as_ref())?;
+        Ok(census.run_reporting(database.as_ref(), &report)?)
+    }
+
+    /// The outcomes, and then any nim-values.
+    pub(crate) fn run_reporting(
+        &self,
+        database: &Path,
+        report: &(dyn Fn(Event) + Sync),
+    ) -> crate::fault::Result<Ending> {
+        let prepared = self.prepare(database)?;
         let values = prepared.values()?;
         values.iter().try_for_each(|values| values.check_room(prepared.disk_bytes()))?;
-        let ran = prepared.execute(&report)?;
+        let ran = prepared.execute(report)?;
         match values.filter(|_| ran.ending == Ending::Done) {
-            Some(values) => Ok(values.execute(ran.seconds, &report)?.ending),
+            Some(values) => Ok(values.execute(ran.seconds, report)?.ending),
             None => Ok(ran.ending),
         }
     }

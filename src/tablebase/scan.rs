@@ -58,9 +58,11 @@ impl Oracle {
     /// A cursor before the first P-position of the window. The census must hold the window's whole limit.
     pub(crate) fn scan(&self, window: Window) -> Result<Scan> {
         let limit = window.limit();
-        if self.stored(|strip| Solved::fits(strip, limit))?.is_none() {
-            self.stored(|strip| Solved::settles(strip, limit))?.ok_or_else(|| self.not_solved(limit))?;
+        // A run may have got further since the last look. What was solved on the spot meanwhile does not serve here.
+        if !self.stored.borrow().iter().any(|solved| Solved::fits(&solved.strip, limit)) {
+            self.refresh()?;
         }
+        self.stored(|strip| Solved::settles(strip, limit))?.ok_or_else(|| self.not_solved(limit))?;
         Ok(self.scan_of(&self.stored.borrow(), window))
     }
 
@@ -69,6 +71,10 @@ impl Oracle {
         if self.archive.is_some() {
             return self.scan(window);
         }
+        self.scan_on_the_spot(window)
+    }
+
+    pub(crate) fn scan_on_the_spot(&self, window: Window) -> Result<Scan> {
         Ok(self.scan_of(&[self.on_the_spot(window.limit())?], window))
     }
 

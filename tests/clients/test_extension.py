@@ -164,7 +164,7 @@ def test_closing_leaves_no_statement_and_no_log_behind(small):
     assert not Path(f"{small}-wal").exists()
 
 
-@pytest.mark.parametrize("query", [*ENDLESS_QUERIES, "SELECT outcome('39^9,3')", "SELECT nim_value('12x12')"])
+@pytest.mark.parametrize("query", [*ENDLESS_QUERIES, "SELECT outcome('39^9,3')", "SELECT nim_value('14x14')"])
 def test_an_interrupt_stops_a_long_query(small, query):
     db, ended = host(small), threading.Event()
 

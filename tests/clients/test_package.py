@@ -189,7 +189,7 @@ def test_ctrl_c_keeps_the_work_of_a_run():
         *(("sql", query) for query in ENDLESS_QUERIES),
         ("p_positions", "10x39"),
         ("outcome", "39^9,3"),
-        ("nim_value", "12x12"),
+        ("nim_value", "14x14"),
     ],
 )
 def test_ctrl_c_stops_a_question(small, method, argument):

@@ -20,6 +20,8 @@ def enumerate(
     time_limit: str | float | None = None,
     journal: Literal["wal", "rollback"] | None = None,
     with_positions: bool = False,
+    nim_values: bool = False,
+    keep_positions: bool = False,
     progress: bool | Callable[[float], object] = True,
 ) -> Literal["done", "time limit", "disk limit"]:
     """Solves every position that fits in the limits into the file `db`, and says how the run ended.
@@ -36,7 +38,7 @@ def enumerate(
     seconds = f"{float(time_limit):f}s" if isinstance(time_limit, numbers.Real) else time_limit
     amounts = dict(max_squares=max_squares, threads=threads, memory=memory, max_disk=max_disk, time_limit=seconds)
     options = {name: None if value is None else str(value) for name, value in {**amounts, "journal": journal}.items()}
-    switches = {"with_positions": bool(with_positions)}
+    switches = dict(with_positions=with_positions, nim_values=nim_values, keep_positions=keep_positions)
     path = os.environ.get("CHOMP_DB", "data/chomp.db") if db is None else db
 
     with tqdm(total=1.0, bar_format=BAR_FORMAT, miniters=0, disable=callable(progress) or not progress) as bar:
@@ -44,6 +46,9 @@ def enumerate(
         def show(fraction: float, waiting: str = "") -> None:
             if callable(progress):
                 progress(fraction)
+            # The nim-values follow the outcomes, and start again from nothing.
+            if fraction < bar.n / 2:
+                bar.reset()
             bar.set_postfix_str(waiting, refresh=False)
             bar.update(min(fraction, 1.0) - bar.n)
 
