@@ -55,6 +55,8 @@ pub(crate) enum Fault {
     /// A limit that was to be checked in full.
     #[error("the positions of {0} are not all stored")]
     NotStored(String),
+    #[error("the census stores no positions, so none can be checked")]
+    NoPositions,
 
     /// The asker has called off the question.
     #[error("interrupted")]
@@ -69,6 +71,11 @@ pub(crate) enum Fault {
     BadChunk { path: PathBuf, strip: String, ranks: Range<u64>, flaw: String },
     #[error("{} is damaged: {flaw}", path.display())]
     BadValues { path: PathBuf, flaw: String },
+    /// Its tables contradict each other, which a repair can mend, or its structure is broken.
+    #[error("{} is damaged: {what}", path.as_deref().unwrap_or(Path::new("the database file")).display())]
+    Unsound { path: Option<PathBuf>, what: String, is_repairable: bool },
+    #[error("nothing was repaired: {} has no sound summary of {board}, and no positions to rebuild it from", path.display())]
+    LostSummary { path: PathBuf, board: crate::Board },
     /// Two results for the same thing differ, and either may be the wrong one.
     #[error("{0}")]
     Disagreement(String),
@@ -230,6 +237,14 @@ impl Fault {
         Self::File { path: path.to_owned(), why }
     }
 
+    /// Names the file in a fault of SQLite's, which does not.
+    pub(crate) fn in_file(mut self, file: &Path) -> Self {
+        if let Self::Unsound { path, .. } = &mut self {
+            path.get_or_insert_with(|| file.to_owned());
+        }
+        self
+    }
+
     pub(crate) fn is_unsolved(&self) -> bool {
         self.kind() == Kind::NotSolved
     }
@@ -240,7 +255,8 @@ impl Fault {
             Input(_) | EmptyRegion | OutOfRange { .. } | StripTooTall(_) => Kind::Input,
             NoThreads(_) | TooLittleMemory { .. } | CannotReserve { .. } | NoRoom { .. } => Kind::Input,
             OverMemoryLimit { .. } | TooLittleDisk { .. } => Kind::Input,
-            NotSolved(_) | Unsolved(_) | NoValue(_) | NotStored(_) => Kind::NotSolved,
+            NotSolved(_) | Unsolved(_) | NoValue(_) | NotStored(_) | NoPositions => Kind::NotSolved,
+            Unsound { .. } | LostSummary { .. } => Kind::Damaged,
             Damaged(_) | BadValues { .. } | BadChunk { .. } | Disagreement(_) | BadSource { .. } => Kind::Damaged,
             Database(_) | File { .. } | Sqlite { .. } | Interrupted => Kind::Database,
             Io { .. } => Kind::Io,
@@ -260,6 +276,9 @@ impl Fault {
             Self::TooLittleDisk { least, .. } => format!("the least that will do is {} MB", least.div_ceil(1_000_000)),
             Self::BadValues { .. } => "a repair removes what is damaged".into(),
             Self::BadChunk { .. } => "a repair recomputes it".into(),
+            Self::Unsound { is_repairable: true, .. } => "a repair rebuilds its tables from the positions".into(),
+            Self::Unsound { .. } => "restore a backup, or enumerate into a new file".into(),
+            Self::LostSummary { .. } => "restore a backup, or merge its sources into a new file".into(),
             Self::File { why: FileFault::CannotOpen, .. } => "check its permissions".into(),
             Self::File { why: FileFault::TooNew { .. }, .. } => "upgrade chomp. It was left as it is".into(),
             Self::File { why: FileFault::Locked, .. } => "wait for it, or use another file".into(),

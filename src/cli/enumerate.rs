@@ -59,7 +59,7 @@ pub(super) struct Enumerate {
     /// How commits are made safe; it stays with the file [default for a new file: wal]
     #[arg(long, value_name = "MODE")]
     journal: Option<JournalArg>,
-    /// First check every stored chunk, and recompute those that are damaged or missing
+    /// First check every stored chunk, recompute those that are damaged or missing, and rebuild the tables from them
     #[arg(long, conflicts_with = "dry_run")]
     repair: bool,
     /// Compute the region in the strip of N rows, even if it is known, as a second opinion; a shape is

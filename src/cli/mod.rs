@@ -118,7 +118,7 @@ fn run(cli: Cli) -> Result<Exit> {
     #[cfg(unix)]
     flag_for(&[signal_hook::consts::SIGXFSZ])?;
     let context = Context { db: cli.db };
-    match cli.command {
+    let ended = match cli.command {
         Command::Enumerate(command) => command.run(&context),
         Command::Status(command) => command.run(&context),
         Command::Analyze(command) => command.run(&context),
@@ -135,7 +135,8 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Cluster(command) => command.run(&context),
         Command::Completions(command) => command.run(),
         Command::Man(command) => command.run(),
-    }
+    };
+    ended.map_err(|fault| fault.in_file(&context.db))
 }
 
 fn flag_for(signals: &[std::ffi::c_int]) -> Result<Arc<AtomicBool>> {

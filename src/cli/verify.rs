@@ -1,31 +1,33 @@
 //! `chomp verify`: checks a database without trusting the solver.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
 
+use super::shared::advice::repair_of;
+use super::shared::args::{parse_duration, parse_limit, parse_size};
 use super::shared::console;
 use super::shared::progress::Meter;
 use super::{Context, Exit};
 use crate::Board;
 use crate::fault::Result;
-use crate::machine;
-use crate::verify::{Check, Notable, Options, Report, verify};
+use crate::verify::{Check, Limit, MAX_THREADS, Notable, Options, Report, verify};
 use crate::words;
 
-/// Each has its own connection, and so its own open files.
-const MAX_THREADS: u16 = 256;
 const NOTABLE_MOVES: usize = 3;
 
 /// Each check with its name, and the unit of its amount.
-const CHECKS: [(Check, &str, &str); 11] = [
+const CHECKS: [(Check, &str, &str); 13] = [
     (Check::Rows, "plain tables are consistent", "row"),
     (Check::Chunks, "checksums, and no gap or overlap", "chunk"),
     (Check::Tallies, "strip tallies equal the packed data", "P-position"),
     (Check::Boards, "counts and moves equal the packed data", "board"),
+    (Check::Verdicts, "verdicts equal the packed data", "shape"),
     (Check::FirstMoves, "definition, at every first move", "move"),
     (Check::Samples, "definition, on random samples", "position"),
     (Check::Full, "definition, on every position (--full)", "position"),
     (Check::Mirrors, "stored transposes agree", "pair"),
     (Check::Overlaps, "overlapping strips agree", "pair"),
+    (Check::Agreement, "shapes agree with all other results", "shape"),
     (Check::Theorems, "theorems", "case"),
     (Check::Published, "published figures", "figure"),
 ];
@@ -39,7 +41,8 @@ const CHECKS: [(Check, &str, &str); 11] = [
 Examples:
   chomp verify                              every chunk, board and first move, and random samples
   chomp verify --samples 5000 --seed 7      more samples, and other ones
-  chomp verify --full 12                    also the definition on every position within 12x12")]
+  chomp verify --full 12                    also the definition on every position within 12x12
+  chomp verify --full all                   the definition on every stored position: a proof")]
 pub(super) struct Verify {
     /// How many random positions of each strip to check by the definition
     #[arg(long, value_name = "N", default_value_t = 200)]
@@ -47,35 +50,75 @@ pub(super) struct Verify {
     /// The seed of the random samples
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Check the definition on every stored position within this limit, such as 12 or 5x40
+    /// Check the definition on every stored position within this limit, such as 12 or 5x40, or `all`;
+    /// the same command resumes a check that was stopped
     #[arg(long, value_name = "LIMIT")]
     full: Vec<String>,
     /// How many threads check [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=i64::from(MAX_THREADS)))]
     threads: Option<u16>,
+    /// The most memory to use with --full, such as 4G [default: half of what the process may use]
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    memory: Option<u64>,
+    /// Stop the full check after this much time, such as 8h
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, requires = "full")]
+    time_limit: Option<Duration>,
 }
 
 impl Verify {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        let limit = |text: &String| match text.eq_ignore_ascii_case("all") {
+            true => Ok(Limit::All),
+            false => parse_limit(text).map(Limit::Within),
+        };
         let options = Options {
             samples: self.samples.into(),
             seed: self.seed,
-            full: self.full.iter().map(|limit| limit.parse()).collect::<Result<_, _>>()?,
-            threads: self.threads.map_or(machine::cores().min(MAX_THREADS.into()), usize::from),
+            full: self.full.iter().map(limit).collect::<Result<_>>()?,
+            threads: self.threads.map(usize::from),
+            memory: self.memory,
+            deadline: self.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
+            interrupted: super::interrupted()?,
             notable_moves: NOTABLE_MOVES,
         };
         let meter = Meter::new();
         let report = verify(&context.db, &options, &|stage, share| meter.show(share, || stage.to_string()))?;
         drop(meter);
+        let Some(report) = report else { return Ok(stopped(None)) };
         let printed = console::print(format_args!("{}\n{}", table(&report), remarks(&report, &context.db, self.seed)));
-        let Some(first) = report.findings.examples().next() else { return printed.map(|()| Exit::Done) };
-        let advice = if report.findings.score(Check::Chunks).mismatches > 0 {
-            "`chomp enumerate --repair` recomputes damaged chunks"
-        } else {
-            "restore a backup, or enumerate into a new file"
+        let Some(first) = report.findings.examples().next() else {
+            return if report.full.is_stopped { Ok(stopped(Some(&report))) } else { printed.map(|()| Exit::Done) };
         };
-        console::say(format_args!("chomp: {} failed its checks: {first}; {advice}", context.db.display()));
+        console::say(format_args!(
+            "chomp: {} failed its checks: {first}; {}",
+            context.db.display(),
+            remedy(&report, &context.db)
+        ));
         Ok(Exit::Failed)
+    }
+}
+
+fn stopped(report: Option<&Report>) -> Exit {
+    match report.and_then(|report| report.full.unsaved.as_ref()) {
+        Some((file, cause)) => console::say(format_args!(
+            "Stopped, and could not keep the place in {}: {cause}. The check can resume only where that file can be written.",
+            file.display()
+        )),
+        None => console::say(format_args!("Stopped. To resume, run the same command:\n  {}", super::command_line())),
+    }
+    Exit::Stopped
+}
+
+fn remedy(report: &Report, database: &Path) -> String {
+    let failed = |checks: &[Check]| checks.iter().any(|&check| report.findings.score(check).mismatches > 0);
+    if failed(&[Check::FirstMoves, Check::Samples, Check::Full, Check::Mirrors, Check::Overlaps]) {
+        "its positions are wrong, so restore a backup, or enumerate into a new file".into()
+    } else if failed(&[Check::Chunks]) {
+        format!("{} recomputes damaged chunks", repair_of(database))
+    } else if failed(&[Check::Rows, Check::Tallies, Check::Boards, Check::Verdicts]) {
+        format!("{} rebuilds its tables from the positions", repair_of(database))
+    } else {
+        "restore a backup, or enumerate into a new file".into()
     }
 }
 
@@ -83,7 +126,11 @@ fn table(report: &Report) -> String {
     let mut text = format!("{:<40}{:>15}{:14}result\n", "check", "amount", "");
     for (check, name, unit) in CHECKS {
         let score = report.findings.score(check);
+        if unit == "shape" && report.shapes == 0 {
+            continue;
+        }
         let result = match (score.checked, score.mismatches) {
+            (_, 0) if check == Check::Full && report.full.is_stopped => "stopped".into(),
             (0, 0) => "not checked".into(),
             (_, 0) => "ok".into(),
             (_, count) => format!("FAILED: {}", words::counted(count, "mismatch")),
@@ -99,7 +146,7 @@ fn joined<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
-fn in_strips(strips: &[u32]) -> String {
+fn in_strips(strips: &[impl std::fmt::Display]) -> String {
     format!("{} {}", words::plural(strips.len() as u64, "strip"), joined(strips))
 }
 
@@ -110,9 +157,17 @@ fn remarks(report: &Report, database: &Path, seed: u64) -> String {
     } else if report.notable.iter().all(|notable| !notable.strips.is_empty()) {
         lines.push("So every board with three or more winning first moves had each of its first moves checked.".into());
     }
-    if !report.full.is_empty() {
-        let parts = report.full.iter().map(|(strip, board)| format!("{board} in strip {strip}"));
+    if !report.full.proved.is_empty() {
+        let parts = report.full.proved.iter().map(|(strip, limit)| format!("{limit} in strip {strip}"));
         lines.push(format!("Every position was checked of {}.", joined(parts)));
+        if report.past_widths > 0 {
+            let past = words::counted(report.past_widths, "position");
+            lines.push(format!("Past those widths, an unfinished run has stored {past}, which no answer uses yet."));
+        }
+    }
+    if report.full.resumed > 0 {
+        let resumed = words::counted(report.full.resumed, "position");
+        lines.push(format!("An earlier command had checked {resumed}, whose chunks have not changed since."));
     }
     for square in &report.derived {
         let oblong = Board::of(square.height() - 1, square.width());
@@ -125,6 +180,13 @@ fn remarks(report: &Report, database: &Path, seed: u64) -> String {
             words::counted(report.summaries, "board")
         ));
     }
+    if report.shape_summaries > 0 {
+        lines.push(format!(
+            "Verdicts only, without their positions: {}. They were checked against their checksums and the other \
+             results,\nbut cannot be checked by the definition here: enumerate a shape to store its positions.",
+            words::counted(report.shape_summaries, "shape")
+        ));
+    }
     if !report.damaged_strips.is_empty() {
         lines.push(format!(
             "Nothing more was checked in {}, for its damaged chunks.",
@@ -132,11 +194,14 @@ fn remarks(report: &Report, database: &Path, seed: u64) -> String {
         ));
     }
     let verdict = match report.findings.mismatches() {
+        0 if report.full.is_stopped => "is not yet checked in full".into(),
         0 => "passed".into(),
         count => format!("FAILED with {}", words::counted(count, "mismatch")),
     };
+    let shapes =
+        if report.shapes > 0 { format!(", {}", words::counted(report.shapes, "shape")) } else { String::new() };
     lines.push(format!(
-        "{} {verdict} ({}, seed {seed}).\n",
+        "{} {verdict} ({}{shapes}, seed {seed}).\n",
         database.display(),
         words::counted(report.boards, "board")
     ));

@@ -86,6 +86,11 @@ impl Status {
         store.at_one_moment(|| {
             let solved = store.finished_corners()?;
             let writer_is_alive = was_alive || store::writer_is_alive(path);
+            store.check_ledgers()?;
+            // A repair leaves holes while it works.
+            if !writer_is_alive {
+                store.check_ends_of_chunks()?;
+            }
             let strips =
                 store.layouts()?.into_iter().map(|(layout, width)| Ok((layout.clone(), strip(&store, layout, width)?)));
             let (strips, shape_strips): (Vec<_>, _) =

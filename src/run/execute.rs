@@ -44,9 +44,12 @@ impl Prepared<'_> {
         let patience = |obstacle| control.keeps_waiting(obstacle);
         let mut writer = Writer::open(self.database)?;
         // Another run may have added to the database before this one had the lock.
-        self.plan = Plan::new(census, Some(writer.store()))?;
+        self.plan = if census.repair { Plan::default() } else { Plan::new(census, Some(writer.store()))? };
         if writer.set_journal(census.journal, &patience)? && census.repair {
-            repair::plan_repairs(&mut writer, &mut self.plan, &control)?;
+            self.plan = repair::plan_with_repairs(&mut writer, census, &self.settings(), &control)?;
+            self.check_room()?;
+        } else if census.repair {
+            return Ok(ran(false, 0));
         }
         if self.plan.is_empty() || control.is_stopping() {
             return Ok(ran(!control.is_stopping(), 0));

@@ -59,6 +59,7 @@ pub(crate) struct Plan {
 impl Plan {
     pub(crate) fn new(census: &Census, store: Option<&Store>) -> Result<Self> {
         let mut plan = Self::default();
+        store.filter(|_| !census.repair).map(Store::check_for_writing).transpose()?;
         census.region.iter().try_for_each(|region| plan.add_region(census, region, store))?;
         census.shapes.iter().try_for_each(|shape| plan.add_shape(census, shape, store))?;
         plan.strips.retain(|strip| strip.missing() > 0);
@@ -67,7 +68,8 @@ impl Plan {
     }
 
     fn add_region(&mut self, census: &Census, region: &Region, store: Option<&Store>) -> Result<()> {
-        let known = store.map(Store::finished_corners).transpose()?.unwrap_or_default();
+        let corners = if census.repair { Store::sound_corners } else { Store::finished_corners };
+        let known = store.map(corners).transpose()?.unwrap_or_default();
         let is_in = |boards: &[Board], board: Board| boards.iter().any(|&outer| board.fits_in(outer));
         let to_sweep = |corner: Board| if census.derives_squares { corner.rests_on() } else { corner };
         let boards = match (census.strip_height, store) {
@@ -79,14 +81,7 @@ impl Plan {
             }
         };
         for board in boards {
-            let strip = StripPlan::read(Strip::new(board.height(), board.width()), store)?;
-            if strip.missing() == 0 && !is_in(&known, board) {
-                return Err(Fault::Damaged(format!(
-                    "the database is damaged: {board} is classified, but the table boards lacks it; \
-                     restore a backup, or enumerate into a new file"
-                )));
-            }
-            self.strips.push(strip);
+            self.strips.push(StripPlan::read(Strip::new(board.height(), board.width()), store)?);
         }
         let has_work = self.strips.iter().any(|strip| strip.missing() > 0);
         let square = region.corners().iter().find(|&&corner| to_sweep(corner) != corner);
@@ -133,6 +128,16 @@ impl Plan {
         let mut plan = StripPlan::read(planned.unwrap_or(around), Some(store))?;
         plan.stored = plan.finished.without(holes);
         self.strips.insert(0, plan);
+        Ok(())
+    }
+
+    /// Adds a strip that a repair has found to be unfinished.
+    pub(super) fn add_lost(&mut self, store: &Store, strip: Strip) -> Result<()> {
+        let plan = StripPlan::read(strip, Some(store))?;
+        if plan.missing() > 0 {
+            self.shapes.extend(store.shapes_in(&plan.strip)?);
+            self.add_strip(plan);
+        }
         Ok(())
     }
 

@@ -39,7 +39,11 @@ impl Census {
         let store =
             if !self.limits().is_empty() { Store::open_if_present(database)? } else { Some(Store::open(database)?) };
         let plan = match &store {
-            Some(store) => store.at_one_moment(|| Plan::new(self, Some(store)))?,
+            Some(store) => match store.at_one_moment(|| Plan::new(self, Some(store))) {
+                // It is planned again once the tables are rebuilt.
+                Err(Fault::Unsound { is_repairable: true, .. }) if self.repair => Plan::default(),
+                plan => plan?,
+            },
             None => Plan::new(self, None)?,
         };
         let threads = self.threads.unwrap_or_else(|| machine::cores().min(MAX_THREADS));

@@ -1,5 +1,7 @@
 //! The plain tables of finished boards and their winning first moves.
 
+use std::sync::Arc;
+
 use rusqlite::{OptionalExtension, params};
 
 use super::{Store, unsigned};
@@ -15,77 +17,117 @@ pub(crate) struct Origin {
     pub(crate) strip: Option<u32>,
 }
 
+/// The boards as they last passed their audit, with the marks of the file's state at that time.
+pub(super) type Checked = Option<((i64, u64), Arc<Summaries>)>;
+
 impl Store {
+    /// Every reader's way to the boards. They are audited again whenever the file has changed.
+    pub(super) fn checked_boards(&self) -> Result<Arc<Summaries>> {
+        let others = self.db.prepare_cached("PRAGMA main.data_version")?.query_row([], |row| row.get(0))?;
+        let state = (others, if self.is_lent { self.db.total_changes() } else { 0 });
+        if let Some((_, boards)) = self.checked.borrow().as_ref().filter(|checked| checked.0 == state) {
+            return Ok(Arc::clone(boards));
+        }
+        let audit = self.audit()?;
+        if let Some(what) = audit.complaint {
+            return Err(self.edited(&what));
+        }
+        let boards = Arc::new(audit.sound);
+        self.checked.replace(Some((state, Arc::clone(&boards))));
+        Ok(boards)
+    }
+
+    /// For this connection's own writes, which `data_version` does not count.
+    pub(super) fn forget_checked_boards(&self) {
+        self.checked.take();
+    }
+
     /// Every finished board.
     pub(crate) fn summaries(&self) -> Result<Summaries> {
-        self.read_summaries("", [])
+        let boards = self.checked_boards()?;
+        Ok(Summaries::clone(&boards))
     }
 
     /// The finished boards of a region.
     pub(crate) fn summaries_in(&self, region: &Region) -> Result<Summaries> {
-        self.at_one_moment(|| {
-            let mut all = Summaries::new();
-            for height in 1..=region.max_height() {
-                all.append(
-                    &mut self.read_summaries("WHERE height = ? AND width <= ?", [height, region.width_at(height)])?,
-                );
-            }
-            Ok(all)
-        })
+        self.summaries_where(|board| region.contains(board))
     }
 
     /// The finished boards that fit in this height and width.
     pub(super) fn summaries_up_to(&self, height: u32, width: u32) -> Result<Summaries> {
-        self.read_summaries("WHERE height <= ? AND width <= ?", [height, width])
+        self.summaries_where(|board| board.height() <= height && board.width() <= width)
+    }
+
+    fn summaries_where(&self, is_wanted: impl Fn(Board) -> bool) -> Result<Summaries> {
+        let boards = self.checked_boards()?;
+        Ok(boards.iter().filter(|(board, _)| is_wanted(**board)).map(|(board, it)| (*board, it.clone())).collect())
     }
 
     /// The board's result, turned as the board is, if it is finished.
     pub(crate) fn summary(&self, board: Board) -> Result<Option<BoardSummary>> {
-        let stored = board.landscape();
-        let found = self.read_summaries("WHERE height = ? AND width = ?", [stored.height(), stored.width()])?;
-        Ok(found.into_values().next().map(|summary| if stored == board { summary } else { summary.transposed() }))
-    }
-
-    fn read_summaries(&self, filter: &str, values: impl rusqlite::Params) -> Result<Summaries> {
-        let mut query = self.db.prepare_cached(&format!(
-            "SELECT height, width, n_p_positions, n_winning_moves, bite_row, bite_col
-             FROM main.boards LEFT JOIN main.winning_moves USING (height, width) {filter} ORDER BY height, width"
-        ))?;
-        let mut rows = query.query(values)?;
-        let mut boards: Vec<(Board, u32, BoardSummary)> = Vec::new();
-        while let Some(row) = rows.next()? {
-            let board = self.board_of(row.get(0)?, row.get(1)?)?;
-            if boards.last().is_none_or(|(last, ..)| *last != board) {
-                let summary = BoardSummary { p_positions: unsigned(row, 2)?, winning_moves: Vec::with_capacity(1) };
-                boards.push((board, row.get(3)?, summary));
-            }
-            if let (Some(bite_row), Some((.., summary))) = (row.get(4)?, boards.last_mut()) {
-                summary.winning_moves.push(Bite::new(bite_row, row.get(5)?));
-            }
-        }
-        let checked = boards.into_iter().map(|(board, count, mut summary)| {
-            summary.winning_moves.sort_unstable();
-            let is_on =
-                |bite: &Bite| (1..=board.height()).contains(&bite.row) && (1..=board.width()).contains(&bite.col);
-            if summary.winning_moves.len() != count as usize || !summary.winning_moves.iter().all(is_on) {
-                return Err(self.edited(&format!("the tables boards and winning_moves disagree on {board}")));
-            }
-            Ok((board, summary))
-        });
-        checked.collect()
-    }
-
-    fn board_of(&self, height: u32, width: u32) -> Result<Board> {
-        let board = Board::new(height, width).ok().filter(|board| board.position_count().is_some());
-        board.ok_or_else(|| self.edited(&format!("the table boards lists {height}x{width}")))
+        let turned = |it: &BoardSummary| if board == board.landscape() { it.clone() } else { it.transposed() };
+        Ok(self.checked_boards()?.get(&board.landscape()).map(turned))
     }
 
     /// The finished boards that fit in no other. Every board that fits in one is finished too.
     pub(crate) fn finished_corners(&self) -> Result<Vec<Board>> {
-        let mut query = self.db.prepare_cached("SELECT height, max_width FROM solved_widths")?;
-        let widest = query.query_and_then([], |row| self.board_of(row.get(0)?, row.get(1)?))?;
-        Ok(maximal(widest.collect::<Result<Vec<_>>>()?.into_iter()))
+        Ok(maximal(self.checked_boards()?.keys().copied()))
     }
+
+    /// The same among the boards that are sound, for a repair.
+    pub(crate) fn sound_corners(&self) -> Result<Vec<Board>> {
+        Ok(maximal(self.audit()?.sound.into_keys()))
+    }
+
+    /// A board's rows, unchecked, for a writer in the middle of a transaction that began on audited tables.
+    pub(super) fn listed(&self, board: Board) -> Result<Option<BoardSummary>> {
+        if board != board.landscape() {
+            return Ok(self.listed(board.landscape())?.map(|summary| summary.transposed()));
+        }
+        let sql = "SELECT n_p_positions, bite_row, bite_col FROM main.boards LEFT JOIN main.winning_moves
+                   USING (height, width) WHERE height = ? AND width = ? ORDER BY bite_row, bite_col";
+        let mut found = None;
+        self.each_row(sql, [board.height(), board.width()], |row| {
+            let summary =
+                found.get_or_insert(BoardSummary { p_positions: unsigned(row, 0)?, winning_moves: Vec::new() });
+            if let Some(bite_row) = row.get(1)? {
+                summary.winning_moves.push(Bite::new(bite_row, row.get(2)?));
+            }
+            Ok(())
+        })?;
+        Ok(found)
+    }
+}
+
+/// What a first move leaves, written with powers. `None` if the bite is no move.
+pub(super) fn position_left(board: Board, bite: Bite) -> Option<String> {
+    let (kept_rows, kept_length) = (bite.row.checked_sub(1)?, bite.col.checked_sub(1)?);
+    let is_move = kept_rows < board.height() && kept_length < board.width() && kept_rows.max(kept_length) > 0;
+    let run = |length: u32, rows: u32| if rows == 1 { format!("{length}") } else { format!("{length}^{rows}") };
+    is_move.then(|| match (kept_rows, kept_length) {
+        (0, _) => run(kept_length, board.height()),
+        (_, 0) => run(board.width(), kept_rows),
+        _ => run(board.width(), kept_rows) + "," + &run(kept_length, board.height() - kept_rows),
+    })
+}
+
+pub(super) fn checksum(board: Board, summary: &BoardSummary) -> u32 {
+    let bites = summary.winning_moves.iter().flat_map(|bite| [bite.row, bite.col]).map(u64::from);
+    super::checksum_of([board.height().into(), board.width().into(), summary.p_positions].into_iter().chain(bites))
+}
+
+/// Gives a board that no strip holds its checksum.
+pub(super) fn seal(store: &Store, board: Board, summary: &BoardSummary) -> Result<()> {
+    let mut insert = store.db.prepare_cached("INSERT OR REPLACE INTO main.summary_checksums VALUES (?, ?, ?)")?;
+    Ok(insert.execute([board.height(), board.width(), checksum(board, summary)]).map(drop)?)
+}
+
+/// Adds a board, with height <= width, whose positions are not in the file.
+pub(super) fn record_summary(store: &Store, board: Board, summary: &BoardSummary, origin: Origin) -> Result<()> {
+    record_board(store, board, summary, origin)?;
+    let mut mark = store.db.prepare_cached("UPDATE main.boards SET summary_only = 1 WHERE height = ? AND width = ?")?;
+    mark.execute([board.height(), board.width()])?;
+    seal(store, board, summary)
 }
 
 /// Adds a board, turned either way. If it is there already, the two results must agree.
@@ -93,6 +135,7 @@ pub(crate) fn record_board(store: &Store, board: Board, summary: &BoardSummary, 
     if board != board.landscape() {
         return record_board(store, board.landscape(), &summary.transposed(), origin);
     }
+    store.forget_checked_boards();
     let (db, height, width) = (&store.db, board.height(), board.width());
     let positions = board.position_count().unwrap_or(0) as i64;
     let insert =
@@ -111,9 +154,12 @@ pub(crate) fn record_board(store: &Store, board: Board, summary: &BoardSummary, 
     {
         return confirm_board(store, board, summary, origin);
     }
-    let mut insert = db.prepare_cached("INSERT INTO winning_moves VALUES (?, ?, ?, ?, ?, ?, ?)")?;
+    let mut insert = db.prepare_cached(
+        "INSERT INTO winning_moves (height, width, bite_row, bite_col, eaten_height, eaten_width, position_left)
+         VALUES (?, ?, ?, ?, ?, ?, ?)",
+    )?;
     for bite in &summary.winning_moves {
-        let left = board.position().after(*bite).map(|left| format!("{left:#}")).unwrap_or_default();
+        let left = position_left(board, *bite).unwrap_or_default();
         insert.execute(params![
             height,
             width,
@@ -128,7 +174,7 @@ pub(crate) fn record_board(store: &Store, board: Board, summary: &BoardSummary, 
 }
 
 fn confirm_board(store: &Store, board: Board, summary: &BoardSummary, origin: Origin) -> Result<()> {
-    if let Some(stored) = store.summary(board)?.filter(|stored| stored != summary) {
+    if let Some(stored) = store.listed(board)?.filter(|stored| stored != summary) {
         let describe = |summary: &BoardSummary| {
             let moves: Vec<String> = summary.winning_moves.iter().map(Bite::to_string).collect();
             format!("{} P-positions and the winning moves {}", summary.p_positions, moves.join(" "))
@@ -147,21 +193,23 @@ fn confirm_board(store: &Store, board: Board, summary: &BoardSummary, origin: Or
     Ok(())
 }
 
+/// The result for n x n, from those for (n - 1) x n and (n - 1) x (n - 1).
+pub(super) fn square_from(oblong: &BoardSummary, smaller: &BoardSummary) -> BoardSummary {
+    let p_positions = strategy::p_positions_of_square(oblong.p_positions, smaller.p_positions);
+    BoardSummary { p_positions, winning_moves: vec![Bite::new(2, 2)] }
+}
+
 /// Adds n x n, for n of 2 or more, if (n - 1) x n is finished, and says whether it is.
 pub(crate) fn derive_square(store: &Store, side: u32, run_id: i64) -> Result<bool> {
     let (Some(oblong), Some(smaller)) =
-        (store.summary(Board::of(side - 1, side))?, store.summary(Board::of(side - 1, side - 1))?)
+        (store.listed(Board::of(side - 1, side))?, store.listed(Board::of(side - 1, side - 1))?)
     else {
         return Ok(false);
     };
-    let p_positions = strategy::p_positions_of_square(oblong.p_positions, smaller.p_positions);
-    let summary = BoardSummary { p_positions, winning_moves: vec![Bite::new(2, 2)] };
-    record_board(store, Board::of(side, side), &summary, Origin { run_id, strip: None })?;
     // The square has its positions exactly when the board that it rests on has.
     let rests_on = "SELECT summary_only FROM boards WHERE height = ?1 - 1 AND width = ?1";
     let summary_only: Option<bool> = store.db.query_row(rests_on, [side], |row| row.get(0)).optional()?;
-    store
-        .db
-        .execute("UPDATE boards SET summary_only = ?2 WHERE height = ?1 AND width = ?1", params![side, summary_only])?;
+    let record = if summary_only == Some(true) { record_summary } else { record_board };
+    record(store, Board::of(side, side), &square_from(&oblong, &smaller), Origin { run_id, strip: None })?;
     Ok(true)
 }

@@ -11,9 +11,9 @@ impl From<rusqlite::Error> for Fault {
             matches!(error, FromSqlConversionFailure(..) | IntegralValueOutOfRange(..) | InvalidColumnType(..));
         let cause = match error.sqlite_error_code() {
             code if bad_value || matches!(code, Some(DatabaseCorrupt | NotADatabase)) => {
-                return Self::Damaged(format!(
-                    "the database file is damaged ({error}); restore a backup, or enumerate into a new file"
-                ));
+                let what =
+                    if bad_value { format!("a table has an impossible value ({error})") } else { error.to_string() };
+                return Self::Unsound { path: None, what, is_repairable: bad_value };
             }
             Some(DiskFull) => SqliteCause::DiskFull,
             Some(OutOfMemory) => SqliteCause::OutOfMemory,

@@ -16,7 +16,7 @@ use crate::tablebase::Interrupt;
 pub(super) const READER_PATIENCE: Duration = Duration::from_secs(60);
 
 /// The file beside the database whose name ends so.
-pub(super) fn beside(path: &Path, suffix: &str) -> PathBuf {
+pub(crate) fn beside(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.canonicalize().unwrap_or_else(|_| path.to_owned()).into_os_string();
     name.push(suffix);
     name.into()

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rusqlite::params;
 
+use super::tallies::first_moves;
 use super::{Origin, Store, record_board, table, unsigned};
 use crate::fault::Result;
 use crate::rank::{Intervals, Strip, Tally};
@@ -32,7 +33,7 @@ impl<'a> Ledger<'a> {
         ledger.add_counts(store, 1..width + 1)?;
         // The boards to come are built on these counts, so they must still give the last one.
         if width > 0 {
-            let last = store.summary(Board::of(height, width))?.map(|summary| summary.p_positions);
+            let last = store.listed(Board::of(height, width))?.map(|summary| summary.p_positions);
             if last != Some(ledger.counts.iter().sum()) {
                 return Err(store.edited(&format!("the tables boards and strip_counts disagree on {height}x{width}")));
             }
@@ -48,6 +49,7 @@ impl<'a> Ledger<'a> {
     pub(crate) fn add(&mut self, store: &Store, ranks: &Intervals, tally: &Tally, run_id: i64) -> Result<()> {
         let (db, strip) = (&store.db, self.strip.id());
         let [finished, counts, hooks] = ["finished", "strip_counts", "strip_two_blocks"].map(|name| table(strip, name));
+        store.check_tallies(self.strip.layout(), self.width)?;
         ranks.iter().for_each(|range| self.finished.insert(range));
         db.prepare_cached(&format!("DELETE FROM {finished} WHERE strip = ?"))?.execute([strip])?;
         let mut insert = db.prepare_cached(&format!("INSERT INTO {finished} VALUES (?, ?, ?)"))?;
@@ -69,17 +71,15 @@ impl<'a> Ledger<'a> {
         if strip.is_shape() {
             self.width = self.width.max(width);
             let row = params![strip, self.width, self.strip.layout().to_string()];
-            return Ok(db
-                .prepare_cached("INSERT OR REPLACE INTO shape_strips VALUES (?, ?, ?)")?
-                .execute(row)
-                .map(drop)?);
+            db.prepare_cached("INSERT OR REPLACE INTO shape_strips VALUES (?, ?, ?)")?.execute(row)?;
+        } else {
+            while self.width < width {
+                self.width += 1;
+                self.record_boards(store, Origin { run_id, strip: Some(self.height) })?;
+            }
+            db.prepare_cached("INSERT OR REPLACE INTO strips VALUES (?, ?)")?.execute([self.height, self.width])?;
         }
-        while self.width < width {
-            self.width += 1;
-            self.record_boards(store, Origin { run_id, strip: Some(self.height) })?;
-        }
-        db.prepare_cached("INSERT OR REPLACE INTO strips VALUES (?, ?)")?.execute([self.height, self.width])?;
-        Ok(())
+        store.seal_tallies(self.strip.layout(), self.width)
     }
 
     fn add_counts(&mut self, store: &Store, widths: Range<u32>) -> Result<()> {
@@ -108,15 +108,9 @@ impl<'a> Ledger<'a> {
         let mut p_positions = 0;
         for (height, count) in (1..).zip(&self.counts) {
             p_positions += count;
-            // A bite in the top row or the left column leaves a rectangle. By strategy stealing,
-            // the only one that is P is the poison alone.
-            let winning_moves = match (height, self.width) {
-                (1, 1) => Vec::new(),
-                (1, _) => vec![Bite::new(1, 2)],
-                (_, 1) => vec![Bite::new(2, 1)],
-                _ => moves.iter().filter(|(of, _)| *of == height).map(|&(_, bite)| bite).collect(),
-            };
-            record_board(store, Board::of(height, self.width), &BoardSummary { p_positions, winning_moves }, origin)?;
+            let board = Board::of(height, self.width);
+            let winning_moves = first_moves(board, moves.iter().filter(|(of, _)| *of == height).map(|&(_, bite)| bite));
+            record_board(store, board, &BoardSummary { p_positions, winning_moves }, origin)?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The SQLite file. docs/database.md describes it.
 
 mod archive;
+mod audit;
 mod boards;
 mod chunks;
 mod faults;
@@ -11,13 +12,17 @@ mod lock;
 pub(crate) mod merge;
 mod network;
 mod read_only;
+mod rebuild;
+mod recount;
 mod runs;
 mod schema;
 mod shapes;
+mod tallies;
 pub(crate) mod values;
 mod watch;
 mod writer;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use rusqlite::Connection;
@@ -25,11 +30,13 @@ use rusqlite::types::{Assign, ToSql};
 
 pub(crate) use boards::{Origin, derive_square, record_board};
 pub(crate) use chunks::insert_chunk;
-pub(crate) use file::bytes_on_disk;
+pub(crate) use file::{beside, bytes_on_disk};
 pub(crate) use ledger::Ledger;
 pub(crate) use lock::writer_is_alive;
 pub(crate) use network::log_on_network;
 pub(crate) use read_only::ReadOnly;
+pub(crate) use rebuild::rebuild;
+pub(crate) use recount::Recount;
 pub(crate) use runs::{RunProgress, RunSettings, begin_run, end_run, update_run};
 pub(crate) use shapes::{FinishedShape, record_shape, record_shapes};
 pub(crate) use writer::{Journal, Obstacle, Writer};
@@ -46,9 +53,14 @@ pub(crate) struct Store {
     is_lent: bool,
     /// If it reads without locks.
     watch: Option<watch::Watch>,
+    checked: RefCell<boards::Checked>,
 }
 
 impl Store {
+    fn new(db: Connection, path: &Path) -> Self {
+        Self { db, path: path.to_owned(), is_lent: false, watch: None, checked: RefCell::default() }
+    }
+
     /// Opens a census for reading. It never creates one.
     pub(crate) fn open(path: &Path) -> Result<Self> {
         Self::open_if_present(path)?.ok_or_else(|| Fault::file(path, FileFault::NoCensus))
@@ -56,7 +68,8 @@ impl Store {
 
     /// As `open`, but a missing or empty file is `None`.
     pub(crate) fn open_if_present(path: &Path) -> Result<Option<Self>> {
-        Ok(file::open_to_read(path)?.map(|(db, watch)| Self { db, path: path.to_owned(), is_lent: false, watch }))
+        let opened = file::open_to_read(path).map_err(|fault| fault.in_file(path))?;
+        Ok(opened.map(|(db, watch)| Self { watch, ..Self::new(db, path) }))
     }
 
     /// The census behind someone else's connection, or `None` if its database is empty or only a scratch one.
@@ -70,7 +83,7 @@ impl Store {
             Err(Fault::File { why: FileFault::Foreign, .. }) if file.is_none() => false,
             identified => identified?,
         };
-        Ok(is_census.then_some(Self { db, path, is_lent: true, watch: None }))
+        Ok(is_census.then_some(Self { is_lent: true, ..Self::new(db, &path) }))
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -86,6 +99,20 @@ impl Store {
         let _snapshot =
             (!self.is_lent && self.db.is_autocommit()).then(|| self.db.unchecked_transaction()).transpose()?;
         read()
+    }
+
+    pub(crate) fn each_row(
+        &self,
+        sql: &str,
+        values: impl rusqlite::Params,
+        mut visit: impl FnMut(&rusqlite::Row) -> rusqlite::Result<()>,
+    ) -> Result<()> {
+        let mut query = self.db.prepare_cached(sql)?;
+        let mut rows = query.query(values)?;
+        while let Some(row) = rows.next()? {
+            visit(row)?;
+        }
+        Ok(())
     }
 
     /// Each strip as the board, never turned, whose positions are all stored. Lowest first.
@@ -154,11 +181,18 @@ impl Store {
 
     /// For plain tables that contradict themselves, which no run leaves behind.
     fn edited(&self, what: &str) -> Fault {
-        Fault::Damaged(format!(
-            "{} is damaged: {what}; restore a backup, or enumerate into a new file",
-            self.path.display()
-        ))
+        Fault::Unsound { path: Some(self.path.clone()), what: what.into(), is_repairable: true }
     }
+
+    /// For damage to SQLite's own structure.
+    fn broken(&self, what: &str) -> Fault {
+        Fault::Unsound { path: Some(self.path.clone()), what: what.into(), is_repairable: false }
+    }
+}
+
+/// The CRC-32 of the numbers, as eight little-endian bytes each.
+fn checksum_of(numbers: impl Iterator<Item = u64>) -> u32 {
+    crc32fast::hash(&numbers.flat_map(u64::to_le_bytes).collect::<Vec<u8>>())
 }
 
 /// The table of this name for boards, or its twin for shapes. A user's temporary table never stands in for it.

@@ -22,7 +22,7 @@ pub(crate) struct ReadOnly {
 impl ReadOnly {
     /// With no census, its main database is empty.
     pub(crate) fn over(census: Option<Store>) -> Result<Self> {
-        let uri = census.as_ref().map_or_else(|| Ok(":memory:".into()), Store::read_only_uri)?;
+        let uri = census.as_ref().map_or_else(|| Ok(":memory:".into()), Store::checked_uri)?;
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let db = Connection::open_with_flags(uri, flags)?;
         db.busy_timeout(file::READER_PATIENCE)?;
@@ -46,7 +46,7 @@ impl ReadOnly {
             Err(fault @ Fault::File { .. }) => return Err(Fault::Database(fault.explained())),
             opened => opened?,
         };
-        let uri = census.as_ref().map_or_else(|| file::uri(path, "mode=ro"), Store::read_only_uri)?;
+        let uri = census.as_ref().map_or_else(|| file::uri(path, "mode=ro"), Store::checked_uri)?;
         self.censuses.extend(census);
         self.db.execute("ATTACH ? AS ?", [&uri, name]).map(drop).map_err(|error| {
             let path = path.display();
@@ -68,7 +68,9 @@ impl ReadOnly {
 }
 
 impl Store {
-    fn read_only_uri(&self) -> Result<String> {
+    /// The results are checked first, since SQL reads them as they stand.
+    fn checked_uri(&self) -> Result<String> {
+        self.check_results().map_err(|fault| fault.in_file(&self.path))?;
         file::uri(&self.path, if self.watch.is_some() { "mode=ro&immutable=1" } else { "mode=ro" })
     }
 }

@@ -7,7 +7,7 @@ use super::known::write_searched_moves;
 use super::{Store, unsigned};
 use crate::fault::{Fault, Result};
 use crate::game::{Hook, Searched, Summaries, Verdicts};
-use crate::rank::Strip;
+use crate::rank::{Layout, Strip};
 use crate::{Board, Position};
 
 /// No record is larger, whatever its first bytes claim.
@@ -19,6 +19,25 @@ fn encoding() -> impl Config {
 
 fn checksum(shape: &str, record: &[u8]) -> u32 {
     crc32fast::hash(&[shape.as_bytes(), record].concat())
+}
+
+/// The verdicts in a record, if it passes its checksum.
+pub(super) fn decode(name: &str, sealed: Option<u32>, record: &[u8]) -> Option<Verdicts> {
+    sealed.filter(|&sealed| sealed == checksum(name, record))?;
+    let ((p_positions, p_hooks), _) = bincode::decode_from_slice(record, encoding()).ok()?;
+    Some(Verdicts { shape: name.parse().ok()?, p_positions, p_hooks }).filter(Verdicts::is_well_formed)
+}
+
+/// The strips that hold exactly the shape, turned either way, among these layouts with their finished widths.
+pub(super) fn strips_of(shape: &Position, layouts: &[(Layout, u32)]) -> Vec<Strip> {
+    let mut strips = Vec::new();
+    for turned in [shape.clone(), shape.transposed()] {
+        let holds = |(layout, width): &&(Layout, u32)| {
+            *width >= turned.width() && layout.outline(turned.width()) == turned.rows()
+        };
+        strips.extend(layouts.iter().filter(holds).map(|(layout, _)| Strip::of(layout.clone(), turned.width())));
+    }
+    strips
 }
 
 /// A row of `shapes`, with its verdicts.
@@ -72,13 +91,8 @@ impl Store {
     fn shape_of(&self, row: &Row) -> Result<FinishedShape> {
         let (name, record): (String, Vec<u8>) = (row.get(0)?, row.get(2).unwrap_or_default());
         let counts = (unsigned(row, 3)?, unsigned(row, 4)?);
-        let decoded = (row.get(1).ok() == Some(checksum(&name, &record))).then(|| {
-            let ((p_positions, p_hooks), _) = bincode::decode_from_slice(&record, encoding()).ok()?;
-            Some(Verdicts { shape: name.parse().ok()?, p_positions, p_hooks })
-        });
-        let verdicts =
-            decoded.flatten().filter(|read| Some(counts) == read.shape.position_count().zip(Some(read.p_positions)));
-        let verdicts = verdicts.filter(Verdicts::is_well_formed);
+        let verdicts = decode(&name, row.get(1).ok(), &record);
+        let verdicts = verdicts.filter(|read| Some(counts) == read.shape.position_count().zip(Some(read.p_positions)));
         Ok(FinishedShape {
             verdicts: verdicts
                 .ok_or_else(|| self.edited(&format!("the tables shapes and shape_verdicts disagree on {name}")))?,
@@ -90,6 +104,7 @@ impl Store {
 
     /// What the tallies of a finished strip say of its shape, which may be turned the other way.
     pub(crate) fn tallied_shape(&self, shape: &Position, strip: &Strip, run_id: i64) -> Result<FinishedShape> {
+        self.check_tallies(strip.layout(), 0)?;
         let values = params![strip.id(), strip.width()];
         let sum = "SELECT coalesce(sum(n_p_positions), 0) FROM shape_strip_counts WHERE strip = ? AND width <= ?";
         let p_positions = self.db.query_row(sum, values, |row| unsigned(row, 0))?;
@@ -134,7 +149,7 @@ pub(crate) fn record_shapes(store: &Store, shapes: &[FinishedShape]) -> Result<(
     write_searched_moves(store, &Searched::new(all))
 }
 
-fn write_shape(store: &Store, shape: &FinishedShape) -> Result<()> {
+pub(super) fn write_shape(store: &Store, shape: &FinishedShape) -> Result<()> {
     let (verdicts, name) = (&shape.verdicts, format!("{:#}", shape.verdicts.shape));
     if store.finished_shape(&verdicts.shape)?.is_none() {
         let record = bincode::encode_to_vec((verdicts.p_positions, &verdicts.p_hooks), encoding());

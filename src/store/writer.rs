@@ -63,7 +63,7 @@ impl Writer {
             log_cap / 4
         ))?;
         db.busy_timeout(Duration::from_millis(200))?;
-        Ok(Self { store: Store { db, path: path.to_owned(), is_lent: false, watch: None }, log_cap, _lock: lock })
+        Ok(Self { store: Store::new(db, path), log_cap, _lock: lock })
     }
 
     /// Removes the database if it can, under the lock. Windows removes no file that SQLite has open.

@@ -81,13 +81,7 @@ fn what_is_too_large_names_the_limit_to_solve() {
 
 #[test]
 fn a_summary_answers_for_its_board_and_for_what_a_first_move_leaves() {
-    let (_folder, oracle) = census(&[Board::of(3, 3)]);
-    edit(
-        &oracle,
-        "INSERT INTO boards VALUES (10, 42, 15820024219, 107342199, 3, 1, 10, NULL, 1);
-         INSERT INTO winning_moves
-         VALUES (10, 42, 5, 36, 6, 7, ''), (10, 42, 7, 30, 4, 13, ''), (10, 42, 8, 26, 3, 17, '')",
-    );
+    let oracle = Oracle::open(concat!(env!("CARGO_MANIFEST_DIR"), "/results/frontier/frontier.db")).unwrap();
     let moves = [Bite::new(26, 8), Bite::new(30, 7), Bite::new(36, 5)];
     assert_eq!(oracle.winning_moves(&position("42x10")).unwrap(), moves);
     assert_eq!(oracle.outcome(&position("42^4,35^6")).unwrap(), Outcome::P);
@@ -189,7 +183,8 @@ fn a_lent_connection_is_read_as_it_stands_and_threads_share_a_tablebase() {
     let (folder, oracle) = census(&[Board::of(4, 6)]);
     let db = rusqlite::Connection::open(oracle.path.unwrap()).unwrap();
     db.execute_batch(
-        "PRAGMA foreign_keys = OFF; CREATE TEMP TABLE boards (x); CREATE TEMP TABLE chunks (x); BEGIN; DELETE FROM main.boards WHERE width = 6",
+        "PRAGMA foreign_keys = OFF; CREATE TEMP TABLE boards (x); CREATE TEMP TABLE chunks (x); BEGIN; DELETE FROM main.boards WHERE width = 6;
+         DELETE FROM winning_moves WHERE width = 6; UPDATE strips SET width = 5; UPDATE finished SET end_rank = 126",
     )
     .unwrap();
     let tablebase = Tablebase::over(db).unwrap();

@@ -12,11 +12,13 @@ pub(crate) enum Check {
     Chunks,
     Tallies,
     Boards,
+    Verdicts,
     FirstMoves,
     Samples,
     Full,
     Mirrors,
     Overlaps,
+    Agreement,
     Theorems,
     Published,
 }

@@ -6,8 +6,10 @@
 mod definition;
 mod findings;
 mod first_moves;
+mod full;
 mod lookup;
 mod pass;
+mod profiles;
 mod published;
 mod samples;
 mod shapes;
@@ -20,8 +22,12 @@ mod workers;
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
 
 pub(crate) use findings::{Check, Findings};
+pub(crate) use full::Limit;
 
 use crate::Board;
 use crate::fault::Result;
@@ -29,15 +35,30 @@ use crate::store::Store;
 use snapshot::{Snapshot, StoredStrip};
 use workers::Workers;
 
+/// Each has its own connection, and so its own open files.
+pub(crate) const MAX_THREADS: u16 = 256;
+
+#[derive(Default)]
 pub(crate) struct Options {
     /// For each strip.
     pub(crate) samples: u64,
     pub(crate) seed: u64,
     /// Every position within these is checked by the definition.
-    pub(crate) full: Vec<Board>,
-    pub(crate) threads: usize,
+    pub(crate) full: Vec<Limit>,
+    pub(crate) threads: Option<usize>,
+    /// The bytes that the full check may use, and when it is to stop.
+    pub(crate) memory: Option<u64>,
+    pub(crate) deadline: Option<Instant>,
+    /// Whoever sets this stops all the checks.
+    pub(crate) interrupted: Arc<AtomicBool>,
     /// A board with this many winning moves has its first moves checked again, one by one.
     pub(crate) notable_moves: usize,
+}
+
+impl Options {
+    fn threads(&self) -> usize {
+        self.threads.unwrap_or_else(|| crate::machine::cores().min(MAX_THREADS.into()))
+    }
 }
 
 /// A board with many winning first moves.
@@ -55,45 +76,80 @@ pub(crate) struct Report {
     pub(crate) derived: Vec<Board>,
     /// How many boards were merged in without their positions.
     pub(crate) summaries: u64,
+    pub(crate) shapes: u64,
+    pub(crate) shape_summaries: u64,
     /// Strips whose chunks are damaged, and which were checked no further.
-    pub(crate) damaged_strips: Vec<u32>,
+    pub(crate) damaged_strips: Vec<String>,
     pub(crate) notable: Vec<Notable>,
-    /// Each strip, with the board whose every position was checked in it.
-    pub(crate) full: Vec<(u32, Board)>,
+    pub(crate) full: full::Outcome,
+    /// The positions that a stopped run has stored past the widths of the strips.
+    pub(crate) past_widths: u64,
 }
 
 /// Told what is being checked, and the share of that stage that is done.
 pub(crate) type Watch<'a> = &'a dyn Fn(&dyn std::fmt::Display, f64);
 
-/// A mismatch is in the report; an error means that the checks could not be made.
-pub(crate) fn verify(database: &Path, options: &Options, watch: Watch) -> Result<Report> {
+/// A mismatch is in the report; an error means that the checks could not be made. `None` if it was
+/// interrupted before the full check.
+pub(crate) fn verify(database: &Path, options: &Options, watch: Watch) -> Result<Option<Report>> {
+    match check(database, options, watch) {
+        Err(_) if options.interrupted.load(Ordering::Relaxed) => Ok(None),
+        checked => checked.map(Some),
+    }
+}
+
+fn check(database: &Path, options: &Options, watch: Watch) -> Result<Report> {
     let (store, mut findings) = (Store::open(database)?, Findings::default());
     let snapshot = store.at_one_moment(|| Snapshot::read(&store, &mut findings))?;
-    definition::admit(&options.full, &snapshot.strips)?;
-    let workers = Workers::new(database, options.threads, watch)?;
+    options.full.iter().try_for_each(|limit| limit.admit(&snapshot.strips))?;
+    let share = full::Share::of(options, &snapshot.strips, snapshot.boards.len())?;
+    let workers = Workers::new(database, share.threads, watch, &options.interrupted)?;
     let unstored = tables::check_rows(&snapshot, &mut findings);
+    let shape_summaries = shapes::check_rows(&snapshot, &mut findings);
     theorems::check_boards(&snapshot, &mut findings);
 
     let (mut sound, mut damaged_strips, mut compared) = (Vec::new(), Vec::new(), BTreeSet::new());
     let mut pass = pass::Pass::new(&store, &workers, &snapshot.strips)?;
     for stored in &snapshot.strips {
         let Some(contents) = pass.read(stored, &mut findings)? else {
-            damaged_strips.push(stored.height);
+            damaged_strips.push(stored.name.clone());
             continue;
         };
         tables::check_tallies(stored, &contents, &mut findings);
-        tables::check_boards(&snapshot, stored, &contents, &mut compared, &mut findings);
+        if stored.is_board() {
+            tables::check_boards(&snapshot, stored, &contents, &mut compared, &mut findings);
+        } else {
+            shapes::check_verdicts(&snapshot, stored, &contents, &mut findings);
+        }
         theorems::check_positions(stored, &contents, &mut findings);
         sound.push(stored);
     }
 
     samples::check(&workers, &sound, options, &mut findings)?;
     let notable = check_notable(&workers, &snapshot, &sound, options.notable_moves, &mut findings)?;
-    let full = definition::check_within(&workers, &sound, &options.full, &mut findings)?;
     published::check_boards(&snapshot, &mut findings)?;
     sound.iter().try_for_each(|stored| published::check_positions(&store, stored, &mut findings))?;
-    let (boards, derived, summaries) = (snapshot.boards.len() as u64, unstored.derived, unstored.summaries);
-    Ok(Report { findings, boards, derived, summaries, damaged_strips, notable, full })
+    // The checks above say it better, but they do not know the checksums of summaries and tallies.
+    if let Some(what) = snapshot.complaint.clone().filter(|_| findings.mismatches() == 0) {
+        findings.mismatch(Check::Rows, || what);
+    }
+    let full = full::check(&store, &workers, &sound, (options, share), &mut findings)?;
+    let past = |stored: &StoredStrip| {
+        let whole = stored.strip.block(stored.strip.height(), stored.width);
+        stored.finished.iter().map(|ranks| ranks.end.saturating_sub(ranks.start.max(whole))).sum::<u64>()
+    };
+    Ok(Report {
+        findings,
+        boards: snapshot.boards.len() as u64,
+        derived: unstored.derived,
+        summaries: unstored.summaries,
+        shapes: snapshot.shapes.len() as u64,
+        shape_summaries,
+        damaged_strips,
+        notable,
+        full,
+        past_widths: snapshot.strips.iter().map(past).sum(),
+    })
 }
 
 /// The pass has checked these first moves with all the others. This does it again in the plainest

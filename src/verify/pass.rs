@@ -5,8 +5,8 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use super::first_moves::{FirstMoves, StepSet};
-use super::shapes::Shapes;
-use super::snapshot::{Counts, Step, StoredStrip, named};
+use super::profiles::Profiles;
+use super::snapshot::{Counts, Step, StoredStrip};
 use super::workers::Workers;
 use super::{Check, Findings};
 use crate::Board;
@@ -19,7 +19,7 @@ const BATCH: u32 = 128;
 const RECTANGLES: usize = 16;
 
 /// What the chunks of a strip, or of a part of one, say.
-#[derive(Default)]
+#[derive(Default, PartialEq, Eq)]
 pub(super) struct Contents {
     pub(super) counts: Counts,
     /// The P-positions of two blocks, and those of one.
@@ -45,29 +45,32 @@ pub(super) struct Pass<'a> {
 
 impl<'a> Pass<'a> {
     pub(super) fn new(store: &'a Store, workers: &'a Workers, strips: &[StoredStrip]) -> Result<Self> {
-        let chunks = strips.iter().map(|stored| store.count_chunks(stored.height, &stored.finished));
+        let chunks = strips.iter().map(|stored| store.count_chunks(stored.id(), &stored.finished));
         Ok(Self { store, workers, chunks: chunks.sum::<Result<_>>()?, chunks_read: 0 })
     }
 
     /// Checks the strip's chunks and first moves. Returns `None` if the chunks are unsound.
     pub(super) fn read(&mut self, stored: &StoredStrip, findings: &mut Findings) -> Result<Option<Contents>> {
-        let (shapes, mut first_moves) = (Shapes::new(&stored.strip), FirstMoves::new(stored.height, stored.width));
+        let profiles = stored.is_board().then(|| Profiles::new(&stored.strip));
+        let mut first_moves = stored.is_board().then(|| FirstMoves::new(stored.height, stored.width));
         let (mut contents, mut is_sound) = (Contents::default(), true);
         // Two steps that differ only in t are one bite apart, so at most one of them is P.
-        let most_steps = stored.strip.width() as usize * stored.strip.height().pow(2);
-        let batches = stored.finished.iter().flat_map(|range| self.store.batches(stored.height, range, BATCH));
-        let read = |store: &Store, ranks| read_batch(store, stored, &shapes, ranks);
+        let most_steps = stored.strip.width() as usize * stored.strip.height().max(stored.strip.outline().len()).pow(2);
+        let batches = stored.finished.iter().flat_map(|range| self.store.batches(stored.id(), range, BATCH));
+        let read = |store: &Store, ranks| read_batch(store, stored, profiles.as_ref(), ranks);
         self.workers.run(batches, read, |batch| {
             self.chunks_read += batch.findings.score(Check::Chunks).checked;
-            self.workers.show(format_args!("reading strip {}", stored.height), self.chunks_read, self.chunks);
+            self.workers.show(format_args!("reading strip {}", stored.name), self.chunks_read, self.chunks);
             is_sound &= batch.findings.mismatches() == 0;
             findings.absorb(batch.findings);
             if is_sound && contents.steps.len() > most_steps {
                 is_sound = false;
-                findings.mismatch(Check::Chunks, || format!("strip {} lists far too many P-positions", stored.height));
+                findings.mismatch(Check::Chunks, || format!("strip {} lists far too many P-positions", stored.name));
             }
             if is_sound {
                 contents.absorb(batch.contents);
+            }
+            if let Some(first_moves) = first_moves.as_mut().filter(|_| is_sound) {
                 first_moves.absorb(batch.marked);
                 first_moves.check_to(stored.strip.width_below(batch.end).min(stored.width), &contents.steps, findings);
             }
@@ -85,10 +88,10 @@ impl Contents {
     }
 }
 
-fn read_batch(store: &Store, stored: &StoredStrip, shapes: &Shapes, ranks: Range<u64>) -> Result<Batch> {
+fn read_batch(store: &Store, stored: &StoredStrip, profiles: Option<&Profiles>, ranks: Range<u64>) -> Result<Batch> {
     let (mut batch, mut counts) = (Batch { end: ranks.end, ..Batch::default() }, Counts::new());
-    let (mut next, mut offsets, mut rows) = (ranks.start, Vec::new(), stored.rows(0));
-    store.raw_chunks(stored.height, ranks.start, |_, chunk| {
+    let (mut next, mut offsets, mut rows) = (ranks.start, Vec::new(), vec![0; stored.strip.height()]);
+    store.raw_chunks(stored.id(), ranks.start, |_, chunk| {
         let Range { start, end } = chunk.ranks;
         if end > ranks.end {
             return Ok(false);
@@ -101,10 +104,13 @@ fn read_batch(store: &Store, stored: &StoredStrip, shapes: &Shapes, ranks: Range
             Ok(()) if start == 0 && offsets.first() == Some(&0) => {
                 batch.fault(stored, start..end, "lists the empty position");
             }
-            Ok(()) => shapes.tally(start, &offsets, &mut counts, |rank| {
-                stored.strip.unrank(rank, &mut rows);
-                batch.note_simple(stored, &rows);
-            }),
+            Ok(()) => match profiles {
+                Some(profiles) => profiles.tally(start, &offsets, &mut counts, |rank| {
+                    stored.strip.unrank(rank, &mut rows);
+                    batch.note_simple(stored, &rows);
+                }),
+                None => super::shapes::tally(&stored.strip, start, &offsets, &mut batch.contents),
+            },
         }
         next = end;
         Ok(next < ranks.end)
@@ -112,15 +118,15 @@ fn read_batch(store: &Store, stored: &StoredStrip, shapes: &Shapes, ranks: Range
     if next < ranks.end {
         batch.fault(stored, next..ranks.end, "is missing");
     }
-    batch.contents.counts = counts;
+    batch.contents.counts.append(&mut counts);
     Ok(batch)
 }
 
 impl Batch {
     fn fault(&mut self, stored: &StoredStrip, ranks: Range<u64>, fault: impl Display) {
         self.findings.mismatch(Check::Chunks, || {
-            let [first, last] = [ranks.start.max(1), ranks.end.max(2) - 1].map(|rank| named(&stored.rows(rank)));
-            format!("strip {}: the chunk for ranks {ranks:?} (positions {first} to {last}) {fault}", stored.height)
+            let [first, last] = [ranks.start.max(1), ranks.end.max(2) - 1].map(|rank| stored.named(rank));
+            format!("strip {}: the chunk for ranks {ranks:?} (positions {first} to {last}) {fault}", stored.name)
         });
     }
 

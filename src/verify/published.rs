@@ -60,7 +60,7 @@ pub(super) fn check_boards(snapshot: &Snapshot, findings: &mut Findings) -> Resu
 
 pub(super) fn check_positions(store: &Store, stored: &StoredStrip, findings: &mut Findings) -> Result<()> {
     let (mut lookup, strip) = (Lookup::new(store, stored), stored.height);
-    if strip < 3 || stored.width == 0 {
+    if !stored.is_board() || strip < 3 || stored.width == 0 {
         return Ok(());
     }
     let equal_rows = figures!("oeis_A029900.csv")?.into_iter().map(|[n, p]| ([n, n, p], "OEIS A029900"));

@@ -38,15 +38,23 @@ pub(super) fn check(
     let total = (options.samples + 3 * per_pair).saturating_mul(strips.len() as u64);
     for (at, &first) in strips.iter().enumerate() {
         // Strips of neighbouring heights share the most.
-        let next = strips.get(at + 1).into_iter().flat_map(|&next| [(next, false), (next, true)]);
-        let pairs = next.chain([(first, true)]).map(|(second, mirrored)| Pair { first, second, mirrored });
+        let next = strips
+            .get(at + 1)
+            .into_iter()
+            .filter(|next| next.is_board())
+            .flat_map(|&next| [(next, false), (next, true)]);
+        let pairs = next.chain(first.is_board().then_some((first, true))).map(|(second, mirrored)| Pair {
+            first,
+            second,
+            mirrored,
+        });
         let mut pair_rng = rng.fork();
         let agreements = pairs.flat_map(|pair| pair.samples(per_pair, pair_rng.fork()));
         let samples = finished_ranks(first, options.samples, rng.fork()).chain(agreements);
         workers.run(samples.map(Ok), check_one, |found| {
             findings.absorb(found);
             done += 1;
-            workers.show(format_args!("sampling strip {}", first.height), done, total);
+            workers.show(format_args!("sampling strip {}", first.name), done, total);
         })?;
     }
     Ok(())
@@ -75,7 +83,7 @@ fn check_one(store: &Store, sample: Sample) -> Result<Findings> {
             let rank = if wants_p { lookup.p_from(rank)?.unwrap_or(rank) } else { rank };
             // Past the strip's width, a bite may leave what is not finished.
             let mut is_known = true;
-            let fault = breach(stored.height, &stored.strip, &stored.rows(rank), |rank| {
+            let fault = breach(stored, rank, |rank| {
                 is_known &= stored.finished.contains(rank);
                 Ok(is_known && lookup.is_p(rank)?)
             })?;

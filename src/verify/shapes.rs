@@ -1,171 +1,141 @@
-//! Reads the width, height and number of blocks off sorted ranks, without unranking each.
-//!
-//! A block is a run of equal nonzero rows: 5,5,2,2 has two. Neighbouring ranks share their first
-//! rows, so those are kept on a stack, and the shape of the short tail under them is in a table.
+//! Checks the strips of shapes, and the verdicts that are recorded for each shape.
 
-use super::snapshot::Counts;
+use std::collections::BTreeSet;
+
+use super::pass::Contents;
+use super::snapshot::{Snapshot, Step, StoredStrip};
+use super::{Check, Findings};
+use crate::game::{Hook, Summaries, Verdicts};
 use crate::rank::Strip;
+use crate::{Board, BoardSummary};
 
-const TABLE_LENGTH: usize = 1 << 16;
-/// A first move and a reply leave at most this many blocks.
-const FEW_BLOCKS: u32 = 3;
-
-#[derive(Clone, Copy)]
-struct Shape {
-    height: u8,
-    blocks: u8,
-}
-
-/// The positions whose first rows are fixed and nonzero.
-#[derive(Clone, Copy, Default)]
-struct Prefix {
-    start: u64,
-    end: u64,
-    last_row: u32,
-    blocks: u32,
-}
-
-pub(super) struct Shapes<'a> {
-    strip: &'a Strip,
-    /// `tables[r][offset]` is the shape of that tail of r rows.
-    tables: Vec<Vec<Shape>>,
-}
-
-/// Thin strips have few P-positions in each slice of a two-row tail, so a table would not serve.
-#[inline]
-fn two_row_shape(offset: u64) -> Shape {
-    let upper = (((8 * offset + 1) as i64 as f64).sqrt() as i64 as u64 - 1) / 2;
-    let lower = offset - upper * (upper + 1) / 2;
-    let height = u8::from(upper > 0) + u8::from(lower > 0);
-    Shape { height, blocks: height - u8::from(lower > 0 && lower == upper) }
-}
-
-/// Neighbouring P-positions under one prefix. Each has the tail at `origin + offset`, with wrapping.
-#[derive(Clone, Copy)]
-struct Run {
-    prefix: Prefix,
-    depth: u8,
-    /// From this tail on, its first row continues the prefix's last block.
-    joined_from: u64,
-    origin: u64,
-}
-
-impl Run {
-    /// The loop that meets every P-position. Returns how many it took before a tail had no shape.
-    #[inline(always)]
-    fn tally(
-        self,
-        offsets: &[u32],
-        shape_of: impl Fn(u64) -> Option<Shape>,
-        by_height: &mut [u32; 256],
-        simple: &mut impl FnMut(u64),
-    ) -> usize {
-        for (taken, &offset) in offsets.iter().enumerate() {
-            let tail = self.origin.wrapping_add(offset.into());
-            let Some(shape) = shape_of(tail) else { return taken };
-            by_height[usize::from(self.depth + shape.height)] += 1;
-            if self.prefix.blocks + u32::from(shape.blocks) - u32::from(tail >= self.joined_from) <= FEW_BLOCKS {
-                std::hint::cold_path();
-                simple(self.prefix.start + tail);
-            }
+/// Counts the P-positions at `first + offset` by width, and notes those of one or two blocks.
+pub(super) fn tally(strip: &Strip, first: u64, offsets: &[u32], contents: &mut Contents) {
+    let below = |rank: u64| offsets.partition_point(|&offset| first + u64::from(offset) < rank);
+    let mut at = 0;
+    while let Some(&offset) = offsets.get(at) {
+        let width = strip.slice_at(strip.height(), first + u64::from(offset));
+        let end = below(strip.block(strip.height(), width));
+        *contents.counts.entry((width, 0)).or_default() += (end - at) as u64;
+        at = end;
+    }
+    at = 0;
+    while let Some(&offset) = offsets.get(at) {
+        match blocks_at(strip, first + u64::from(offset)).as_deref() {
+            Ok(&[(w, a), (t, b)]) => _ = contents.steps.insert(Step { w, a, b, t }),
+            Ok(&[(width, height)]) => contents.rectangles.push(Board::of(height, width)),
+            Ok(_) => {}
+            Err(&next) => at = below(next) - 1,
         }
-        offsets.len()
+        at += 1;
     }
 }
 
-impl<'a> Shapes<'a> {
-    pub(super) fn new(strip: &'a Strip) -> Self {
-        let empty = Shape { height: 0, blocks: 0 };
-        let mut tables = vec![vec![empty]];
-        for below in 0..strip.height() - 1 {
-            let slices = (1..=strip.width()).flat_map(|row| {
-                let tails = (0..strip.block(below, row)).zip(&tables[below]);
-                tails.map(move |(offset, tail)| Shape {
-                    height: tail.height + 1,
-                    blocks: tail.blocks + u8::from(offset < strip.slice_start(below, row)),
-                })
-            });
-            tables.push(std::iter::once(empty).chain(slices).take(TABLE_LENGTH).collect());
+/// The blocks of a position, as (length, rows). If it has more than two, it may give instead a later
+/// rank, up to which all have more than two.
+fn blocks_at(strip: &Strip, rank: u64) -> Result<Vec<(u32, u32)>, u64> {
+    let mut blocks: Vec<(u32, u32)> = Vec::new();
+    let mut add = |length: u32, rows: u32| {
+        match blocks.last_mut() {
+            Some(last) if last.0 == length => last.1 += rows,
+            _ if length > 0 && rows > 0 => blocks.push((length, rows)),
+            _ => {}
         }
-        Self { strip, tables }
+        blocks.len()
+    };
+    let (mut offset, mut last_row) = (rank, 0);
+    for level in (1..=strip.height()).rev() {
+        last_row = strip.slice_at(level, offset);
+        offset -= strip.slice_start(level, last_row);
+        let (count, inner) = (add(last_row, 1), strip.inner(level, last_row));
+        let starts_a_third = level == 1 && count == 2 && offset > 0 && last_row > strip.layout().leg_width();
+        if count > 2 || starts_a_third {
+            return Err(rank - offset + strip.block(inner.level, inner.cap));
+        }
     }
+    let mut columns = vec![0; strip.layout().leg_width() as usize + 1];
+    strip.unrank_leg(last_row, offset, &mut columns);
+    (1..columns.len()).rev().for_each(|length| _ = add(length as u32, columns[length - 1] - columns[length]));
+    Ok(blocks)
+}
 
-    /// Counts the positions at `first + offset`, and hands over the rank of each that has few
-    /// blocks. The ranks ascend, and lie within the strip and above 0.
-    pub(super) fn tally(&self, first: u64, mut offsets: &[u32], counts: &mut Counts, mut simple: impl FnMut(u64)) {
-        let (mut stack, mut by_height) = (Vec::<Prefix>::with_capacity(self.strip.height()), [0_u32; 256]);
-        while let Some(&offset) = offsets.first() {
-            let prefix = self.descend(&mut stack, first + u64::from(offset));
-            let (depth, rows) = (stack.len(), self.strip.height() - stack.len());
-            let run = Run {
-                prefix,
-                depth: depth as u8,
-                joined_from: self.strip.slice_start(rows, prefix.last_row),
-                origin: first.wrapping_sub(prefix.start),
-            };
-            let (table, size) = (&self.tables[rows], prefix.end - prefix.start);
-            let taken = if rows == 2 {
-                run.tally(offsets, |tail| (tail < size).then(|| two_row_shape(tail)), &mut by_height, &mut simple)
-            } else {
-                let table = &table[..table.len().min(size as usize)];
-                run.tally(offsets, |tail| table.get(tail as usize).copied(), &mut by_height, &mut simple)
-            };
-            offsets = &offsets[taken..];
-            if offsets.first().is_none_or(|&offset| first + u64::from(offset) >= stack[0].end) {
-                for (height, count) in (0..=self.strip.height() as u32).zip(&mut by_height).filter(|(_, n)| **n > 0) {
-                    *counts.entry((stack[0].last_row, height)).or_default() += u64::from(std::mem::take(count));
-                }
-            }
-        }
+impl From<Hook> for Step {
+    fn from(hook: Hook) -> Self {
+        Self { w: hook.top_width, a: hook.top_rows, b: hook.low_rows, t: hook.low_width }
     }
+}
 
-    /// Leaves on the stack the rows of this rank, down to a tail whose shape can be read off.
-    fn descend(&self, stack: &mut Vec<Prefix>, rank: u64) -> Prefix {
-        while stack.pop_if(|prefix| rank >= prefix.end).is_some() {}
-        loop {
-            let (above, rows) = (stack.last().copied().unwrap_or_default(), self.strip.height() - stack.len());
-            let tail = rank - above.start;
-            if !stack.is_empty() && (rows == 2 || tail < self.tables[rows].len() as u64) {
-                return above;
-            }
-            let row = self.strip.slice_at(rows, tail);
-            stack.push(Prefix {
-                start: above.start + self.strip.slice_start(rows, row),
-                end: above.start + self.strip.block(rows, row),
-                last_row: row,
-                blocks: above.blocks + u32::from(row != above.last_row),
-            });
+/// The shape's verdicts, turned so that the strip holds exactly the shape up to some width.
+fn as_stored(verdicts: &Verdicts, stored: &StoredStrip) -> Option<Verdicts> {
+    let is_outline = |it: &Verdicts| {
+        it.shape.width() <= stored.width && stored.strip.layout().outline(it.shape.width()) == it.shape.rows()
+    };
+    [verdicts.clone(), verdicts.transposed()].into_iter().find(is_outline)
+}
+
+/// Compares each shape that the strip holds with what its chunks say.
+pub(super) fn check_verdicts(snapshot: &Snapshot, stored: &StoredStrip, contents: &Contents, findings: &mut Findings) {
+    for verdicts in snapshot.shapes.iter().filter_map(|finished| as_stored(&finished.verdicts, stored)) {
+        let (shape, strip, width) = (&verdicts.shape, &stored.name, verdicts.shape.width());
+        findings.count(Check::Verdicts, 1);
+        let mut fault =
+            |what: String| findings.mismatch(Check::Verdicts, || format!("{shape:#}: strip {strip} {what}"));
+        let packed: u64 = contents.counts.range(..(width + 1, 0)).map(|(_, count)| count).sum();
+        if packed != verdicts.p_positions {
+            fault(format!("stores {packed} P-positions, but the table shapes says {}", verdicts.p_positions));
+        }
+        let recorded: BTreeSet<Step> = verdicts.p_hooks.iter().map(|&hook| hook.into()).collect();
+        let packed: BTreeSet<Step> = contents.steps.iter().copied().filter(|step| step.w <= width).collect();
+        for step in packed.symmetric_difference(&recorded) {
+            let (here, there) = if packed.contains(step) { ("P", "N") } else { ("N", "P") };
+            fault(format!("stores {step} as {here}, but its verdict is {there}"));
         }
     }
+}
+
+/// Checks what needs no chunk, and returns how many shapes are only summaries.
+pub(super) fn check_rows(snapshot: &Snapshot, findings: &mut Findings) -> u64 {
+    let summary = |row: &super::snapshot::BoardRow| BoardSummary { p_positions: 0, winning_moves: row.moves.clone() };
+    let boards: Summaries = snapshot.boards.iter().map(|(&board, row)| (board, summary(row))).collect();
+    let mut summaries = 0;
+    for (index, finished) in snapshot.shapes.iter().enumerate() {
+        let (verdicts, shape) = (&finished.verdicts, &finished.verdicts.shape);
+        let is_stored = snapshot.strips.iter().any(|stored| as_stored(verdicts, stored).is_some());
+        summaries += u64::from(!is_stored);
+        findings.expect(Check::Rows, is_stored || !finished.has_positions, || {
+            format!("{shape:#} is not marked as a summary, but no strip holds its positions")
+        });
+        let with_boards = verdicts.conflict_with_boards(&boards).map(|hook| (hook, "the table winning_moves".into()));
+        let mut others = snapshot.shapes[..index].iter().map(|other| &other.verdicts);
+        let with_shapes = || others.find_map(|it| Some((verdicts.conflict_with(it)?, format!("{:#}", it.shape))));
+        match with_boards.or_else(with_shapes) {
+            Some((hook, other)) => findings.expect(Check::Agreement, false, || {
+                format!("{shape:#} and {other} disagree on whether {} is P", Step::from(hook))
+            }),
+            None => findings.count(Check::Agreement, 1),
+        }
+    }
+    summaries
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rank::every_strip;
 
     #[test]
-    fn shapes_equal_those_found_by_unranking() {
-        let mut rng = fastrand::Rng::with_seed(11);
-        let sizes = [(1, 50), (2, 250_000), (3, 250_000), (4, 90), (4, 3000), (6, 30), (12, 13), (22, 23), (250, 3)];
-        for (height, width) in sizes {
-            let strip = Strip::new(height, width);
-            let shapes = Shapes::new(&strip);
-            for round in 0..30 {
-                let first = [1, rng.u64(1..strip.end()), strip.end().saturating_sub(3000).max(1)][round % 3];
-                let gap = 1 << rng.u32(..16);
-                let offsets = std::iter::successors(Some(0), |offset| Some(offset + rng.u32(1..=gap)));
-                let offsets: Vec<u32> = offsets.take(999).filter(|&at| first + u64::from(at) < strip.end()).collect();
-                let (mut expected, mut found) = ((Counts::new(), Vec::new()), (Counts::new(), Vec::new()));
-                let mut rows = vec![0; strip.height()];
-                for rank in offsets.iter().map(|&offset| first + u64::from(offset)) {
-                    strip.unrank(rank, &mut rows);
-                    let filled = &rows[..rows.partition_point(|&length| length > 0)];
-                    *expected.0.entry((rows[0], filled.len() as u32)).or_default() += 1;
-                    expected.1.extend((filled.chunk_by(|a, b| a == b).count() <= 3).then_some(rank));
-                }
-                shapes.tally(first, &offsets, &mut found.0, |rank| found.1.push(rank));
-                assert!(found == expected, "{height}x{width} from {first}");
+    fn a_tally_equals_unranking_every_position() {
+        let mut rng = fastrand::Rng::with_seed(14);
+        for strip in ["12^3,3^6", "9,9,7,4,4,3,2,2,1", "20,2^12"].map(|it| every_strip(&it.parse().unwrap())).concat() {
+            let offsets: Vec<u32> = (0..strip.end() as u32 - 1).filter(|_| rng.bool()).collect();
+            let (mut found, mut expected) = (Contents::default(), Contents::default());
+            tally(&strip, 1, &offsets, &mut found);
+            for position in offsets.iter().map(|&offset| strip.position(1 + u64::from(offset)).unwrap()) {
+                *expected.counts.entry((position.width(), 0)).or_default() += 1;
+                expected.steps.extend(Hook::of(&position).map(Step::from));
+                expected.rectangles.extend(position.is_board().then(|| Board::around(&position)));
             }
+            assert!(found == expected, "{}", strip.layout());
         }
     }
 }

@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use rusqlite::{Row, params};
 
 use super::{Check, Findings};
-use crate::fault::Result;
-use crate::rank::{Intervals, Strip};
-use crate::store::{Store, unsigned};
+use crate::fault::{Fault, Result};
+use crate::rank::{Intervals, Layout, Strip, StripId};
+use crate::store::{FinishedShape, Store, table, unsigned};
 use crate::{Bite, Board, Position};
 
 /// The position (w^a, t^b): `a` rows of `w` squares over `b` rows of `t`, for w > t > 0.
@@ -55,6 +55,9 @@ impl BoardRow {
 }
 
 pub(super) struct StoredStrip {
+    /// Its height, or the layout of a shape.
+    pub(super) name: String,
+    /// How many of its parts are rows.
     pub(super) height: u32,
     /// Every position up to this width is finished.
     pub(super) width: u32,
@@ -66,9 +69,27 @@ pub(super) struct StoredStrip {
 }
 
 impl StoredStrip {
-    /// Whether every position of the board, as it stands, is stored here.
+    pub(super) fn id(&self) -> StripId {
+        self.strip.id()
+    }
+
+    pub(super) fn is_board(&self) -> bool {
+        self.strip.layout().is_board()
+    }
+
+    /// The table of this name for boards, or its twin for shapes.
+    pub(super) fn table(&self, name: &str) -> String {
+        format!("{}{name}", if self.is_board() { "" } else { "shape_" })
+    }
+
+    /// Whether this is a strip of boards, with every position of this one as it stands.
     pub(super) fn holds(&self, board: Board) -> bool {
-        board.height() <= self.height && board.width() <= self.width
+        self.is_board() && board.height() <= self.height && board.width() <= self.width
+    }
+
+    /// Whether every position that fits in the limit, as it stands, is stored here.
+    pub(super) fn holds_all(&self, limit: &Position) -> bool {
+        limit.width() <= self.width && self.strip.holds(limit)
     }
 
     /// The part of the board, as it stands, that is stored here.
@@ -77,9 +98,11 @@ impl StoredStrip {
     }
 
     pub(super) fn rows(&self, rank: u64) -> Vec<u32> {
-        let mut rows = vec![0; self.strip.height()];
-        self.strip.unrank(rank.min(self.strip.end() - 1), &mut rows);
-        rows
+        self.strip.position(rank.min(self.strip.end() - 1)).map_or(Vec::new(), |position| position.rows().to_vec())
+    }
+
+    pub(super) fn named(&self, rank: u64) -> String {
+        named(&self.rows(rank))
     }
 }
 
@@ -90,26 +113,27 @@ pub(super) fn named(rows: &[u32]) -> String {
 pub(super) struct Snapshot {
     /// With height <= width.
     pub(super) boards: BTreeMap<Board, BoardRow>,
-    /// Lowest first.
+    pub(super) shapes: Vec<FinishedShape>,
+    /// Those of boards, lowest first, and then those of shapes.
     pub(super) strips: Vec<StoredStrip>,
+    /// What the checks that other commands make find wrong.
+    pub(super) complaint: Option<String>,
 }
 
 const SMALL_TABLES: [&str; 7] =
     ["boards", "winning_moves", "runs", "strips", "finished", "strip_counts", "strip_two_blocks"];
+const SHAPE_TABLES: [&str; 6] =
+    ["shapes", "shape_verdicts", "shape_strips", "shape_finished", "shape_strip_counts", "shape_strip_two_blocks"];
 
-fn each_row(store: &Store, sql: &str, mut visit: impl FnMut(&Row) -> rusqlite::Result<()>) -> Result<()> {
-    let mut query = store.connection().prepare(sql)?;
-    let mut rows = query.query([])?;
-    while let Some(row) = rows.next()? {
-        visit(row)?;
-    }
-    Ok(())
+fn each_row(store: &Store, sql: &str, visit: impl FnMut(&Row) -> rusqlite::Result<()>) -> Result<()> {
+    store.each_row(sql, [], visit)
 }
 
 impl Snapshot {
     /// Call it within one transaction. Rows that belong to nothing are reported and left out.
     pub(super) fn read(store: &Store, findings: &mut Findings) -> Result<Self> {
-        for table in SMALL_TABLES {
+        let has_shapes = store.format()? >= 2;
+        for table in SMALL_TABLES.into_iter().chain(SHAPE_TABLES.into_iter().filter(|_| has_shapes)) {
             each_row(store, &format!("PRAGMA integrity_check({table})"), |row| {
                 let verdict: String = row.get(0)?;
                 if verdict != "ok" {
@@ -120,10 +144,21 @@ impl Snapshot {
         }
         let mut boards = read_boards(store, findings)?;
         read_moves(store, &mut boards, findings)?;
-        let strips = store.strips()?.into_iter().map(|(height, width)| read_strip(store, height, width, findings));
+        let strips = store.layouts()?.into_iter().map(|(layout, width)| read_strip(store, layout, width, findings));
         let strips = strips.collect::<Result<Vec<_>>>()?;
-        find_strays(store, &strips, findings)?;
-        Ok(Self { boards, strips })
+        let (of_boards, of_shapes) = strips.split_at(strips.partition_point(StoredStrip::is_board));
+        find_strays(store, "", of_boards, findings)?;
+        if has_shapes {
+            find_strays(store, "shape_", of_shapes, findings)?;
+        }
+        let shapes = match store.shapes() {
+            Err(Fault::Unsound { what, is_repairable: true, .. }) => {
+                findings.mismatch(Check::Rows, || what);
+                Vec::new()
+            }
+            shapes => shapes?,
+        };
+        Ok(Self { boards, shapes, strips, complaint: store.first_complaint()? })
     }
 }
 
@@ -171,30 +206,32 @@ fn read_moves(store: &Store, boards: &mut BTreeMap<Board, BoardRow>, findings: &
     })
 }
 
-fn read_strip(store: &Store, height: u32, claimed_width: u32, findings: &mut Findings) -> Result<StoredStrip> {
-    let finished = store.finished(height)?;
-    let strip = store.strip_around(height, &finished)?;
+fn read_strip(store: &Store, layout: Layout, claimed_width: u32, findings: &mut Findings) -> Result<StoredStrip> {
+    let (name, id, height) = (layout.to_string(), layout.id(), layout.height());
+    let finished = store.finished(id)?;
+    let strip = store.strip_around(layout, &finished)?;
     let width = strip.width_below(finished.first_gap_from(0)).min(claimed_width);
     findings.expect(Check::Rows, width == claimed_width, || {
-        format!("strip {height} claims width {claimed_width}, but its finished ranks reach only width {width}")
+        format!("strip {name} claims width {claimed_width}, but its finished ranks reach only width {width}")
     });
     let (mut counts, mut steps) = (Counts::new(), BTreeSet::new());
-    each_row(store, &format!("SELECT width, height, n_p_positions FROM strip_counts WHERE strip = {height}"), |row| {
+    let of_strip = |name| format!("{} WHERE strip = {}", table(id, name), id.key());
+    each_row(store, &format!("SELECT width, height, n_p_positions FROM {}", of_strip("strip_counts")), |row| {
         counts.insert((row.get(0)?, row.get(1)?), unsigned(row, 2)?);
         Ok(())
     })?;
-    let sql = format!("SELECT top_width, top_rows, low_width, low_rows FROM strip_two_blocks WHERE strip = {height}");
+    let sql = format!("SELECT top_width, top_rows, low_width, low_rows FROM {}", of_strip("strip_two_blocks"));
     each_row(store, &sql, |row| {
         steps.insert(Step { w: row.get(0)?, a: row.get(1)?, t: row.get(2)?, b: row.get(3)? });
         Ok(())
     })?;
-    Ok(StoredStrip { height, width, strip, finished, counts, steps })
+    Ok(StoredStrip { name, height, width, strip, finished, counts, steps })
 }
 
 /// Finds what the pass will never meet, and a resumed run would trip over. Each query is a seek.
-fn find_strays(store: &Store, strips: &[StoredStrip], findings: &mut Findings) -> Result<()> {
+fn find_strays(store: &Store, twin: &str, strips: &[StoredStrip], findings: &mut Findings) -> Result<()> {
     let db = store.connection();
-    let known: Intervals = strips.iter().map(|stored| stored.height.into()..u64::from(stored.height) + 1).collect();
+    let known: Intervals = strips.iter().map(|stored| stored.id().key()..stored.id().key() + 1).collect();
     // SQLite's integers are signed, and its text sorts after them all.
     let bounds = |gap: std::ops::Range<u64>| {
         let low = if gap.start == 0 { f64::NEG_INFINITY.into() } else { (gap.start as i64).into() };
@@ -202,20 +239,22 @@ fn find_strays(store: &Store, strips: &[StoredStrip], findings: &mut Findings) -
         let bounds: [rusqlite::types::Value; 2] = [low, high];
         bounds
     };
-    for table in ["chunks", "finished", "strip_counts", "strip_two_blocks"] {
+    for table in ["chunks", "finished", "strip_counts", "strip_two_blocks"].map(|name| format!("{twin}{name}")) {
         let mut query = db.prepare(&format!("SELECT 1 FROM {table} WHERE strip >= ? AND strip < ?"))?;
         for gap in known.gaps(0..u64::MAX) {
             if query.exists(bounds(gap))? {
-                findings.mismatch(Check::Rows, || format!("the table {table} has rows of a strip that strips lacks"));
+                findings
+                    .mismatch(Check::Rows, || format!("the table {table} has rows of a strip that {twin}strips lacks"));
             }
         }
     }
-    let mut query = db.prepare("SELECT 1 FROM chunks WHERE strip = ? AND end_rank > ? AND end_rank <= ?")?;
-    for StoredStrip { height, finished, .. } in strips {
+    let mut query =
+        db.prepare(&format!("SELECT 1 FROM {twin}chunks WHERE strip = ? AND end_rank > ? AND end_rank <= ?"))?;
+    for StoredStrip { name, strip, finished, .. } in strips {
         let below_all = [f64::NEG_INFINITY.into(), 0.into()];
         for [low, high] in finished.gaps(0..u64::MAX).map(bounds).chain([below_all]) {
-            if query.exists(params![height, low, high])? {
-                findings.mismatch(Check::Chunks, || format!("strip {height} has a chunk outside its finished ranks"));
+            if query.exists(params![strip.id(), low, high])? {
+                findings.mismatch(Check::Chunks, || format!("strip {name} has a chunk outside its finished ranks"));
             }
         }
     }

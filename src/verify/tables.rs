@@ -60,15 +60,17 @@ pub(super) fn check_rows(snapshot: &Snapshot, findings: &mut Findings) -> Unstor
 
 /// The boards that a resumed run adds are built on these two tables.
 pub(super) fn check_tallies(stored: &StoredStrip, contents: &Contents, findings: &mut Findings) {
-    let strip = stored.height;
+    let strip = &stored.name;
+    let [counts_table, steps_table] = ["strip_counts", "strip_two_blocks"].map(|name| stored.table(name));
     findings.count(Check::Tallies, contents.counts.values().sum());
     for size @ (width, height) in stored.counts.keys().chain(contents.counts.keys()).collect::<BTreeSet<_>>() {
         let [listed, packed] = [&stored.counts, &contents.counts].map(|counts| counts.get(size).unwrap_or(&0));
         if listed != packed {
             findings.mismatch(Check::Tallies, || {
+                let height = if stored.is_board() { format!("height {height} and ") } else { String::new() };
                 format!(
-                    "strip {strip} stores {packed} P-positions of height {height} and width {width}, \
-                     but strip_counts says {listed}"
+                    "strip {strip} stores {packed} P-positions of {height}width {width}, \
+                     but {counts_table} says {listed}"
                 )
             });
         }
@@ -76,7 +78,7 @@ pub(super) fn check_tallies(stored: &StoredStrip, contents: &Contents, findings:
     for step in stored.steps.symmetric_difference(&contents.steps) {
         let (outcome, verb) = if contents.steps.contains(step) { ("P", "lacks") } else { ("N", "lists") };
         findings.mismatch(Check::Tallies, || {
-            format!("strip {strip} stores {step} as {outcome}, but strip_two_blocks {verb} it")
+            format!("strip {strip} stores {step} as {outcome}, but {steps_table} {verb} it")
         });
     }
 }

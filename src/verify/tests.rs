@@ -1,4 +1,4 @@
-//! Tests that need the inside of `verify`. tests/cli/check/verify.rs damages databases in other ways.
+//! Tests that need the inside of `verify`. tests/cli/verify.rs damages databases in other ways.
 
 use std::collections::BTreeSet;
 
@@ -17,7 +17,7 @@ fn solved(board: Board, strip_height: Option<u32>) -> (tempfile::TempDir, std::p
 }
 
 fn report(path: &Path, notable_moves: usize) -> Report {
-    verify(path, &Options { samples: 0, seed: 0, full: Vec::new(), threads: 2, notable_moves }, &|_, _| {}).unwrap()
+    verify(path, &Options { threads: Some(2), notable_moves, ..Options::default() }, &|_, _| {}).unwrap().unwrap()
 }
 
 /// Stores these P-positions, in chunks so short that a width spans several batches.

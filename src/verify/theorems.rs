@@ -22,7 +22,7 @@ const FAMILIES: [Family; 2] = [
         p_of_width: |w| Step { w, a: 1, b: 1, t: w - 1 },
     },
     Family {
-        theorem: "a hook is P exactly when its arms are equal",
+        theorem: "an L is P exactly when its arms are equal",
         has: |step| step.a == 1 && step.t == 1,
         p_of_width: |w| Step { w, a: 1, b: w - 1, t: 1 },
     },
@@ -36,7 +36,7 @@ pub(super) fn check_boards(snapshot: &Snapshot, findings: &mut Findings) {
             (1, 1) => (Some(vec![]), Some(1)),
             (1, _) => (Some(vec![Bite::new(1, 2)]), Some(1)),
             (2, _) => (Some(vec![Bite::new(2, width)]), Some(width.into())),
-            // Of the positions as high as they are wide, only the hook is P.
+            // Of the positions as high as they are wide, only the L is P.
             _ if height == width => {
                 let smaller = count(height - 1, width).zip(count(height - 1, width - 1));
                 (Some(vec![Bite::new(2, 2)]), smaller.map(|(oblong, square)| (2 * oblong + 1).saturating_sub(square)))
@@ -63,10 +63,10 @@ pub(super) fn check_boards(snapshot: &Snapshot, findings: &mut Findings) {
     }
 }
 
-/// Rectangles, hooks and two-row positions have at most two blocks, so the pass has listed every
+/// Rectangles, Ls and two-row positions have at most two blocks, so the pass has listed every
 /// one that is stored as P. Each family counts once for each width.
 pub(super) fn check_positions(stored: &StoredStrip, contents: &Contents, findings: &mut Findings) {
-    let strip = stored.height;
+    let (strip, outline) = (&stored.name, stored.strip.outline());
     if stored.width > 0 && !contents.rectangles.contains(&Board::of(1, 1)) {
         findings.mismatch(Check::Theorems, || format!("strip {strip} stores 1, the poison alone, as N"));
     }
@@ -76,10 +76,11 @@ pub(super) fn check_positions(stored: &StoredStrip, contents: &Contents, finding
         });
     }
     findings.count(Check::Theorems, stored.width.into());
-    for w in (2..=stored.width).filter(|_| strip > 1) {
+    for w in (2..=stored.width).filter(|_| outline.len() > 1) {
         for Family { theorem, has, p_of_width } in FAMILIES {
             let packed: BTreeSet<Step> = contents.steps.range(Step::of_width(w)).copied().filter(has).collect();
-            let proved = BTreeSet::from_iter(Some(p_of_width(w)).filter(|step| step.a + step.b <= strip));
+            let fits = |step: &Step| outline.get((step.a + step.b - 1) as usize).is_some_and(|&row| row >= step.t);
+            let proved = BTreeSet::from_iter(Some(p_of_width(w)).filter(fits));
             findings.count(Check::Theorems, 1);
             for step in packed.symmetric_difference(&proved) {
                 let outcome = if packed.contains(step) { "P" } else { "N" };

@@ -1,4 +1,5 @@
 use crate::support::Folder;
+use crate::support::database::Database;
 use crate::support::output::{objects, rows};
 
 #[test]
@@ -59,5 +60,8 @@ fn what_cannot_be_exported_is_refused_and_nothing_is_touched() {
         assert!(std::fs::read(folder.path(file)).unwrap() == before);
     }
     folder.sqlite().execute("UPDATE boards SET n_p_positions = 6 WHERE height = 3 AND width = 3", []).unwrap();
-    folder.fails("export 3", 1, "should have 6 P-positions, but its chunks hold 5");
+    folder.fails("export 3", 1, "disagree on 3x3");
+    Database(folder.sqlite()).edit("UPDATE boards SET n_p_positions = 5 WHERE height = 3 AND width = 3");
+    Database(folder.sqlite()).flip(3, &[&[3, 2, 1]]);
+    folder.fails("export 3", 1, "should have 5 P-positions, but its chunks hold 6");
 }

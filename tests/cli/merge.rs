@@ -123,12 +123,22 @@ fn the_later_state_of_a_run_wins_in_either_order() {
 fn any_disagreement_or_damage_changes_nothing() {
     let edit = |sql: &'static str| Box::new(move |source: &Database| source.edit(sql)) as Box<dyn Fn(&Database)>;
     let cases = [
-        (edit("UPDATE boards SET n_p_positions = 99 WHERE height = 3 AND width = 5"), "disagrees on 3x5"),
-        (edit("UPDATE winning_moves SET bite_col = 2 WHERE height = 4 AND width = 5"), "disagrees on 4x5"),
-        (edit("UPDATE boards SET n_p_positions = 99 WHERE height = 3 AND width = 9"), "3x9 disagree"),
-        (edit("DELETE FROM boards WHERE height = 3 AND width = 8"), "has 3x9 but not 3x8"),
+        (edit("UPDATE boards SET n_p_positions = 99 WHERE height = 3 AND width = 5"), "disagree on 3x5"),
+        (
+            edit("UPDATE winning_moves SET bite_col = 2 WHERE height = 4 AND width = 5"),
+            "4x5 in winning_moves contradicts itself",
+        ),
+        (edit("UPDATE boards SET n_p_positions = 99 WHERE height = 3 AND width = 9"), "disagree on 3x9"),
+        (edit("DELETE FROM boards WHERE height = 3 AND width = 8"), "has 3x8, but boards lacks it"),
+        (
+            edit(
+                "UPDATE boards SET n_p_positions = n_p_positions + 1 WHERE height = 4 AND width >= 6;
+                 UPDATE strip_counts SET n_p_positions = n_p_positions + 1 WHERE height = 4 AND width = 6",
+            ),
+            "disagrees on 4x6",
+        ),
         (edit("DELETE FROM runs"), "impossible"),
-        (edit("UPDATE finished SET end_rank = 9223372036854775807"), "impossible"),
+        (edit("UPDATE finished SET end_rank = 9223372036854775807"), "finished ranks"),
         (edit("UPDATE chunks SET checksum = checksum + 1"), "fails its checksum"),
         (edit("DELETE FROM chunks"), "is missing"),
         (Box::new(|source| source.flip(4, &[&[5, 4, 2, 1]])), "whether 5,4,2,1 is P"),

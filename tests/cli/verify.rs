@@ -117,7 +117,7 @@ fn a_p_position_added_or_removed_under_a_new_checksum_is_named() {
         (&[9, 7, 5, 3, 1][..], "9,7,5,3,1 is stored as P, but the bite"),
         (&[5, 5, 2, 2], "5^2,2^2 is stored as N, but no bite"),
         (&[7, 6], "7,6 as N, but two rows are P exactly when"),
-        (&[6, 1, 1], "6,1^2 as P, but a hook"),
+        (&[6, 1, 1], "6,1^2 as P, but an L"),
         (&[6, 6, 6], "the rectangle 3x6 as P"),
         (&[1], "the poison alone, as N"),
         (&[8, 4, 4], "8,4^2 as N, against OEIS A029900"),
@@ -164,6 +164,7 @@ fn summaries_are_checked_as_far_as_they_can_be() {
     assert!(report.contains("without their positions: 66 boards"), "{report}");
     assert_eq!(line(&report, "definition, at every first move"), "0 moves not checked");
     folder.fails("verify --db sound.db --full 3", 1, "--with-positions");
+    folder.fails("verify --db sound.db --full all", 1, "stores no positions");
     for (edit, mismatch) in [
         ("UPDATE boards SET n_p_positions = 896 WHERE height = 6 AND width = 13", "but 895 is published"),
         ("UPDATE boards SET n_p_positions = n_p_positions + 2 WHERE height = 8", "8x8 counts"),
@@ -179,6 +180,61 @@ fn summaries_are_checked_as_far_as_they_can_be() {
         copy(&folder).edit(edit);
         fails(&folder, "", mismatch);
     }
+}
+
+#[test]
+fn shapes_and_their_verdicts_are_checked() {
+    let folder = Folder::solved("9^2,2^6 7^2,2^6 --strip-height 2 --db sound.db");
+    folder.ok("enumerate 4x6 --db sound.db");
+    folder.ok("enumerate 8^3,3^4 --db other.db");
+    folder.ok("merge other.db --summary-only --db sound.db");
+    let report = folder.ok("verify --db sound.db --full all");
+    assert_eq!(line(&report, "verdicts equal"), "2 shapes ok");
+    assert_eq!(line(&report, "shapes agree"), "3 shapes ok");
+    assert!(
+        report.contains("4x6 in strip 4, 9^2,2^6 in strip w^2|6^2") && report.contains("positions: 1 shape"),
+        "{report}"
+    );
+    assert!(folder.ok("verify --db sound.db --full 8^2,2^3").contains("checked of 8^2,2^6 in strip w^2|6^2."));
+    for (edit, mismatch) in [
+        ("UPDATE shape_chunks SET checksum = 1", "strip w^2|6^2: the chunk for ranks"),
+        ("INSERT INTO shape_chunks VALUES (NULL, 7, 0, 9, 0, x'')", "rows of a strip that shape_strips lacks"),
+        ("UPDATE shape_strip_counts SET n_p_positions = 77 WHERE width = 5", "shape_strip_counts says 77"),
+        ("DELETE FROM shape_strip_two_blocks WHERE top_width = 5", "5^2,2^2 as P, but shape_strip_two_blocks lacks it"),
+        ("UPDATE shapes SET n_p_positions = 1", "shapes and shape_verdicts disagree"),
+        ("UPDATE shapes SET summary_only = 0", "8^3,3^4 is not marked as a summary"),
+        ("DELETE FROM searched_moves WHERE width = 5", "searched_moves and shape_verdicts disagree"),
+    ] {
+        copy(&folder).edit(edit);
+        fails(&folder, "", mismatch);
+    }
+    forge_verdict(&copy(&folder), "9^2,2^6");
+    fails(&folder, "", "9^2,2^6: strip w^2|6^2 stores 2,1 as P, but its verdict is N");
+    forge_verdict(&copy(&folder), "8^3,3^4");
+    fails(&folder, "", "8^3,3^4 and the table winning_moves disagree on whether 2,1 is P");
+}
+
+/// Drops the first P hook from a shape's record, under a new checksum.
+fn forge_verdict(database: &Database, shape: &str) {
+    let read = "SELECT record FROM shape_verdicts WHERE shape = ?";
+    let mut record: Vec<u8> = database.0.query_row(read, [shape], |row| row.get(0)).unwrap();
+    record[8] -= 1;
+    record.drain(16..32);
+    let checksum = crc32fast::hash(&[shape.as_bytes(), &record].concat());
+    let write = "UPDATE shape_verdicts SET record = ?, checksum = ? WHERE shape = ?";
+    database.0.execute(write, (record, checksum, shape)).unwrap();
+}
+
+#[test]
+fn a_full_check_stops_with_exit_3_and_resumes_under_any_memory_without_changing_the_database() {
+    let folder = Folder::solved("12x14");
+    let before = std::fs::read(folder.path("data/chomp.db")).unwrap();
+    let stopped = folder.fails("verify --full all --time-limit 1ms --threads 1", 3, "To resume, run the same command");
+    assert!(line(&stopped.stdout, "definition, on every").ends_with("stopped") && !stopped.stdout.contains("passed"));
+    let report = folder.ok("verify --full all --threads 2 --memory 45M");
+    assert_eq!(line(&report, "definition, on every"), "9,657,699 positions ok");
+    assert!(report.contains("An earlier command had checked") && !folder.path("data/chomp.db.checked").exists());
+    assert!(std::fs::read(folder.path("data/chomp.db")).unwrap() == before);
 }
 
 #[test]
@@ -206,7 +262,10 @@ fn bad_requests_are_refused() {
     folder.ok("enumerate 4");
     folder.ok("verify --full 4");
     folder.fails("verify --full 5", 1, "not all stored");
-    folder.fails("verify --full 18", 2, "too large");
+    folder.fails("verify --full 18", 1, "not all stored");
+    folder.fails("verify --full 9,2^9", 1, "`chomp enumerate \"9,2^9\" --with-positions`");
+    folder.fails("verify --full all --memory 9M", 2, "the least that will do is --memory");
+    folder.fails("verify --time-limit 1h", 2, "--full");
     folder.fails("verify --full many", 2, "not a board");
 }
 
@@ -227,6 +286,13 @@ fn the_second_checker_passes_what_is_sound_and_no_more() {
     };
     check(&["sound.db"], 0, "all 2001 positions of 5x9");
     check(&["tall.db", "--positions", "500"], 0, "only 10 random positions of 30x3");
+    for (name, rows) in [("leg.db", 2), ("both.db", 4), ("rows.db", 8)] {
+        folder.ok(&format!("enumerate 9^2,5,3^2,2,1^2 --strip-height {rows} --db {name}"));
+        check(&[name], 0, "the verdicts of 9^2,5,3^2,2,1^2");
+        check(&[name, "--positions", "300"], 0, "only 10 random positions");
+        forge_verdict(&Database::at(&folder, name), "9^2,5,3^2,2,1^2");
+        check(&[name], 1, "the verdicts of 9^2,5,3^2,2,1^2");
+    }
     exchange(&copy(&folder));
     check(&["bad.db"], 1, "breaks the definition");
     check(&["bad.db", "--positions", "9", "--samples", "2000"], 1, "breaks the definition");

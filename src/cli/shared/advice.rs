@@ -63,6 +63,7 @@ pub(in crate::cli) fn worded(fault: &Fault) -> String {
                 unknown.database.as_deref().map_or(String::new(), database_option)
             )
         }
+        Fault::NoPositions => "leave out --full, or run `chomp enumerate` with --with-positions".into(),
         Fault::NotStored(limit) => {
             format!("give --full a smaller limit, or run `chomp enumerate {} --with-positions`", limit_word(limit))
         }
@@ -85,11 +86,22 @@ pub(in crate::cli) fn worded(fault: &Fault) -> String {
         Fault::Sqlite { cause: SqliteCause::NotWritable, .. } => {
             return fault.explained() + ", or choose another with --db";
         }
-        Fault::BadChunk { .. } => "`chomp enumerate --repair` recomputes it".into(),
+        Fault::BadChunk { path, .. } => format!("{} recomputes it", repair_of(path)),
+        Fault::Unsound { path: Some(path), is_repairable: true, .. } => {
+            format!("{} rebuilds its tables from the positions", repair_of(path))
+        }
+        Fault::LostSummary { path, board } => {
+            let option = database_option(path);
+            return fault.explained() + &format!(", or solve it again with `chomp enumerate {board} --repair{option}`");
+        }
         Fault::Disagreement(_) => "run `chomp verify` on each database to see which is wrong".into(),
         _ => return fault.explained(),
     };
     format!("{fault}; {fix}")
+}
+
+pub(in crate::cli) fn repair_of(database: &Path) -> String {
+    format!("`chomp enumerate --repair{}`", database_option(database))
 }
 
 fn flag(setting: Setting) -> &'static str {

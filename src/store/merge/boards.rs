@@ -7,12 +7,12 @@ use rusqlite::params;
 use super::Merged;
 use super::source::Source;
 use crate::fault::{Fault, Result};
-use crate::store::{Origin, Store, record_board};
+use crate::store::boards::record_summary;
+use crate::store::{Origin, Store};
 use crate::{Bite, Board, BoardSummary};
 
 /// A new board comes in as a summary, until the target is seen to hold its positions.
 pub(super) fn fold(target: &Store, source: &Source, run_ids: &BTreeMap<i64, i64>, merged: &mut Merged) -> Result<()> {
-    let mut mark = target.db.prepare("UPDATE boards SET summary_only = 1 WHERE height = ? AND width = ?")?;
     // The first two different strips that are known to give the result.
     let mut credit = target.db.prepare(
         "UPDATE boards SET strip = coalesce(strip, ?3), second_strip = CASE WHEN strip <> ?3 THEN ?3 END
@@ -24,12 +24,11 @@ pub(super) fn fold(target: &Store, source: &Source, run_ids: &BTreeMap<i64, i64>
         let Some((provenance, &run_id)) = known.and_then(|known| Some((known, run_ids.get(&known.run_id)?))) else {
             return Err(source.store.edited(&format!("the row of {board} in the table boards is impossible")));
         };
-        match target.summary(board)? {
+        match target.listed(board)? {
             Some(held) if held == *summary => merged.boards_compared += 1,
             Some(held) => return Err(disagreement(board, summary, &held)),
             None => {
-                record_board(target, board, summary, Origin { run_id, strip: provenance.strips[0] })?;
-                mark.execute([height, width])?;
+                record_summary(target, board, summary, Origin { run_id, strip: provenance.strips[0] })?;
                 merged.boards_added += 1;
             }
         }
@@ -54,6 +53,7 @@ fn disagreement(board: Board, offered: &BoardSummary, held: &BoardSummary) -> Fa
 
 /// Clears `summary_only` on each board whose positions are stored, and each square that rests on such.
 pub(super) fn note_positions(target: &Store) -> Result<()> {
+    target.forget_checked_boards();
     let mut clear = target.db.prepare(
         "UPDATE boards SET summary_only = 0
          WHERE summary_only AND width <= ?2 AND (height <= ?1 OR height = ?1 + 1 AND height = width)",

@@ -43,7 +43,7 @@ impl Store {
             // SQLite takes the order of an index on trust, so a damaged one answers with a rank that was not asked for.
             match end.map(|end| end as u64) {
                 Some(end) if end <= start || end >= ranks.end => {
-                    Err(self.edited("the index of chunks is out of order"))
+                    Err(self.broken("the index of chunks is out of order"))
                 }
                 end => Ok(end.unwrap_or(ranks.end)),
             }

@@ -109,6 +109,7 @@ impl Merge<'_> {
         // A write-ahead log would hold a second copy of all that is added. It is worth that only to
         // the readers of a file that already has one.
         let during = if before == Journal::Wal && !is_unused { after } else { Journal::Rollback };
+        writer.store().check_for_writing().map_err(|fault| fault.in_file(self.target))?;
         let load = self.load(writer.store(), sources)?;
         self.check_disk(load.bytes_to_add, during)?;
         if !writer.set_journal(Some(during), &patience)? {
@@ -123,7 +124,7 @@ impl Merge<'_> {
                     // Only an error rolls the transaction back.
                     if watch(Event::Progress(path, share)) { Ok(()) } else { Err(Fault::Internal("stopped".into())) }
                 };
-                self.fold(target, path, &mut merged, &mut advance).map_err(|error| refusal(path, error))?;
+                self.fold(target, path, &mut merged, &mut advance).map_err(|error| self.refusal(path, error))?;
             }
             boards::note_positions(target)?;
             shapes::note_positions(target)?;
@@ -164,19 +165,31 @@ impl Merge<'_> {
     fn load(&self, target: &Store, sources: &[&Path]) -> Result<Load> {
         let (mut load, mut held) = (Load::default(), BTreeMap::<StripId, Intervals>::new());
         for &path in sources {
-            let source = Source::read(path, self.take).map_err(|error| refusal(path, error))?;
+            let source = Source::read(path, self.take).map_err(|error| self.refusal(path, error))?;
             load.bytes_to_add += BYTES_PER_BOARD * source.boards.len() as u64;
             load.bytes_to_add += source.values.bytes_to_add(target, &source.store)?;
             for (layout, finished) in &source.strips {
                 let held = held.entry(layout.id()).or_insert(target.finished(layout.id())?);
                 let lacking = finished.without(held);
                 let read = if self.compare_overlap { finished } else { &lacking };
-                load.chunks_to_read += source.store.count_chunks(layout.id(), read)?;
-                load.bytes_to_add += source.bytes_of(layout.id(), source.store.count_chunks(layout.id(), &lacking)?)?;
+                let blame = |fault: Fault| self.refusal(path, fault.in_file(path));
+                let count = |ranks| source.store.count_chunks(layout.id(), ranks).map_err(blame);
+                load.chunks_to_read += count(read)?;
+                load.bytes_to_add += source.bytes_of(layout.id(), count(&lacking)?).map_err(blame)?;
                 lacking.iter().for_each(|range| held.insert(range));
             }
         }
         Ok(load)
+    }
+
+    /// Blames the source, unless the damage is the target's. All that is read from a source names it in its faults.
+    fn refusal(&self, source: &Path, fault: Fault) -> Fault {
+        let fault = fault.in_file(self.target);
+        match &fault {
+            Fault::Unsound { path: Some(path), .. } | Fault::BadChunk { path, .. } if path == self.target => fault,
+            _ if fault.kind() == Kind::Damaged => Fault::BadSource { path: source.to_owned(), fault: Box::new(fault) },
+            _ => fault,
+        }
     }
 
     fn check_disk(&self, bytes_to_add: u64, journal: Journal) -> Result<()> {
@@ -199,13 +212,6 @@ impl Store {
     fn journal(&self) -> Result<Journal> {
         let mode: String = self.db.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
         Ok(if mode == "wal" { Journal::Wal } else { Journal::Rollback })
-    }
-}
-
-fn refusal(source: &Path, error: Fault) -> Fault {
-    match error.kind() {
-        Kind::Damaged => Fault::BadSource { path: source.to_owned(), fault: Box::new(error) },
-        _ => error,
     }
 }
 

@@ -35,23 +35,26 @@ impl StripMerge<'_> {
         for range in if compare_overlap { self.finished.iter() } else { lacking.iter() } {
             for batch in self.source.batches(self.layout.id(), range, BATCH) {
                 let mut taken = Vec::new();
-                let chunks = self.each_chunk(batch?, |chunk, ranks, offsets| {
-                    for part in held.gaps(ranks.clone()) {
-                        let inside = within(chunk.ranks.start, offsets, &part);
-                        tally.absorb(&tallier.tally(chunk.ranks.start, inside));
-                        merged.positions_added += positions_in(&part);
-                        if part == chunk.ranks {
-                            taken.push(chunk.clone());
-                        } else {
-                            taken.extend(pack(strip.id().key(), part, chunk.ranks.start, inside));
+                let chunks = self.each_chunk(
+                    batch.map_err(|fault| fault.in_file(self.source.path()))?,
+                    |chunk, ranks, offsets| {
+                        for part in held.gaps(ranks.clone()) {
+                            let inside = within(chunk.ranks.start, offsets, &part);
+                            tally.absorb(&tallier.tally(chunk.ranks.start, inside));
+                            merged.positions_added += positions_in(&part);
+                            if part == chunk.ranks {
+                                taken.push(chunk.clone());
+                            } else {
+                                taken.extend(pack(strip.id().key(), part, chunk.ranks.start, inside));
+                            }
                         }
-                    }
-                    for part in lacking.gaps(ranks) {
-                        self.compare(&strip, chunk, offsets, &part)?;
-                        merged.positions_compared += positions_in(&part);
-                    }
-                    Ok(())
-                })?;
+                        for part in lacking.gaps(ranks) {
+                            self.compare(&strip, chunk, offsets, &part)?;
+                            merged.positions_compared += positions_in(&part);
+                        }
+                        Ok(())
+                    },
+                )?;
                 taken.sort_by_key(|chunk| !chunk.is_full());
                 taken.iter().try_for_each(|chunk| insert_chunk(self.target, chunk))?;
                 advance(chunks)?;
@@ -71,10 +74,11 @@ impl StripMerge<'_> {
         mut visit: impl FnMut(&Chunk<'static>, Range<u64>, &[u32]) -> Result<()>,
     ) -> Result<u64> {
         let (mut chunks, mut offsets) = (Vec::new(), Vec::new());
-        self.source.chunks(self.layout.id(), batch.clone(), |chunk| {
+        let read = self.source.chunks(self.layout.id(), batch.clone(), |chunk| {
             chunks.push(Chunk { data: chunk.data.to_vec().into(), ranks: chunk.ranks.clone(), ..*chunk });
             Ok(())
-        })?;
+        });
+        read.map_err(|fault| fault.in_file(self.source.path()))?;
         for chunk in &chunks {
             chunk.unpack(&mut offsets).map_err(|flaw| self.source.damaged(self.layout.id(), &chunk.ranks, flaw))?;
             visit(chunk, chunk.ranks.start.max(batch.start)..chunk.ranks.end.min(batch.end), &offsets)?;

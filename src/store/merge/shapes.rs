@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Merged;
 use super::source::Source;
 use crate::fault::{Fault, Result};
-use crate::rank::Strip;
+use crate::store::shapes::strips_of;
 use crate::store::{FinishedShape, Store, record_shapes};
 
 /// A new shape comes in as a summary, until the target is seen to hold its positions.
@@ -37,14 +37,8 @@ pub(super) fn note_positions(target: &Store) -> Result<()> {
     let (layouts, mut tallied) = (target.layouts()?, Vec::new());
     for finished in target.shapes()?.into_iter().filter(|finished| !finished.has_positions) {
         let shape = &finished.verdicts.shape;
-        for turned in [shape.clone(), shape.transposed()] {
-            let holding = layouts
-                .iter()
-                .filter(|(layout, width)| *width >= turned.width() && layout.outline(turned.width()) == turned.rows());
-            for (layout, _) in holding {
-                let strip = Strip::of(layout.clone(), turned.width());
-                tallied.push(target.tallied_shape(shape, &strip, finished.run_id)?);
-            }
+        for strip in strips_of(shape, &layouts) {
+            tallied.push(target.tallied_shape(shape, &strip, finished.run_id)?);
         }
     }
     record_shapes(target, &tallied)

@@ -38,10 +38,12 @@ pub(super) fn open(path: &Path) -> Result<Store> {
 
 impl Source {
     pub(super) fn read(path: &Path, take: Take) -> Result<Self> {
-        let store = open(path)?;
+        Self::of(open(path)?, take).map_err(|fault| fault.in_file(path))
+    }
+
+    fn of(store: Store, take: Take) -> Result<Self> {
         let (runs, boards, provenance, strips, shapes, values) = store.at_one_moment(|| {
             let (mut boards, mut strips, mut shapes) = (store.summaries()?, store.layouts()?, store.shapes()?);
-            check_nesting(&store, &boards)?;
             match take {
                 Take::Everything => {}
                 Take::Summaries => strips.clear(),
@@ -81,16 +83,4 @@ fn provenance(store: &Store) -> Result<BTreeMap<(u32, u32), Provenance>> {
         Ok(((row.get(0)?, row.get(1)?), Provenance { run_id: row.get(2)?, strips: [row.get(3)?, row.get(4)?] }))
     })?;
     Ok(rows.collect::<Result<_, _>>()?)
-}
-
-/// Readers take every board that fits in a finished one to be finished, so a hole must not spread.
-fn check_nesting(store: &Store, boards: &Summaries) -> Result<()> {
-    for board in boards.keys() {
-        let (height, width) = (board.height(), board.width());
-        let smaller = [(height - 1, width), (height, width - 1)].map(|(height, width)| Board::new(height, width));
-        if let Some(hole) = smaller.into_iter().flatten().find(|inner| !boards.contains_key(&inner.landscape())) {
-            return Err(store.edited(&format!("the table boards has {board} but not {}", hole.landscape())));
-        }
-    }
-    Ok(())
 }

@@ -1,4 +1,4 @@
-//! What the command line cannot bring about at will. tests/cli/check/merge.rs has the rest.
+//! What the command line cannot bring about at will. tests/cli/merge.rs has the rest.
 
 use super::*;
 use crate::{Board, Census, Region};

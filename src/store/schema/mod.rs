@@ -13,7 +13,12 @@ const PAGE_BYTES: i32 = 16384;
 /// migrated by, so the two cannot differ. The steps of a released format never change.
 const STEPS: [&[&str]; 2] = [
     &[include_str!("1-boards.sql")],
-    &[include_str!("2-shapes.sql"), include_str!("2-known.sql"), include_str!("2-values.sql")],
+    &[
+        include_str!("2-shapes.sql"),
+        include_str!("2-known.sql"),
+        include_str!("2-values.sql"),
+        include_str!("2-checksums.sql"),
+    ],
 ];
 pub(super) const FORMAT: i32 = STEPS.len() as i32;
 
@@ -62,9 +67,11 @@ impl Store {
         if format >= FORMAT {
             return Ok(());
         }
+        let audit = self.audit()?;
         for step in STEPS[format as usize..].concat() {
             self.db.execute_batch(step).map_err(|error| self.blocked_by(error))?;
         }
+        self.add_checksums(&audit)?;
         Ok(self.db.pragma_update(None, "user_version", FORMAT)?)
     }
 

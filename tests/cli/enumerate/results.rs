@@ -88,7 +88,10 @@ fn another_strip_height_confirms_a_board_or_contradicts_it() {
     folder.ok("enumerate 6x13 --strip-height 13");
     assert_eq!(number(&folder, "SELECT count(*) FROM boards WHERE strip = 6 AND second_strip = 13"), 63);
     folder.fails("enumerate 6x13 --strip-height 5", 2, "--strip-height must be from 6");
-    folder.sqlite().execute("UPDATE winning_moves SET bite_col = 4 WHERE height = 4 AND width = 5", []).unwrap();
-    folder.fails("enumerate 6x13 --strip-height 7", 1, "two results for 4x5 disagree");
+    // The tallies are made to fit, so that only another strip can tell.
+    let edit = "UPDATE boards SET n_p_positions = n_p_positions + 1 WHERE height = 6 AND width = 13;
+                UPDATE strip_counts SET n_p_positions = n_p_positions + 1 WHERE height * width = 78";
+    folder.sqlite().execute_batch(edit).unwrap();
+    folder.fails("enumerate 6x13 --strip-height 7", 1, "two results for 6x13 disagree");
     assert_eq!(number(&folder, "SELECT count(*) FROM runs WHERE ending = 'failed'"), 1);
 }

@@ -13,11 +13,10 @@ pub fn objects(lines: &str) -> Vec<serde_json::Value> {
     lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
-/// Leaves what `merge --summary-only` would.
+/// Leaves only the summaries.
 pub fn forget_positions(folder: &Folder) {
-    let tables = ["chunks", "finished", "strip_counts", "strip_two_blocks", "strips"];
-    let deletions: String = tables.iter().map(|table| format!("DELETE FROM {table};")).collect();
-    folder.sqlite().execute_batch(&format!("{deletions} UPDATE boards SET summary_only = 1")).unwrap();
+    folder.ok("merge data/chomp.db --summary-only --db summary.db");
+    std::fs::rename(folder.path("summary.db"), folder.path("data/chomp.db")).unwrap();
 }
 
 /// Text with its lines joined, so that a test does not depend on where they break.

@@ -1,0 +1,124 @@
+//! Cuts a strip into pieces that fit in memory, and checks one piece from the stored positions alone.
+
+use std::ops::Range;
+
+use super::bits;
+use super::block::{Checker, bitten, follow, parts_at};
+use super::shadow::{Shadow, size};
+use crate::fault::Result;
+use crate::rank::{Block, Strip};
+
+/// Visits the listed positions among some ranks, in order, as runs of offsets from a rank.
+pub(super) type Listing<'a> = dyn FnMut(Range<u64>, &mut dyn FnMut(u64, &[u32])) -> Result<()> + 'a;
+
+/// All the positions that begin with some parts.
+pub(super) struct Piece {
+    parts: Vec<u32>,
+    block: Block,
+    pub(super) ranks: Range<u64>,
+}
+
+impl Piece {
+    /// The largest piece around this rank that has at most so many positions, and needs at most so many words.
+    pub(super) fn around(checker: &Checker, rank: u64, most_positions: u64, most_words: usize) -> Self {
+        let strip = checker.strip;
+        let mut piece = Self::under(strip, Vec::new());
+        for part in parts_at(strip, strip.root(), rank) {
+            if piece.ranks.end - piece.ranks.start <= most_positions && piece.words(checker) <= most_words {
+                break;
+            }
+            piece.parts.push(part);
+            piece = Self::under(strip, piece.parts);
+        }
+        piece
+    }
+
+    fn under(strip: &Strip, parts: Vec<u32>) -> Self {
+        let (start, block) = follow(strip, strip.root(), parts.iter().copied());
+        Self { parts, block, ranks: start..start + strip.block(block.level, block.cap) }
+    }
+
+    fn words(&self, checker: &Checker) -> usize {
+        let shadow = Shadow::words(checker.strip, self.block);
+        2 * shadow + shadow.max(checker.words(self.block))
+    }
+
+    /// Adds to the shadow the bites in these of its parts that keep these lengths, and widens it to the piece.
+    ///
+    /// The parts are all rows or all columns, so bites that keep the same length clip the tail alike.
+    fn cast(
+        &self,
+        strip: &Strip,
+        shadow: &mut Shadow,
+        indexes: Range<usize>,
+        lengths: Range<u32>,
+        listing: &mut Listing,
+    ) -> Result<()> {
+        for kept in lengths {
+            for index in indexes.clone().filter(|&index| self.parts[index] > kept) {
+                let (start, block) = follow(strip, strip.root(), bitten(&self.parts, index, kept));
+                shadow.widen(strip, block);
+                let ranks = start..start + size(strip, block) as u64;
+                listing(ranks, &mut |first, offsets| shadow.add(start.wrapping_sub(first) as u32, offsets))?;
+            }
+        }
+        shadow.widen(strip, self.block);
+        Ok(())
+    }
+
+    /// The block under a bite in this part that keeps nothing.
+    fn narrowest(&self, strip: &Strip, index: usize) -> Block {
+        follow(strip, strip.root(), bitten(&self.parts, index, 0)).1
+    }
+}
+
+/// The memory of one thread.
+#[derive(Default)]
+pub(super) struct Bench {
+    words: Vec<u64>,
+    listed: Vec<u32>,
+    /// The piece before. The shadow of its last part is still at the start of `words`.
+    last: Option<Piece>,
+}
+
+impl Bench {
+    /// The rank of the first position of the piece that breaks the definition.
+    pub(super) fn check(&mut self, checker: &Checker, piece: Piece, listing: &mut Listing) -> Result<Option<u64>> {
+        let (strip, start) = (checker.strip, piece.ranks.start);
+        let more = piece.words(checker).saturating_sub(self.words.len());
+        self.words.reserve_exact(more);
+        self.words.resize(self.words.len() + more, 0);
+        let (carried, spare) = self.words.split_at_mut(Shadow::words(strip, piece.block));
+        let (wins, spare) = spare.split_at_mut(carried.len());
+        let wins = &mut wins[..bits::words_for(size(strip, piece.block))];
+        wins.fill(0);
+        // Whoever is left with the empty position has won: the other player ate the poison.
+        wins[0] = u64::from(start == 0);
+
+        if let Some((&last_part, above)) = piece.parts.split_last() {
+            let mut unite = |shadow: &Shadow| wins.iter_mut().zip(&*shadow.bits).for_each(|(word, more)| *word |= more);
+            let (last, rows) = (above.len(), above.len().min(strip.height()));
+            for indexes in [0..rows, rows..last].into_iter().filter(|indexes| !indexes.is_empty()) {
+                let mut shadow = Shadow::empty(spare, piece.narrowest(strip, indexes.start));
+                piece.cast(strip, &mut shadow, indexes.clone(), 0..above[indexes.start], listing)?;
+                unite(&shadow);
+            }
+            // A later slice of the same block carries on from the one before.
+            let is_before = |it: &Piece| it.ranks.end <= start && it.parts.split_last().is_some_and(|it| it.1 == above);
+            let (mut shadow, from) = match self.last.take().filter(is_before) {
+                Some(before) => (Shadow { bits: carried, block: before.block }, before.parts[last]),
+                None => (Shadow::empty(carried, piece.narrowest(strip, last)), 0),
+            };
+            piece.cast(strip, &mut shadow, last..last + 1, from..last_part, listing)?;
+            unite(&shadow);
+        }
+
+        self.listed.clear();
+        listing(piece.ranks.clone(), &mut |first, offsets| {
+            self.listed.extend(offsets.iter().map(|offset| offset.wrapping_add(first.wrapping_sub(start) as u32)));
+        })?;
+        let breach = checker.check(piece.block, 0, &self.listed, wins, spare).err();
+        self.last = Some(piece);
+        Ok(breach.map(|offset| start + u64::from(offset)))
+    }
+}
