@@ -31,6 +31,7 @@ def run_chomp(binary: Path, folder: Path, command: str, options: str = "") -> st
 
 def checks(chomp: Chomp, folder: Path, arguments: argparse.Namespace) -> Checks:
     chomp(f"enumerate {REGION}", "--out tables")
+    chomp("enumerate 12 3x60 --nim-values", "--out values")
     groups: dict[str, Callable[[], Checks]] = {
         "page": partial(page.checks, chomp, folder, (firefox if arguments.firefox else chromium).open_tab),
         "defaults": partial(defaults.checks, chomp, folder),

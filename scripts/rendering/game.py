@@ -25,6 +25,16 @@ def win_by_hints(tab: Tab) -> None:
     tab.expect("#status", "You win!")
 
 
+def meet_best_play(tab: Tab) -> None:
+    """The computer hurries where two bites win, and delays where none does."""
+    start(tab, 4, 7, "you")
+    tab.click("#square-3-5")
+    tab.expect("#status", "The computer played (4,1).")
+    start(tab, 4, 5, "you")
+    tab.click("#square-3-3")
+    tab.expect("#status", "The computer played (2,3).")
+
+
 def lose_by_keyboard(tab: Tab) -> None:
     start(tab, 2, 3, "you")
     tab.evaluate("document.getElementById('starter').focus()")

@@ -43,6 +43,14 @@ def browse(tab: Tab) -> None:
         tab.expect("#verdict", words)
 
 
+def show_nim_values(tab: Tab) -> None:
+    tab.click("#nim")
+    tab.click("#board-12x12")
+    tab.expect("#board-12x12", "41")
+    tab.expect("#verdict", "Its nim-value is 41.")
+    tab.click("#nim")
+
+
 def keep_the_address(tab: Tab, page: str, elsewhere: str) -> None:
     tab.go_to(page)
     expect_view(tab, "8x10", 3)

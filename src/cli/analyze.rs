@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::ValueHint;
 
 use super::shared::advice::{limit_word, worded};
+use super::shared::analysis_values::Values;
 use super::shared::console;
 use super::shared::input::{self, PositionFile, Text};
 use super::shared::options::ConventionArgs;
@@ -35,6 +36,7 @@ const MOST_EXPLANATIONS: u64 = 10;
 Examples:
   chomp analyze 5,5,2,2                        also 5 5 2 2, \"(5, 5, 2, 2)\" or 5^2,2^2
   chomp analyze 8x10 6x13                      two full boards
+  chomp analyze 4x5 --values                   its nim-value, and the quickest win
   chomp analyze --file list.txt --format csv   one position on each line
   chomp analyze --file t.csv --columns a,b     the rows are in the columns a and b")]
 pub(super) struct Analyze {
@@ -48,6 +50,9 @@ pub(super) struct Analyze {
     /// The columns of the file to read, by name or by number from 1: one that holds the position, or one for each row
     #[arg(long, value_name = "NAME,NAME,...", value_delimiter = ',', requires = "file", value_hint = ValueHint::Other)]
     columns: Vec<String>,
+    /// Also give the nim-value, the remoteness, and the quickest win or the longest defence
+    #[arg(long)]
+    values: bool,
     /// How to write the answers
     #[arg(long, value_enum, default_value = "text")]
     format: AnswerFormat,
@@ -72,6 +77,8 @@ struct Answer {
     moves: Result<Vec<Bite>, String>,
     /// Those that solved shapes prove, unless the census answers in full.
     searched: KnownMoves,
+    /// If they were asked for.
+    values: Option<Values>,
 }
 
 impl Analyze {
@@ -84,9 +91,10 @@ impl Analyze {
         let positions = named.into_iter().map(Ok).chain(file.iter().flat_map(PositionFile::positions));
         let (mut asked, mut unsolved) = (0, 0);
         let answers = positions.map(|position| {
-            let answer = Answer::of(position?, &oracle)?;
+            let answer = Answer::of(position?, &oracle, self.values)?;
             asked += 1;
-            if let Err(reason) = &answer.moves {
+            let shortfall = answer.values.as_ref().and_then(|values| values.shortfall.as_ref());
+            if let Some(reason) = answer.moves.as_ref().err().or(shortfall) {
                 unsolved += 1;
                 if unsolved <= MOST_EXPLANATIONS {
                     console::say(format_args!("chomp: {reason}"));
@@ -114,7 +122,8 @@ impl Analyze {
             }
         };
         let known = (format == Format::Json).then_some(["known_winning_moves", "proved_by"]).into_iter().flatten();
-        let columns = ["position", "outcome", "winning_moves"].into_iter().chain(known).map(Column::new);
+        let values = self.values.then_some(Values::COLUMNS).into_iter().flatten();
+        let columns = ["position", "outcome", "winning_moves"].into_iter().chain(known).chain(values).map(Column::new);
         let mut table = TableWriter::new(out, Style::new(format), columns.collect())?;
         for answer in answers {
             table.row(answer?.cells(format))?;
@@ -124,7 +133,7 @@ impl Analyze {
 }
 
 impl Answer {
-    fn of(position: Position, oracle: &Oracle) -> Result<Self> {
+    fn of(position: Position, oracle: &Oracle, with_values: bool) -> Result<Self> {
         let moves = unless_unsolved(oracle.winning_moves(&position))?;
         let may_be_searched =
             moves.is_err() || position.is_board() && oracle.board(Board::around(&position))?.is_none();
@@ -134,7 +143,8 @@ impl Answer {
             Err(_) if !searched.moves.is_empty() => Some(Outcome::N),
             Err(_) => unless_unsolved(oracle.outcome(&position))?.ok(),
         };
-        Ok(Self { position, outcome, moves, searched })
+        let values = with_values.then(|| Values::of(&position, oracle)).transpose()?;
+        Ok(Self { position, outcome, moves, searched, values })
     }
 
     fn known(&self) -> Vec<Bite> {
@@ -153,6 +163,7 @@ impl Answer {
             let proved_by = hooks.iter().any(Option::is_some).then(|| serde_json::json!(hooks).to_string());
             cells.extend([Cell::bites(&self.known()), proved_by.map_or(Cell::Null, Cell::Json)]);
         }
+        cells.extend(self.values.iter().flat_map(Values::cells));
         cells
     }
 
@@ -172,6 +183,7 @@ impl Answer {
             let (bite, left) = (convention.name(bite, &self.position), name(&left));
             text += &format!("The bite {bite} wins, and leaves {left}.{}\n", proof.unwrap_or_default());
         }
+        text.extend(self.values.iter().map(|values| values.prose(&self.position, convention)));
         // A diagram would pass for the whole answer.
         match &self.moves {
             Ok(moves) => format!("{text}\n{}", diagram(&self.position, moves, convention)),

@@ -20,6 +20,9 @@ pub(super) struct Draw {
     /// The bites of a game from that position, such as "3,3 1,4"
     #[arg(long, allow_hyphen_values = true)]
     moves: Option<String>,
+    /// Play on to the end, after any --moves: the winner hurries and the loser delays
+    #[arg(long)]
+    best_play: bool,
     /// Mark the winning bites
     #[arg(long)]
     winning: bool,
@@ -53,6 +56,7 @@ pub(super) struct Draw {
 const EXAMPLES: &str = "\
 Examples:
   chomp draw 8x10 --winning --format svg > board.svg
+  chomp draw 4x5 --best-play
   chomp draw 4x5 --moves \"3,3 1,4 2,1 1,2 1,1\" --format tikz --players Ann,Bo
   chomp draw 4x5 --moves \"3,3 1,4\" --format tikz --overlays";
 
@@ -82,7 +86,10 @@ impl Draw {
         let position: Position = self.position.join(" ").parse()?;
         let (convention, moves) = (self.conventions.convention(), self.moves.unwrap_or_default());
         Strip::check_size(&position, 0)?;
-        let game = Game::read(position, &moves, convention)?;
+        let (mut game, oracle) = (Game::read(position, &moves, convention)?, oracle(context)?);
+        if self.best_play {
+            game.play_out(&oracle)?;
+        }
         Strip::check_size(game.start(), game.turns().len())?;
         let shown = Annotations {
             labels: !self.no_labels && !self.bare,
@@ -92,7 +99,7 @@ impl Draw {
             verdicts: !self.no_verdicts,
             winning_bites: self.winning,
         };
-        let strip = Strip::of_game(&game, &oracle(context)?, convention, &shown).map_err(|error| match error {
+        let strip = Strip::of_game(&game, &oracle, convention, &shown).map_err(|error| match error {
             fault if fault.is_unsolved() && !self.winning => {
                 Fault::NotSolved(format!("{}; or draw with --no-verdicts", worded(&fault)))
             }

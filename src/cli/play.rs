@@ -15,6 +15,8 @@ use crate::tablebase::Oracle;
 use crate::{Bite, Board, Position};
 
 /// Play against a perfect opponent
+///
+/// Wherever it knows the remoteness, it wins as quickly and loses as slowly as it can.
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Play {

@@ -10,6 +10,7 @@ use super::shared::options::ConventionArgs;
 use super::shared::publishing::{oracle, publish_with_searched};
 use crate::fault::{Fault, Result};
 use crate::report::{page, replace_file};
+use crate::store::Store;
 
 /// Write one HTML page with the winning moves, the plots and a board to play on
 #[derive(Debug, clap::Args)]
@@ -37,7 +38,8 @@ impl Report {
             return Err(Fault::Input("--out names the database itself; name a page such as census.html".into()));
         }
         publish_with_searched(context, &self.region, |coverage| {
-            let html = page::html(coverage, &oracle(context)?, self.conventions.convention())?;
+            let nim_values = Store::open(&context.db)?.nim_values()?;
+            let html = page::html(coverage, &nim_values, &oracle(context)?, self.conventions.convention())?;
             replace_file(&self.out, |out| out.write_all(html.as_bytes()).map_err(Fault::output))?;
             console::say(format_args!("wrote {}", self.out.display()));
             Ok(())

@@ -7,6 +7,8 @@ use crate::game::strategy;
 use crate::tablebase::Oracle;
 use crate::{Bite, Outcome, Position};
 
+const POISON: Bite = Bite::new(1, 1);
+
 /// A legal bite, with the position that it is taken from.
 #[derive(Clone, Debug)]
 pub(crate) struct Turn {
@@ -56,11 +58,13 @@ pub(crate) struct Game {
     start: Position,
     turns: Vec<Turn>,
     position: Option<Position>,
+    /// The index of the move from which both sides play best, if they do.
+    best_from: Option<usize>,
 }
 
 impl Game {
     pub(crate) fn new(start: Position) -> Self {
-        Self { position: Some(start.clone()), start, turns: Vec::new() }
+        Self { position: Some(start.clone()), start, turns: Vec::new(), best_from: None }
     }
 
     /// Plays moves as people list them: `3,3 1,4`, `(3, 3), (1, 4)` or `3,3;1,4`.
@@ -105,6 +109,19 @@ impl Game {
         }
     }
 
+    /// Plays on to the end, with the winner hurrying and the loser delaying.
+    pub(crate) fn play_out(&mut self, oracle: &Oracle) -> Result<()> {
+        self.best_from = self.position.as_ref().map(|_| self.turns.len());
+        while let Some(position) = &self.position {
+            self.play(oracle.best_move(position)?.unwrap_or(POISON));
+        }
+        Ok(())
+    }
+
+    pub(super) fn best_from(&self) -> Option<usize> {
+        self.best_from
+    }
+
     pub(crate) fn take_back(&mut self) {
         if let Some(turn) = self.turns.pop() {
             self.position = Some(turn.from);
@@ -144,8 +161,16 @@ pub(crate) fn winning_bite(position: &Position, oracle: &Oracle) -> Result<Optio
     }
 }
 
-/// Perfect play. Where nothing wins it eats one square, which leaves the most room for a mistake.
+/// The quickest win or the longest defence, and a sound bite where the remoteness is not known.
 pub(crate) fn best_bite(position: &Position, oracle: &Oracle) -> Result<Bite> {
+    match oracle.best_move(position) {
+        Err(fault) if fault.is_unsolved() => sound_bite(position, oracle),
+        best => Ok(best?.unwrap_or(POISON)),
+    }
+}
+
+/// A bite that wins if any does. Otherwise it eats one square, which leaves the most room for a mistake.
+pub(crate) fn sound_bite(position: &Position, oracle: &Oracle) -> Result<Bite> {
     let last_square = Bite::new(position.height(), position.rows().last().copied().unwrap_or(1));
     Ok(winning_bite(position, oracle)?.unwrap_or(last_square))
 }
@@ -168,8 +193,10 @@ mod tests {
         let mut seen = HashSet::new();
         while let Some(position) = to_move.pop() {
             if seen.insert(position.clone()) {
-                let left = position.after(best_bite(&position, &oracle).unwrap());
+                let [left, soundly] = [best_bite, sound_bite].map(|bite| position.after(bite(&position, &oracle).unwrap()));
                 let left = left.unwrap_or_else(|| panic!("the computer ate the poison in {position}"));
+                assert_eq!(reference.values(&left)[1] + 1, reference.values(&position)[1], "{position}");
+                assert_eq!(soundly.map(|left| reference.outcome(&left)), Some(Outcome::P), "{position}");
                 to_move.extend(left.bites().filter_map(|reply| left.after(reply)));
             }
         }

@@ -34,3 +34,8 @@ fn the_page_on_sql_shows_real_output() {
 fn the_page_on_positions_shows_real_output() {
     replay("docs/positions.md");
 }
+
+#[test]
+fn the_page_on_values_shows_real_output() {
+    replay("docs/values.md");
+}

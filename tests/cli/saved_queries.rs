@@ -17,7 +17,10 @@ fn published(name: &str) -> Vec<String> {
 
 /// A folder with what the query says it needs.
 fn ready_for(query: &str) -> Folder {
-    Folder::solved(query.lines().find_map(|line| line.strip_prefix("-- Needs: chomp enumerate ")).unwrap())
+    match query.lines().find_map(|line| line.strip_prefix("-- Needs: ")).unwrap() {
+        "no database" => Folder::new(),
+        run => Folder::solved(run.strip_prefix("chomp enumerate ").unwrap()),
+    }
 }
 
 fn leading(row: &str, columns: usize) -> String {

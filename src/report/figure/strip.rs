@@ -143,5 +143,10 @@ fn describe(game: &Game, frames: &[Frame], convention: Convention, shown: &Annot
         }
         _ => String::new(),
     };
-    format!("A game on the {subject}.{ending}{stars} {}", convention.describe_play(start))
+    let best_play = match game.best_from() {
+        None => String::new(),
+        Some(0) => " The winner hurries and the loser delays.".into(),
+        Some(index) => format!(" From move {} on, the winner hurries and the loser delays.", index + 1),
+    };
+    format!("A game on the {subject}.{best_play}{ending}{stars} {}", convention.describe_play(start))
 }

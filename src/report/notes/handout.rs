@@ -3,7 +3,7 @@
 use super::{Document, Lesson, named};
 use crate::fault::Result;
 use crate::report::figure::{Annotations, Bar, Frame};
-use crate::report::game::{Game, Turn, Verdict, best_bite};
+use crate::report::game::{Game, Turn, Verdict, sound_bite};
 use crate::report::kinds::p_positions;
 use crate::report::prose::{counted, listed};
 use crate::{Bite, Position};
@@ -38,7 +38,7 @@ impl Lesson<'_> {
             let two_thirds = position.squares() * 2 / 3;
             let distance = |&bite: &Bite| position.after(bite).map(|left| left.squares().abs_diff(two_thirds));
             let slip = position.bites().filter(|bite| slips && !winning.contains(bite)).min_by_key(distance);
-            game.play(slip.map_or_else(|| best_bite(position, self.oracle), Ok)?);
+            game.play(slip.map_or_else(|| sound_bite(position, self.oracle), Ok)?);
         }
         Ok(game)
     }

@@ -2,7 +2,7 @@
 
 mod plots;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
@@ -14,7 +14,8 @@ use crate::game::KnownMove;
 use crate::tablebase::Oracle;
 use crate::{Board, Position};
 
-/// The largest board to play on. The page holds its P-positions, as a base-36 digit for each row.
+/// The largest board to play on. The page holds its P-positions, as a base-36 digit for each row, and the
+/// remoteness of each.
 const PLAYABLE: Board = Board::of(10, 12);
 
 /// Each uses only those before it.
@@ -35,15 +36,23 @@ const SCRIPTS: [&str; 13] = [
 ];
 
 /// Needs only summaries: the oracle solves the playable board on the spot if it must.
-pub(crate) fn html(coverage: &Coverage, oracle: &Oracle, convention: Convention) -> Result<String> {
+pub(crate) fn html(coverage: &Coverage, nim_values: &BTreeMap<Board, u32>, oracle: &Oracle, convention: Convention) -> Result<String> {
     let (searched, hooks) = searched(coverage);
+    let is_shown = |board: Board| coverage.wants(board) || coverage.searched().contains_key(&board);
+    let nim_values = nim_values.iter().filter(|&(&board, _)| is_shown(board));
+    let nim_values: Vec<[u32; 3]> = nim_values.map(|(board, &value)| [board.height(), board.width(), value]).collect();
+    let losing = p_positions(oracle, PLAYABLE)?;
+    // Asked first, the board is solved once for all that fit in it.
+    oracle.remoteness(&PLAYABLE.position())?;
+    let remoteness = losing.iter().map(|position| oracle.remoteness(position)).collect::<Result<Vec<_>>>()?;
     let data = json!({
         "rows": (1..=coverage.region().max_height()).map(|height| row(coverage, height)).collect::<Vec<_>>(),
         "searched": searched,
         "hooks": hooks,
-        "nimValues": [],
+        "nimValues": nim_values,
         "playable": [PLAYABLE.height(), PLAYABLE.width()],
-        "losing": p_positions(oracle, PLAYABLE)?.iter().map(digits).collect::<Vec<_>>().join(" "),
+        "losing": losing.iter().map(digits).collect::<Vec<_>>().join(" "),
+        "remoteness": remoteness,
         "poisonAtTop": convention.poison == Corner::TopLeft,
         "firstIndex": convention.index(1),
         "bySize": convention.naming == Naming::Size,
@@ -67,7 +76,7 @@ pub(crate) fn html(coverage: &Coverage, oracle: &Oracle, convention: Convention)
         ("tracks", plots::tracks(coverage)?),
         ("unless tracks", hidden_unless(coverage.extent().0 >= 2)),
         ("unless searched", hidden_unless(!coverage.searched().is_empty())),
-        ("unless nim-values", hidden_unless(false)),
+        ("unless nim-values", hidden_unless(!nim_values.is_empty())),
         ("version", env!("CARGO_PKG_VERSION").to_owned()),
         ("data", data.to_string()),
         ("script", SCRIPTS.join("\n")),

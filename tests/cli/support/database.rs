@@ -116,6 +116,29 @@ impl Database {
         self.repack(strip, &ranks, 1000);
     }
 
+    /// The one chunk of a small class, in the kept strip that meets a condition: its strip, end and ranks.
+    fn class(&self, strip: &str, value: i64) -> (i64, i64, Vec<i64>) {
+        let query = format!("SELECT strip, end_rank, data FROM nim_chunks JOIN nim_strips USING (strip) WHERE {strip} AND nim_value = ?");
+        self.0.query_one(&query, [value], |row| Ok((row.get(0)?, row.get(1)?, decode(0, &row.get::<_, Vec<u8>>(2)?)))).unwrap()
+    }
+
+    pub fn first_of_class(&self, strip: &str, value: i64) -> i64 {
+        self.class(strip, value).2[0]
+    }
+
+    /// Adds a rank to a class of nim-values or takes it out, under a recomputed checksum.
+    pub fn flip_in_class(&self, strip: &str, value: i64, rank: i64) {
+        let (key, end, mut ranks) = self.class(strip, value);
+        match ranks.binary_search(&rank) {
+            Ok(at) => drop(ranks.remove(at)),
+            Err(at) => ranks.insert(at, rank),
+        }
+        let data = encode(0, &ranks);
+        let checksum = crc32fast::hash(&[[key + value, 0, end].map(i64::to_le_bytes).concat(), data.clone()].concat());
+        let update = "UPDATE nim_chunks SET data = ?, checksum = ? WHERE strip = ? AND nim_value = ?";
+        self.0.execute(update, params![data, checksum, key, value]).unwrap();
+    }
+
     /// Leaves a strip as a stopped run might: whole up to a width, and then only these ranks.
     /// The tallies past that width are dropped, so only a merge makes a sound file of it.
     pub fn cut_back(&self, strip: u32, width: u32, also: &[Range<i64>]) {

@@ -1,6 +1,8 @@
 //! Nim-values and remoteness, in each command that has them.
 
 mod enumerate;
+mod play;
+mod published;
 mod sql;
 #[cfg(unix)]
 mod stopping;
