@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Kills `chomp enumerate` at random moments, and checks that it always ends as an unbroken run does.
+"""Kills `chomp enumerate` or `chomp search` at random moments, and checks that it always ends as an unbroken run does.
 
 Each census is killed and resumed, under other threads, memory, tiles and journals, until it finishes.
 Its tables must then equal the unbroken run's byte for byte, and `chomp verify` must pass.
@@ -8,20 +8,37 @@ Its tables must then equal the unbroken run's byte for byte, and `chomp verify` 
 import argparse
 import os
 import random
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 from harness import add_binary_option, measure
 
-REGIONS = [["17"], ["9x40"], ["4x500"], ["3x3000"], ["--max-squares", "230"]]
+WORK = {
+    "boards": [f"enumerate {region}" for region in ["17", "9x40", "4x500", "3x3000", "--max-squares 230"]],
+    "shapes": [f"enumerate {shape}" for shape in ["36^4,4^26", "300^2,2^298", "120,4^86", "30^3,20,9^2,3^20"]],
+    "searches": [
+        "search 40 --max-positions 1e8",
+        "search 19x30 8x60 --max-positions 1e8",
+        "search 50 --max-positions 5e7 --keep-positions",
+    ],
+}
+SHAPE_QUERIES = [
+    "SELECT shape, n_positions, n_p_positions, summary_only FROM shapes ORDER BY shape",
+    "SELECT * FROM shape_verdicts ORDER BY shape",
+    "SELECT * FROM known_winning_moves ORDER BY height, width, bite_row",
+]
 
 
-def tables(folder: Path) -> dict[str, bytes]:
-    return {file.name: file.read_bytes() for file in (folder / "tables").iterdir()}
+def tables(folder: Path) -> dict[str, object]:
+    with closing(sqlite3.connect(folder / "census.db")) as database:
+        rows: dict[str, object] = {query: database.execute(query).fetchall() for query in SHAPE_QUERIES}
+    return rows | {file.name: file.read_bytes() for file in folder.glob("tables/*")}
 
 
 def run_until_killed(command: list[str], folder: Path, moment: str, seconds: float, rng: random.Random) -> bool:
@@ -51,24 +68,26 @@ def run_until_killed(command: list[str], folder: Path, moment: str, seconds: flo
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--work", choices=WORK, default="boards")
     parser.add_argument("--seed", type=int, default=1)
     add_binary_option(parser)
     options = parser.parse_args()
     rng, kills, censuses = random.Random(options.seed), Counter[str](), 0
-    for number, region in enumerate(REGIONS, 1):
-        command = [str(options.chomp), "enumerate", *region, "--db", "census.db", "--out", "tables"]
+    for number, work in enumerate(WORK[options.work], 1):
+        command = [str(options.chomp), *work.split(), "--db", "census.db", "--out", "tables"]
         with tempfile.TemporaryDirectory() as name:
             seconds, expected = measure(command, Path(name)).seconds, tables(Path(name))
-        while kills.total() < options.kills * number / len(REGIONS):
+        while kills.total() < options.kills * number / len(WORK[options.work]):
             with tempfile.TemporaryDirectory() as name:
                 folder = Path(name)
                 while True:
-                    moment = rng.choices(["first", "middle", "last"], [3, 8, 1])[0]
+                    # A shape has no folder of tables to wait for.
+                    moment = rng.choices(["first", "middle", "last"], [3, 8, options.work != "shapes"])[0]
                     if not run_until_killed(command, folder, moment, seconds * 0.7, rng):
                         break
                     kills[moment] += 1
                 if tables(folder) != expected:
-                    sys.exit(f"the tables of {region} differ after kills (seed {options.seed})")
+                    sys.exit(f"the tables of `{work}` differ after kills (seed {options.seed})")
                 measure([str(options.chomp), "verify", "--db", "census.db", "--samples", "200"], folder)
                 censuses += 1
     print(f"{kills.total()} kills {dict(kills)} over {censuses} censuses: each ended in the tables of an unbroken run")

@@ -49,7 +49,8 @@
 //! | `values` | nim-values and remoteness |
 //! | `tablebase` | the outcome and winning bites of any position |
 //! | `store` | the SQLite file: schema, migrations, transactions, merging |
-//! | `run` | plans, commits and resumes a census |
+//! | `search` | chooses the hooks that promise most for their cost |
+//! | `run` | plans, commits and resumes a census or a search |
 //! | `verify` | checks what is stored, never through `sweep`, `engine` or `tablebase` |
 //! | `query` | the SQL functions and virtual tables |
 //! | `extension` | the entry point by which any SQLite client loads those |
@@ -85,6 +86,8 @@ mod reference;
 mod report;
 #[cfg(feature = "sqlite")]
 mod run;
+#[cfg(feature = "sqlite")]
+mod search;
 #[cfg(feature = "sqlite")]
 mod store;
 mod sweep;

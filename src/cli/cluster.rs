@@ -1,15 +1,17 @@
-//! `chomp cluster`: plans a census for Slurm.
+//! `chomp cluster`: plans a census or a search for Slurm.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::shared::args::{RegionArgs, parse_duration, parse_size};
+use super::shared::args::{DEFAULT_MAX_POSITIONS, RegionArgs, parse_duration, parse_positions, parse_size};
 use super::shared::console;
 use super::{Context, Exit};
 use crate::Region;
-use crate::cluster::{ASSUMED_CPUS, Folder, Request, Schedule, Scratch, StripState, finished_boards, write_plan};
-use crate::fault::Result;
+use crate::cluster::{ASSUMED_CPUS, Folder, Piece, Request, Schedule, Scratch, Work, write_plan};
+use crate::fault::{Fault, Result};
+use crate::game::Scope;
 use crate::machine;
+use crate::search::Goal;
 use crate::words;
 
 const SLURM: &str = "Slurm options";
@@ -21,12 +23,15 @@ const LEAST_TIME: Duration = Duration::from_secs(120);
 /// Each job solves and verifies its strip in a database of its own. A last job merges them into
 /// --db and writes the tables. Nothing is submitted until you run DIR/submit.sh. Planning again
 /// keeps what has been computed; with no region, it keeps the plan's.
+///
+/// With --search, each job takes a share of the hooks of `chomp search` instead.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
   chomp cluster --max-squares 600 --dir hunt --dry-run       what would it take?
   chomp cluster --max-squares 600 --dir hunt --summary-only --partition long --max-jobs 8
   chomp cluster 8x150 10x80 --dir hunt --scratch '$TMPDIR'   solve on each node's own disk
+  chomp cluster 200 --search --max-positions 1e12 --dir hunt --max-jobs 16
   hunt/submit.sh                                             submit whatever is missing
   chomp status --dir hunt                                    how far is each strip?")]
 pub(super) struct Cluster {
@@ -35,6 +40,12 @@ pub(super) struct Cluster {
     /// The folder for the scripts, logs and strips, on the shared file system
     #[arg(long, value_name = "DIR")]
     dir: PathBuf,
+    /// Share out the hooks of a search of the region, instead of solving it whole
+    #[arg(long, conflicts_with_all = ["scratch", "full"])]
+    search: bool,
+    /// The most positions that one hook may hold [default: 1e10]
+    #[arg(long, value_name = "N", value_parser = parse_positions, requires = "search", allow_negative_numbers = true)]
+    max_positions: Option<u64>,
     /// The folder for the summary tables [default: results/REGION]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -71,7 +82,7 @@ pub(super) struct Cluster {
     /// The CPUs of each job [default: a whole node]
     #[arg(help_heading = SLURM, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     cpus: Option<u16>,
-    /// The most strips that run at once [default: all]
+    /// The most strips that run at once, or the number of shares of a search [default: all]
     #[arg(help_heading = SLURM, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     max_jobs: Option<u16>,
     /// Any other option for sbatch, as in --sbatch=--qos=long; it may be repeated
@@ -94,15 +105,15 @@ fn parse_time_limit(text: &str) -> Result<Duration, String> {
 
 impl Cluster {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let (folder, region) = (Folder(&self.dir), self.region.region()?);
+        let folder = Folder(&self.dir);
         if self.list {
-            return list(folder, region.as_ref());
+            return list(folder, self.region.region()?.as_ref());
         }
-        let region = region.map_or_else(|| folder.manifest().map(|manifest| manifest.region), Ok)?;
+        let work = self.work(folder)?;
         let request = Request {
             database: context.db.clone(),
-            out: self.out.unwrap_or_else(|| Path::new("results").join(region.slug())),
-            region,
+            out: self.out.unwrap_or_else(|| Path::new("results").join(work.scope().slug())),
+            work,
             summary_only: self.summary_only,
             checks_in_full: self.full.is_some(),
             program: self.program.map_or_else(super::invocation::program, Ok)?,
@@ -125,14 +136,30 @@ impl Cluster {
         warn_of_disk(&schedule, folder);
         console::print(text).map(|()| Exit::Done)
     }
+
+    /// With no region, that of the plan.
+    fn work(&self, folder: Folder) -> Result<Work> {
+        let search = |scope: &Scope, usual| Work::Search(Goal::new(scope, self.max_positions.unwrap_or(usual)));
+        match (self.region.scope()?, self.search) {
+            (Some(scope), true) => Ok(search(&scope, DEFAULT_MAX_POSITIONS)),
+            (Some(_), false) => Ok(Work::Census(self.region.region()?.ok_or(Fault::EmptyRegion)?)),
+            (None, _) => match folder.manifest()?.work {
+                Work::Search(_) if self.scratch.is_some() || self.full.is_some() => Err(Fault::Input(format!(
+                    "the plan in {} is a search, which stores no positions; leave out --scratch and --full",
+                    self.dir.display()
+                ))),
+                Work::Search(goal) => Ok(search(&goal.scope(), goal.max_positions)),
+                Work::Census(region) if self.search => Ok(search(&region.scope(), DEFAULT_MAX_POSITIONS)),
+                census => Ok(census),
+            },
+        }
+    }
 }
 
 fn list(folder: Folder, region: Option<&Region>) -> Result<Exit> {
-    let manifest = folder.manifest()?;
-    let merged = finished_boards(&manifest.database)?;
-    let wanted = manifest.strips.iter().filter(|&&strip| region.is_none_or(|region| region.contains(strip)));
-    let states = wanted.map(|&strip| StripState::read(folder, strip, &merged));
-    let lines = states.map(|state| format!("{} {} {}\n", state.strip, state.stage.name(), state.positions_left));
+    let is_wanted = |piece| region.is_none_or(|region| matches!(piece, Piece::Strip(strip) if region.contains(strip)));
+    let states = folder.manifest()?.states(folder, true, is_wanted)?;
+    let lines = states.iter().map(|state| format!("{} {} {}\n", state.piece, state.stage.name(), state.positions_left));
     console::print(lines.collect::<String>()).map(|()| Exit::Done)
 }
 
@@ -142,16 +169,21 @@ fn strip_bytes(schedule: &Schedule) -> u64 {
 
 fn describe(request: &Request, schedule: &Schedule) -> String {
     if schedule.jobs.is_empty() {
-        return format!("{} lacks no strip, so the only job writes the tables.\n", request.database.display());
+        return format!(
+            "{} lacks no {}, so the only job writes the tables.\n",
+            request.database.display(),
+            request.work.piece()
+        );
     }
     let line = |[strip, positions, memory, disk, time, asked]: [String; 6]| {
         format!("{strip:<9}{positions:>26}{memory:>10}{disk:>10}{time:>14}{asked:>14}\n")
     };
-    let mut text = line(["strip", "positions to classify", "memory", "disk", "time", "time asked"].map(Into::into));
+    let mut text =
+        line([request.work.piece(), "positions to classify", "memory", "disk", "time", "time asked"].map(Into::into));
     for job in &schedule.jobs {
         let asked = humantime::format_duration(Duration::from_secs(60 * request.minutes_for(job.seconds)));
         let [memory, disk] = [job.memory, job.bytes_to_add].map(words::size);
-        let (strip, time) = (job.strip.to_string(), words::time(job.seconds));
+        let (strip, time) = (job.piece.to_string(), words::time(job.seconds));
         text += &line([strip, words::count(job.positions), memory, disk, time, asked.to_string()]);
     }
     let cpus = match request.cpus {

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use super::shared::advice::worded;
-use super::shared::args::{JournalArg, RegionArgs, parse_duration, parse_size, warn_of_network};
+use super::shared::args::RegionArgs;
 use super::shared::console;
+use super::shared::options::{RunArgs, conclude};
 use super::shared::progress::Meter;
 use super::{Context, Exit};
 use crate::fault::Result;
@@ -41,24 +41,8 @@ pub(super) struct Enumerate {
     /// The folder for the summary tables [default: results/REGION]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// How many threads sweep [default: one for each core]
-    #[arg(long, value_name = "N")]
-    threads: Option<usize>,
-    /// The most memory to use, such as 4G [default: half of what the process may use]
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    memory: Option<u64>,
-    /// Stop before the database passes this size, such as 50G
-    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
-    max_disk: Option<u64>,
-    /// Stop after this much time awake, such as 8h
-    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
-    time_limit: Option<Duration>,
-    /// Say what the run would take, and write nothing
-    #[arg(long)]
-    dry_run: bool,
-    /// How commits are made safe; it stays with the file [default for a new file: wal]
-    #[arg(long, value_name = "MODE")]
-    journal: Option<JournalArg>,
+    #[command(flatten)]
+    options: RunArgs,
     /// First check every stored chunk, recompute those that are damaged or missing, and rebuild the tables from them
     #[arg(long, conflicts_with = "dry_run")]
     repair: bool,
@@ -86,27 +70,17 @@ impl Enumerate {
         let nim_values = if self.keep_positions { NimValues::OfEveryPosition } else { NimValues::OfLimits };
         let census = Census {
             shapes,
-            threads: self.threads,
-            memory: self.memory,
-            max_disk: self.max_disk,
-            time_limit: self.time_limit,
-            journal: self.journal.map(Into::into),
             strip_height: self.strip_height,
             with_positions: self.with_positions,
             nim_values: self.nim_values.then_some(nim_values),
             repair: self.repair,
-            command: super::command_line(),
-            interrupted: super::interrupted()?,
-            ..Census::over(region.clone())
+            region: region.clone(),
+            ..self.options.census(&context.db)?
         };
-        warn_of_network(&context.db, census.journal);
         let prepared = census.prepare(&context.db)?;
-        if let Some(asked) = self.memory.filter(|&asked| prepared.memory < asked) {
-            let [asked, left] = [asked, prepared.memory].map(words::size);
-            console::say(format_args!("The limit on this process's memory leaves {left} of the {asked} allowed."));
-        }
+        self.options.note_lowered_memory(&prepared);
         let values = prepared.values()?;
-        if self.dry_run {
+        if self.options.dry_run {
             return dry_run(&census, &prepared, values.as_ref(), &context.db);
         }
         check_room(&prepared, values.as_ref())?;
@@ -145,15 +119,7 @@ impl Enumerate {
             let verdicts = store.verdicts_of(shape)?;
             summary.insert_str(0, &verdicts.as_ref().map(shape_findings).unwrap_or_default());
         }
-        let printed = console::print(summary);
-        let cause = match valued.map_or(ran.ending, |valued| valued.ending) {
-            Ending::Done => return printed.map(|()| Exit::Done),
-            Ending::Signal => "by a signal. To resume,",
-            Ending::TimeLimit => "at the time limit. To resume,",
-            Ending::DiskLimit => "for want of disk space. To resume, raise --max-disk or free some space, and",
-        };
-        console::say(format_args!("Stopped {cause} run the same command:\n  {}", census.command));
-        Ok(Exit::Stopped)
+        conclude(&summary, valued.map_or(ran.ending, |valued| valued.ending))
     }
 }
 

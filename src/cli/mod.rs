@@ -13,6 +13,7 @@ mod plan_status;
 mod play;
 mod plot;
 mod report;
+mod search;
 mod shared;
 mod sql;
 mod status;
@@ -62,6 +63,7 @@ Exit codes:
 #[derive(Debug, clap::Subcommand)]
 enum Command {
     Enumerate(enumerate::Enumerate),
+    Search(search::Search),
     Status(status::Status),
     #[command(alias = "analyse")]
     Analyze(analyze::Analyze),
@@ -120,6 +122,7 @@ fn run(cli: Cli) -> Result<Exit> {
     let context = Context { db: cli.db };
     let ended = match cli.command {
         Command::Enumerate(command) => command.run(&context),
+        Command::Search(command) => command.run(&context),
         Command::Status(command) => command.run(&context),
         Command::Analyze(command) => command.run(&context),
         Command::Sql(command) => command.run(&context),

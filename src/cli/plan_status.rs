@@ -1,4 +1,4 @@
-//! `chomp status --dir DIR`: how far each strip of a cluster plan is.
+//! `chomp status --dir DIR`: how far each job of a cluster plan is.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::Exit;
 use super::shared::console;
-use crate::cluster::{Folder, Stage, StripState, finished_boards};
+use crate::cluster::{Folder, Piece, PieceState, Stage, Work};
 use crate::fault::Result;
 use crate::store::writer_is_alive;
 use crate::words;
@@ -16,19 +16,24 @@ pub(super) fn plan_status(dir: &Path, json: bool) -> Result<Exit> {
     let manifest = folder.manifest()?;
     // A merge keeps readers out for as long as it takes.
     let is_busy = writer_is_alive(&manifest.database);
-    let merged = if is_busy { Vec::new() } else { finished_boards(&manifest.database)? };
-    let mut states: Vec<_> = manifest.strips.iter().map(|&strip| StripState::read(folder, strip, &merged)).collect();
-    states.sort_by_key(|state| state.strip);
+    let mut states = manifest.states(folder, !is_busy, |_| true)?;
+    states.sort_by_key(|state| state.piece);
     let mut text = String::new();
     if json {
         text.extend(states.iter().map(record));
     } else {
-        text += &format!("The plan in {} is for the boards {}.\n\n", dir.display(), manifest.region.describe());
-        text += "strip     state       to width     done\n";
+        let (is_for, heading) = match manifest.work {
+            Work::Census(_) => ("is for", "strip     state       to width     done"),
+            Work::Search(_) => ("searches", "share     state          hooks     done"),
+        };
+        text += &format!("The plan in {} {is_for} the boards {}.\n\n{heading}\n", dir.display(), manifest.work.scope());
         text.extend(states.iter().map(line));
         let count = states.iter().filter(|state| state.stage == Stage::Merged).count();
         let (database, submit) = (manifest.database.display(), folder.submit_script());
-        text += &format!("\n{count} of {} merged into {database}. ", words::counted(states.len() as u64, "strip"));
+        text += &format!(
+            "\n{count} of {} merged into {database}. ",
+            words::counted(states.len() as u64, manifest.work.piece())
+        );
         text += &if count == states.len() && folder.done_marker().exists() {
             "The tables are written.\n".into()
         } else {
@@ -41,27 +46,28 @@ pub(super) fn plan_status(dir: &Path, json: bool) -> Result<Exit> {
     console::print(text).map(|()| Exit::Done)
 }
 
-fn fault(state: &StripState) -> Option<&str> {
+fn fault(state: &PieceState) -> Option<&str> {
     if let Stage::Unreadable(why) = &state.stage { Some(why) } else { None }
 }
 
-fn line(state: &StripState) -> String {
+fn line(state: &PieceState) -> String {
     // Rounded down, so that 100% means finished.
     let tenths = u128::from(state.positions - state.positions_left) * 1000 / u128::from(state.positions.max(1));
     let fault = fault(state).map_or(String::new(), |why| format!("  {why}"));
-    let (strip, stage, width) = (state.strip, state.stage.name(), state.width);
-    format!("{strip:<10}{stage:<12}{width:>8}{:>6}.{}%{fault}\n", tenths / 10, tenths % 10)
+    let (piece, stage, reached) = (state.piece, state.stage.name(), state.reached);
+    format!("{piece:<10}{stage:<12}{reached:>8}{:>6}.{}%{fault}\n", tenths / 10, tenths % 10)
 }
 
-fn record(state: &StripState) -> String {
-    let record = json!({
-        "height": state.strip.height(),
-        "width": state.strip.width(),
-        "state": state.stage.name(),
-        "finished_width": state.width,
-        "positions": state.positions,
-        "positions_left": state.positions_left,
-        "error": fault(state),
-    });
+fn record(state: &PieceState) -> String {
+    let (stage, reached) = (state.stage.name(), state.reached);
+    let mut record = match state.piece {
+        Piece::Strip(strip) => {
+            json!({"height": strip.height(), "width": strip.width(), "state": stage, "finished_width": reached})
+        }
+        Piece::Share(number) => json!({"share": number, "state": stage, "finished_hooks": reached}),
+    };
+    record["positions"] = state.positions.into();
+    record["positions_left"] = state.positions_left.into();
+    record["error"] = fault(state).into();
     format!("{record}\n")
 }

@@ -5,19 +5,26 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::{Piece, Work};
 use crate::fault::{Fault, Result};
-use crate::{Board, Region};
+use crate::game::Scope;
+use crate::search::Goal;
+use crate::{Board, Position, Region};
 
-const FORMAT: u64 = 1;
+/// A chomp that knows no searches must not take one for a census.
+const CENSUS_FORMAT: u64 = 1;
+const SEARCH_FORMAT: u64 = 2;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Folder<'a>(pub(crate) &'a Path);
 
 /// What `status` and a later `cluster` need to know of a plan.
 pub(crate) struct Manifest {
-    pub(crate) region: Region,
+    pub(crate) work: Work,
     pub(crate) database: PathBuf,
-    pub(crate) strips: Vec<Board>,
+    pub(super) strips: Vec<Board>,
+    /// The hooks of each.
+    pub(super) shares: Vec<Vec<Position>>,
 }
 
 impl Folder<'_> {
@@ -33,19 +40,22 @@ impl Folder<'_> {
         self.0.join(format!("jobs/{job}.sbatch"))
     }
 
-    /// Named for the height alone, so that a wider plan carries on with it.
-    pub(super) fn database(self, strip: Board) -> PathBuf {
-        self.0.join(format!("strips/strip-{}.db", strip.height()))
+    /// That of a strip is named for its height alone, so that a wider plan carries on with it.
+    pub(super) fn database(self, piece: Piece) -> PathBuf {
+        match piece {
+            Piece::Strip(strip) => self.0.join(format!("strips/strip-{}.db", strip.height())),
+            Piece::Share(_) => self.0.join(format!("strips/{piece}.db")),
+        }
     }
 
     /// The report of a `verify` that passed.
-    pub(super) fn verified(self, strip: Board) -> PathBuf {
-        self.0.join(format!("strips/{strip}.verified"))
+    pub(super) fn verified(self, piece: Piece) -> PathBuf {
+        self.0.join(format!("strips/{piece}.verified"))
     }
 
     /// It exists if that check was of every position.
-    pub(super) fn proved(self, strip: Board) -> PathBuf {
-        self.0.join(format!("strips/{strip}.proved"))
+    pub(super) fn proved(self, piece: Piece) -> PathBuf {
+        self.0.join(format!("strips/{piece}.proved"))
     }
 
     /// It exists once the tables are written.
@@ -73,24 +83,43 @@ impl Folder<'_> {
 }
 
 impl Manifest {
+    pub(super) fn pieces(&self) -> Vec<Piece> {
+        self.strips.iter().copied().map(Piece::Strip).chain((0..self.shares.len()).map(Piece::share)).collect()
+    }
+
     pub(super) fn to_json(&self) -> Value {
-        let names = |boards: &[Board]| boards.iter().map(Board::to_string).collect::<Vec<_>>();
-        json!({
-            "format": FORMAT,
-            "region": self.region.to_string(),
+        let mut json = json!({
+            "format": CENSUS_FORMAT,
+            "region": self.work.scope().words().collect::<Vec<_>>().join(" "),
             "database": self.database.to_string_lossy(),
-            "strips": names(&self.strips),
-        })
+        });
+        if let Work::Search(goal) = &self.work {
+            let names = |hooks: &Vec<Position>| hooks.iter().map(|hook| format!("{hook:#}")).collect::<Value>();
+            json["format"] = SEARCH_FORMAT.into();
+            json["max_positions"] = goal.max_positions.into();
+            json["shares"] = self.shares.iter().map(names).collect();
+        } else {
+            json["strips"] = self.strips.iter().map(Board::to_string).collect();
+        }
+        json
     }
 
     fn from_json(json: &Value) -> Option<Self> {
         let words = json["region"].as_str()?;
         let (limits, squares) = words.split_once("--max-squares ").map_or((words, None), |(a, b)| (a, Some(b)));
         let limits: Vec<Board> = limits.split_whitespace().map(str::parse).collect::<Result<_, _>>().ok()?;
-        let region = Region::new(&limits, squares.map(str::parse).transpose().ok()?).ok()?;
+        let (squares, database) = (squares.map(str::parse).transpose().ok()?, json["database"].as_str()?.into());
+        if json["format"] == SEARCH_FORMAT {
+            let hooks = |share: &Value| share.as_array()?.iter().map(|name| name.as_str()?.parse().ok()).collect();
+            let shares = json["shares"].as_array()?.iter().map(hooks).collect::<Option<_>>()?;
+            let goal = Goal::new(&Scope::new(&limits, squares), json["max_positions"].as_u64()?);
+            return Some(Self { work: Work::Search(goal), database, strips: Vec::new(), shares });
+        }
+        let region = Region::new(&limits, squares).ok()?;
         let strip =
             |name: &Value| name.as_str()?.parse().ok().filter(|&s: &Board| s == s.landscape() && region.contains(s));
         let strips = json["strips"].as_array()?.iter().map(strip).collect::<Option<_>>()?;
-        (json["format"] == FORMAT).then_some(Self { region, database: json["database"].as_str()?.into(), strips })
+        let manifest = Self { work: Work::Census(region), database, strips, shares: Vec::new() };
+        (json["format"] == CENSUS_FORMAT).then_some(manifest)
     }
 }

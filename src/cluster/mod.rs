@@ -1,14 +1,16 @@
-//! Slurm scripts for a census: one job for each strip, and one that merges them.
+//! Slurm scripts for a census or a search: one job for each piece of the work, and one that merges them.
 //!
-//! The scripts only call `chomp enumerate`, `verify` and `merge`. All that they know of each
+//! The scripts only call `chomp enumerate` or `search`, `verify` and `merge`. All that they know of each
 //! other is in the files of the plan's folder. docs/cluster.md is the manual.
 
 mod folder;
 mod jobs;
 mod scratch;
 mod scripts;
+mod shares;
 mod state;
 
+use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -16,13 +18,59 @@ pub(crate) use folder::{Folder, Manifest};
 pub(crate) use jobs::{ASSUMED_CPUS, Schedule};
 pub(crate) use scratch::Scratch;
 pub(crate) use scripts::write_plan;
-pub(crate) use state::{Stage, StripState, finished_boards};
+pub(crate) use state::{PieceState, Stage};
 
-use crate::Region;
+use crate::game::Scope;
+use crate::search::Goal;
+use crate::{Board, Region};
+
+/// What a plan is for.
+#[derive(Clone)]
+pub(crate) enum Work {
+    Census(Region),
+    Search(Goal),
+}
+
+impl Work {
+    pub(crate) fn scope(&self) -> Scope {
+        match self {
+            Self::Census(region) => region.scope(),
+            Self::Search(goal) => goal.scope(),
+        }
+    }
+
+    /// What one job does.
+    pub(crate) fn piece(&self) -> &'static str {
+        if matches!(self, Self::Census(_)) { "strip" } else { "share" }
+    }
+}
+
+/// The work of one job: a strip, or a share of the hooks of a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Piece {
+    Strip(Board),
+    /// Numbered from 1.
+    Share(usize),
+}
+
+impl Piece {
+    fn share(index: usize) -> Self {
+        Self::Share(index + 1)
+    }
+}
+
+impl fmt::Display for Piece {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Strip(strip) => strip.fmt(f),
+            Self::Share(number) => f.pad(&format!("share-{number}")),
+        }
+    }
+}
 
 /// What the user asks of the cluster.
 pub(crate) struct Request {
-    pub(crate) region: Region,
+    pub(crate) work: Work,
     /// Where the strips are merged, and where the tables go.
     pub(crate) database: PathBuf,
     pub(crate) out: PathBuf,

@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use super::jobs::Job;
-use super::{Folder, Manifest, Request, Schedule};
+use super::{Folder, Manifest, Piece, Request, Schedule, Work};
 use crate::fault::{Fault, Result};
 use crate::report::replace_file;
 
@@ -45,22 +45,32 @@ pub(crate) fn write_plan(request: &Request, schedule: &Schedule, folder: Folder)
         return Err(Fault::Input(format!("{} has its own {name}; choose another --dir", folder.0.display())));
     }
     let settings = settings(request, schedule)?;
-    let strips = schedule.jobs.iter().map(|job| job.strip).collect();
-    let manifest = Manifest { region: request.region.clone(), database: absolute(&request.database)?.into(), strips };
+    let (work, database) = (request.work.clone(), absolute(&request.database)?.into());
+    let mut manifest = Manifest { work, database, strips: Vec::new(), shares: Vec::new() };
+    for job in &schedule.jobs {
+        match job.piece {
+            Piece::Strip(strip) => manifest.strips.push(strip),
+            Piece::Share(number) => {
+                manifest.shares.resize(schedule.jobs.len(), Vec::new());
+                manifest.shares[number - 1].clone_from(&job.hooks);
+            }
+        }
+    }
     // First, so that the folder is known as ours whatever happens next.
     write(&folder.manifest_file(), format_args!("{:#}\n", manifest.to_json()))?;
     remove(&folder.done_marker())?;
-    for strip in earlier.iter().flat_map(|earlier| &earlier.strips).filter(|strip| !manifest.strips.contains(strip)) {
-        remove(&folder.job_script(strip))?;
+    let pieces = manifest.pieces();
+    for piece in earlier.iter().flat_map(Manifest::pieces).filter(|piece| !pieces.contains(piece)) {
+        remove(&folder.job_script(piece))?;
     }
-    for &strip in manifest.strips.iter().filter(|&&strip| request.checks_in_full && !folder.proved(strip).exists()) {
-        remove(&folder.verified(strip))?;
+    for &piece in pieces.iter().filter(|&&piece| request.checks_in_full && !folder.proved(piece).exists()) {
+        remove(&folder.verified(piece))?;
     }
     for name in ["logs", "strips"] {
         fs::create_dir_all(folder.0.join(name)).map_err(Fault::io("create", &folder.0.join(name)))?;
     }
     for job in &schedule.jobs {
-        write(&folder.job_script(job.strip), strip_script(request, job))?;
+        write(&folder.job_script(job.piece), strip_script(request, job))?;
     }
     write(&folder.job_script("merge"), merge_script(request, schedule))?;
     write(&folder.0.join("settings.sh"), settings)?;
@@ -121,6 +131,7 @@ fn settings(request: &Request, schedule: &Schedule) -> Result<String> {
         "# The settings of this plan. `chomp cluster` wrote them, and will overwrite them.
 chomp={chomp}
 region={region}
+search={search}
 database={database}
 out={out}
 merge_options={merge_options}
@@ -130,14 +141,18 @@ full={full}
 scratch={scratch}
 copy_every={copy_every}
 
-# The strips, longest first, and the lane of each. The jobs of a lane run one after another.
+# The strips or shares, longest first, and the lane of each. The jobs of a lane run one after another.
 strips={strips}
 lanes={lanes}
 sbatch_options={sbatch_options}
 overruled={overruled}
 ",
         chomp = quoted(&absolute(&request.program)?),
-        region = array(request.region.to_string().split(' ')),
+        region = array(request.work.scope().words().collect::<Vec<_>>().join(" ").split(' ')),
+        search = array(match &request.work {
+            Work::Census(_) => Vec::new(),
+            Work::Search(goal) => vec!["--max-positions".into(), goal.max_positions.to_string()],
+        }),
         database = quoted(&absolute(&request.database)?),
         out = quoted(&absolute(&request.out)?),
         merge_options = array(request.summary_only.then_some("--summary-only")),
@@ -145,7 +160,7 @@ overruled={overruled}
         scratch = array(request.scratch.iter().flat_map(|scratch| &scratch.0)),
         copy_every = least_warning.unwrap_or(WARNING_SECONDS) / COPIES_PER_WARNING,
         overruled = array(overruled.map(|name| format!("SBATCH_{name}"))),
-        strips = array(schedule.jobs.iter().map(|job| job.strip.to_string())),
+        strips = array(schedule.jobs.iter().map(|job| job.piece.to_string())),
         lanes = array(schedule.jobs.iter().map(|job| job.lane.to_string())),
         sbatch_options = array(&request.sbatch_options),
     ))
@@ -177,8 +192,12 @@ fn strip_script(request: &Request, job: &Job) -> String {
     let mut own = vec![request.cpus.map_or("exclusive".into(), |cpus| format!("cpus-per-task={cpus}"))];
     own.extend(request.scratch.as_ref().map(|_| format!("tmp={}M", job.bytes / MIB / 4 * 5 + 500)));
     let threads = array(request.cpus.into_iter().flat_map(|cpus| ["--threads".into(), cpus.to_string()]));
-    let body = format!("threads={threads}\nmemory={}M\nstrip_job {}", job.budget / 1_000_000, job.strip);
-    script(request, &job.strip.to_string(), job.seconds, job.memory, own, &body)
+    let mut body = format!("threads={threads}\nmemory={}M\n", job.budget / 1_000_000);
+    if !job.hooks.is_empty() {
+        body += &format!("hooks={}\n", array(job.hooks.iter().map(|hook| format!("{hook:#}"))));
+    }
+    body += &format!("strip_job {}", job.piece);
+    script(request, &job.piece.to_string(), job.seconds, job.memory, own, &body)
 }
 
 fn merge_script(request: &Request, schedule: &Schedule) -> String {

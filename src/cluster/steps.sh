@@ -45,17 +45,27 @@ give_up() {
     exit 0
 }
 
-database_of() { echo "strips/strip-${1%x*}.db"; }
+# Below, a share of a search counts as a strip.
+database_of() { if ((${#search[@]})); then echo "strips/$1.db"; else echo "strips/strip-${1%x*}.db"; fi; }
 
 # Sets state and left, the positions that the strip's own database lacks.
 look() {
     local line
-    line=$("$chomp" cluster "$strip" --dir . --list) || return
+    if ((${#search[@]})); then
+        line=$("$chomp" cluster --dir . --list) || return
+        line=$(awk -v share="$strip" '$1 == share' <<< "$line")
+    else
+        line=$("$chomp" cluster "$strip" --dir . --list) || return
+    fi
     [ -n "$line" ] || fail "$strip is no longer in the plan"
     read -r _ state left <<< "$line"
 }
 
 solve() {
+    if ((${#search[@]})); then
+        step search "${hooks[@]}" --db "$own" --journal rollback --memory "$memory" "${threads[@]}"
+        return
+    fi
     salvage || return
     # Carry on from whatever one machine has done of this strip.
     if [ -s "$database" ]; then
@@ -98,7 +108,7 @@ strip_job() {
 }
 
 merge_job() {
-    local states strip state missing='' progress=no
+    local states strip state solver=enumerate missing='' progress=no
     sweep_scratch
     states=$("$chomp" cluster --dir . --list) || give_up no
     while read -r strip state _; do
@@ -114,6 +124,8 @@ merge_job() {
     done <<< "$states"
     [ -z "$missing" ] || fail "no tables yet, since these strips are not verified:$missing; run submit.sh again"
     # Nothing is left to solve. This derives the square, if there is one, and writes the tables.
-    step enumerate "${region[@]}" --db "$database" --journal rollback --out "$out" --threads 1 || give_up "$progress"
+    ((${#search[@]} == 0)) || solver=search
+    step "$solver" "${region[@]}" "${search[@]}" --db "$database" --journal rollback --out "$out" --threads 1 ||
+        give_up "$progress"
     touch ./done
 }

@@ -86,6 +86,11 @@ impl Searched {
         KnownMoves { moves, is_complete }
     }
 
+    /// The proved moves of each board that has one, sorted.
+    pub(crate) fn wins(&self) -> impl Iterator<Item = (Board, Vec<Bite>)> {
+        self.wins.iter().map(|(&board, wins)| (board, wins.keys().copied().collect()))
+    }
+
     /// Every board on which they prove a move.
     pub(crate) fn known(&self) -> Known {
         self.wins.keys().map(|&board| (board, self.moves_of(board))).collect()

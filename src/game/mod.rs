@@ -11,7 +11,7 @@ mod summary;
 mod verdicts;
 
 pub use board::Board;
-pub(crate) use known::{Known, KnownMove, KnownMoves, Searched};
+pub(crate) use known::{Known, KnownMove, KnownMoves, Searched, open_bites};
 pub(crate) use notation::TIMES;
 pub use position::{Bite, Outcome, Position};
 pub use region::Region;

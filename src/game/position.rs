@@ -95,6 +95,12 @@ impl Position {
         Error::Input(format!("a position may have at most {0} rows and {0} columns", Self::MAX_SIDE))
     }
 
+    /// For rows already known to make a position.
+    pub(super) fn of_rows(rows: Vec<u32>) -> Self {
+        debug_assert!(rows.is_sorted_by(|upper, lower| upper >= lower) && rows.last() > Some(&0));
+        Self { rows }
+    }
+
     pub(super) fn rectangle(height: u32, width: u32) -> Self {
         Self { rows: vec![width; height as usize] }
     }

@@ -100,11 +100,7 @@ impl Region {
 
     /// A name for a folder.
     pub(crate) fn slug(&self) -> String {
-        let slug = self.to_string().replace("--max-squares ", "max-squares-").replace(' ', "_");
-        if slug.len() <= 100 {
-            return slug;
-        }
-        format!("{}-limits-{:08x}", self.limits.len(), crc32fast::hash(slug.as_bytes()))
+        self.scope().slug()
     }
 
     /// A phrase for captions, to follow "boards": "within 10x42 or of at most 100 squares".
@@ -120,9 +116,7 @@ impl Region {
 /// The words that name the region on the command line.
 impl fmt::Display for Region {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let squares = self.max_squares.map(|squares| format!("--max-squares {squares}"));
-        let words: Vec<String> = self.limits.iter().map(Board::to_string).chain(squares).collect();
-        f.write_str(&words.join(" "))
+        f.write_str(&self.scope().words().collect::<Vec<_>>().join(" "))
     }
 }
 

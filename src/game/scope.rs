@@ -29,6 +29,30 @@ impl Scope {
         board.landscape().width() <= self.width_at(board.landscape().height())
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.width_at(1) == 0
+    }
+
+    /// How many boards it has with height <= width.
+    pub(crate) fn count_boards(&self) -> u64 {
+        (1..).map_while(|height| self.width_at(height).checked_sub(height)).map(|wider| u64::from(wider) + 1).sum()
+    }
+
+    /// The words that name it on the command line.
+    pub(crate) fn words(&self) -> impl Iterator<Item = String> {
+        let squares = self.max_squares.map(|squares| format!("--max-squares {squares}"));
+        self.limits.iter().map(Board::to_string).chain(squares)
+    }
+
+    /// A name for a folder.
+    pub(crate) fn slug(&self) -> String {
+        let slug = self.words().collect::<Vec<_>>().join("_").replace("--max-squares ", "max-squares-");
+        if slug.len() <= 100 {
+            return slug;
+        }
+        format!("{}-limits-{:08x}", self.limits.len(), crc32fast::hash(slug.as_bytes()))
+    }
+
     /// The width of its widest board of this height. If that is less than the height, it has none.
     pub(crate) fn width_at(&self, height: u32) -> u32 {
         let limit = self.limits.iter().find(|limit| limit.height() >= height);

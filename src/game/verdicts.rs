@@ -36,6 +36,11 @@ impl Hook {
         })
     }
 
+    pub(crate) fn position(self) -> Position {
+        let top = std::iter::repeat_n(self.top_width, self.top_rows as usize);
+        Position::of_rows(top.chain(std::iter::repeat_n(self.low_width, self.low_rows as usize)).collect())
+    }
+
     /// Turned, if need be, so that its board has height <= width.
     pub(crate) fn landscape(self) -> Self {
         if self.top_rows + self.low_rows <= self.top_width { self } else { self.transposed() }

@@ -23,4 +23,4 @@ pub(crate) use figure::diagram;
 pub(crate) use file::replace_file;
 pub(crate) use prose::{Prose, rows};
 pub(crate) use room::{Room, SMALLEST_TYPE};
-pub(crate) use summary::{write_nim_value_tables, write_summary_tables};
+pub(crate) use summary::{write_known_tables, write_nim_value_tables, write_summary_tables};

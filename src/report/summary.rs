@@ -5,11 +5,11 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::kinds::{BoardTable, write_nim_values};
+use super::kinds::{BoardTable, write_known, write_nim_values};
 use super::table::{Format, Style};
-use super::{Convention, Coverage, replace_file};
+use super::{Convention, Coverage, Selection, replace_file};
 use crate::fault::Result;
-use crate::game::Summaries;
+use crate::game::{Known, Scope, Summaries};
 use crate::{Board, Region};
 
 const FILES: [(&str, BoardTable, Format); 6] = [
@@ -20,6 +20,17 @@ const FILES: [(&str, BoardTable, Format); 6] = [
     ("multiple.md", BoardTable::Multiple, Format::Markdown),
     ("multiple.tex", BoardTable::Multiple, Format::Latex),
 ];
+
+const KNOWN_FILES: [(&str, Format); 3] =
+    [("known_winning_moves.csv", Format::Csv), ("known.md", Format::Markdown), ("known.tex", Format::Latex)];
+
+/// Replaces the tables of a search in `dir`.
+pub(crate) fn write_known_tables(dir: &Path, known: &Known, scope: &Scope, selection: &Selection) -> Result<()> {
+    KNOWN_FILES.iter().try_for_each(|&(name, format)| {
+        let boards = (Some(scope), selection);
+        replace_file(&dir.join(name), |out| write_known(out, known, boards, Convention::default(), Style::new(format)))
+    })
+}
 
 /// Replaces the summary tables in `dir`. Their bytes depend only on the region and its finished boards.
 pub(crate) fn write_summary_tables(dir: &Path, region: &Region, finished: &Summaries) -> Result<()> {

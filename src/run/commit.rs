@@ -35,10 +35,14 @@ impl<'a> Disk<'a> {
         machine::free_disk(self.database).saturating_sub(self.reserve)
     }
 
+    /// How many more bytes the run may take.
+    pub(super) fn spare(&self) -> u64 {
+        self.max_bytes.saturating_sub(store::bytes_on_disk(self.database)).min(self.free())
+    }
+
     /// How many bytes of chunks one commit may add. They are written twice, first to the log.
     pub(super) fn room(&self) -> u64 {
-        let allowed = self.max_bytes.saturating_sub(store::bytes_on_disk(self.database));
-        allowed.min(self.free()).saturating_sub(COMMIT_OVERHEAD) / 5 * 2
+        self.spare().saturating_sub(COMMIT_OVERHEAD) / 5 * 2
     }
 }
 

@@ -29,6 +29,23 @@ pub(super) struct Run<'a> {
     pub(super) control: &'a Control<'a>,
 }
 
+impl Run<'_> {
+    /// Records how the run ended. A full disk is an error, unless the run was to go as far as it could.
+    pub(super) fn end<T>(&self, writer: &mut Writer, is_open_ended: bool, result: Result<(Ending, T)>) -> Result<T> {
+        let result = match result {
+            Ok((Ending::DiskLimit, _)) if !is_open_ended => Err(Fault::Database(format!(
+                "the disk that holds {} is full; free some space and run the same command again: earlier work is kept",
+                self.database.display()
+            ))),
+            other => other,
+        };
+        let ending = result.as_ref().map_or("failed", |(ending, _)| ending.name());
+        let patience = |obstacle| result.is_ok() && self.control.keeps_waiting(obstacle);
+        let ended = writer.commit(&patience, |store| store::end_run(store, self.id, ending, self.control.tick()));
+        result.and_then(|(_, ran)| ended.map(|_| ran))
+    }
+}
+
 impl Prepared<'_> {
     pub(crate) fn execute(mut self, report: &(dyn Fn(Event) + Sync)) -> Result<Report> {
         self.check_room()?;
@@ -60,23 +77,11 @@ impl Prepared<'_> {
         };
         let disk = Disk::new(self.database, census.max_disk);
         let run = Run { id, database: self.database, kernel: self.kernel, threads, disk: &disk, control: &control };
-        let result = self.solve(&run, &mut writer).and_then(|(is_done, positions)| {
-            let ran = ran(is_done, positions);
-            if ran.ending == Ending::DiskLimit && !self.is_open_ended() {
-                return Err(Fault::Database(format!(
-                    "the disk that holds {} is full; free some space and run the same command again: earlier work is kept",
-                    self.database.display()
-                )));
-            }
-            Ok(ran)
-        });
-        let ending = result.as_ref().map_or("failed", |ran| ran.ending.name());
-        let patience = |obstacle| result.is_ok() && patience(obstacle);
-        let ended = writer.commit(&patience, |store| store::end_run(store, id, ending, control.tick()));
-        result.and_then(|ran| ended.map(|_| ran))
+        let result = self.solve(&run, &mut writer).map(|(is_done, positions)| ran(is_done, positions));
+        run.end(&mut writer, self.is_open_ended(), result.map(|ran| (ran.ending, ran)))
     }
 
-    fn settings(&self) -> RunSettings {
+    pub(super) fn settings(&self) -> RunSettings {
         RunSettings {
             command: self.census.command.clone(),
             region: self.census.limits(),

@@ -19,6 +19,7 @@ mod plan;
 mod prepare;
 mod queue;
 mod repair;
+mod search;
 mod strip;
 #[cfg(test)]
 mod tests;
@@ -35,6 +36,7 @@ pub use control::{Ending, Progress};
 pub(crate) use execute::Report;
 pub(crate) use plan::Plan;
 pub(crate) use prepare::Prepared;
+pub(crate) use search::{PreparedSearch, Search, SearchReport};
 pub(crate) use values::{NimValues, PreparedValues};
 
 use crate::engine::{TileSizes, locked};

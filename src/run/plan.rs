@@ -20,9 +20,16 @@ pub(crate) struct StripPlan {
 }
 
 impl StripPlan {
-    fn read(strip: Strip, store: Option<&Store>) -> Result<Self> {
+    pub(super) fn read(strip: Strip, store: Option<&Store>) -> Result<Self> {
         let finished = store.map(|store| store.finished(strip.id())).transpose()?.unwrap_or_default();
         Ok(Self { cost: Cost::of(&strip), strip, stored: finished.clone(), finished })
+    }
+
+    /// A layout that has been started is carried on, unless a fresh start in another is quicker.
+    pub(super) fn fastest(strips: Vec<Strip>, store: Option<&Store>) -> Result<Self> {
+        let plans = strips.into_iter().map(|strip| Self::read(strip, store)).collect::<Result<Vec<_>>>()?;
+        let fastest = plans.into_iter().min_by(|a, b| a.left(0).seconds.total_cmp(&b.left(0).seconds));
+        fastest.ok_or_else(|| Fault::Internal("a shape has no layout".into()))
     }
 
     /// How many positions are not stored.
@@ -90,16 +97,12 @@ impl Plan {
         Ok(())
     }
 
-    /// A layout that has been started is carried on, unless a fresh start in another is quicker.
     fn add_shape(&mut self, census: &Census, shape: &Position, store: Option<&Store>) -> Result<()> {
         let mut strips = strips_for(shape)?;
         if let Some(rows) = census.strip_height {
             strips = vec![Strip::of(layout_of_height(shape, rows)?, shape.width())];
         }
-        let plans = strips.into_iter().map(|strip| StripPlan::read(strip, store)).collect::<Result<Vec<_>>>()?;
-        let Some(plan) = plans.into_iter().min_by(|a, b| a.left(0).seconds.total_cmp(&b.left(0).seconds)) else {
-            return Ok(());
-        };
+        let plan = StripPlan::fastest(strips, store)?;
         let recorded = store.map(|store| store.finished_shape(shape)).transpose()?.flatten();
         if plan.missing() > 0 || !recorded.is_some_and(|recorded| recorded.has_positions) {
             self.shapes.push((shape.clone(), plan.strip.clone()));

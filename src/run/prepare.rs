@@ -28,14 +28,6 @@ pub(crate) struct Prepared<'a> {
 impl Census {
     /// Plans the run, and refuses it if the settings or the memory cannot work.
     pub(crate) fn prepare<'a>(&'a self, database: &'a Path) -> Result<Prepared<'a>> {
-        if self.threads.is_some_and(|threads| !(1..=MAX_THREADS).contains(&threads)) {
-            return Err(Fault::OutOfRange {
-                setting: Setting::Threads,
-                allowed: 1..=MAX_THREADS as u64,
-                context: String::new(),
-            });
-        }
-        let kernel = self.kernel.map_or_else(Kernel::chosen, Ok)?;
         let store =
             if !self.limits().is_empty() { Store::open_if_present(database)? } else { Some(Store::open(database)?) };
         let plan = match &store {
@@ -46,6 +38,18 @@ impl Census {
             },
             None => Plan::new(self, None)?,
         };
+        self.prepare_plan(database, plan)
+    }
+
+    pub(super) fn prepare_plan<'a>(&'a self, database: &'a Path, plan: Plan) -> Result<Prepared<'a>> {
+        if self.threads.is_some_and(|threads| !(1..=MAX_THREADS).contains(&threads)) {
+            return Err(Fault::OutOfRange {
+                setting: Setting::Threads,
+                allowed: 1..=MAX_THREADS as u64,
+                context: String::new(),
+            });
+        }
+        let kernel = self.kernel.map_or_else(Kernel::chosen, Ok)?;
         let threads = self.threads.unwrap_or_else(|| machine::cores().min(MAX_THREADS));
         let mut prepared = Prepared { census: self, database, plan, threads, memory: 0, kernel, room: None };
         prepared.share_memory(threads);
@@ -85,7 +89,12 @@ impl Prepared<'_> {
     }
 
     pub(super) fn budget(&self, strip: &Strip) -> Result<Budget> {
-        let budget = Budget::new(strip, self.threads, self.memory, self.boards());
+        self.budget_beside(strip, 0)
+    }
+
+    /// The same, if so many bytes of the memory are wanted for something else.
+    pub(super) fn budget_beside(&self, strip: &Strip, bytes: u64) -> Result<Budget> {
+        let budget = Budget::new(strip, self.threads, self.memory.saturating_sub(bytes), self.boards());
         let mut budget = budget.ok_or_else(|| self.too_little_memory())?.within(self.room, self.threads);
         budget.sizes.tiles = self.census.tile_sizes.unwrap_or(budget.sizes.tiles);
         Ok(budget)
@@ -134,14 +143,18 @@ impl Prepared<'_> {
         self.census.time_limit.is_some() || self.census.max_disk.is_some()
     }
 
+    pub(crate) fn check_memory(&self) -> Result<()> {
+        let crawls = self.strips().any(|strip| self.budget(strip).is_ok_and(|budget| budget.crawls(strip)));
+        if crawls { Err(self.too_little_memory()) } else { Ok(()) }
+    }
+
     /// Refuses a run that would fill the disk, or crawl for want of memory.
     pub(crate) fn check_room(&self) -> Result<()> {
         let (needed, free) = (self.disk_bytes(), self.free_disk());
         if self.is_open_ended() {
             return Ok(());
         } else if needed <= free {
-            let crawls = self.strips().any(|strip| self.budget(strip).is_ok_and(|budget| budget.crawls(strip)));
-            return if crawls { Err(self.too_little_memory()) } else { Ok(()) };
+            return self.check_memory();
         }
         Err(Fault::NoRoom { job: Job::Run, path: self.database.to_owned(), needed, free })
     }

@@ -15,7 +15,7 @@ use crate::engine::{EmptyPosition, Engine, Gauge};
 use crate::fault::{Fault, Result};
 use crate::store::{Ledger, RunProgress, Writer};
 
-const TICK: Duration = Duration::from_millis(100);
+pub(super) const TICK: Duration = Duration::from_millis(100);
 
 /// Returns how many positions it committed. `progress` is told how many are classified so far.
 pub(super) fn solve(

@@ -70,6 +70,11 @@ pub(crate) fn update_run(store: &Store, run_id: i64, progress: &RunProgress) -> 
     Ok(())
 }
 
+pub(crate) fn replan_run(store: &Store, run_id: i64, positions_planned: u64) -> Result<()> {
+    store.db.execute("UPDATE runs SET positions_planned = ? WHERE run_id = ?", [signed(positions_planned), run_id])?;
+    Ok(())
+}
+
 pub(crate) fn end_run(store: &Store, run_id: i64, ending: &str, seconds: f64) -> Result<()> {
     let update = format!(
         "UPDATE runs SET ending = ?1, seconds = round(?2, 3), ended_at = {NOW}, updated_at = {NOW},

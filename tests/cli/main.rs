@@ -23,6 +23,8 @@ mod merge;
 mod notes_play_and_report;
 mod random_damage;
 mod saved_queries;
+mod search;
+mod shapes;
 mod sql;
 mod status;
 mod support;

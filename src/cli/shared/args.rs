@@ -8,6 +8,8 @@ use crate::game::{Scope, TIMES};
 use crate::store::Journal;
 use crate::{Board, Position, Region};
 
+pub(in crate::cli) const DEFAULT_MAX_POSITIONS: u64 = 10_000_000_000;
+
 /// The boards that a command is about.
 #[derive(Clone, Debug, clap::Args)]
 pub(in crate::cli) struct RegionArgs {
@@ -30,24 +32,35 @@ impl RegionArgs {
 
     /// The same boards, whatever their size.
     pub(in crate::cli) fn scope(&self) -> Result<Option<Scope>> {
-        if self.max_squares == Some(0) {
-            return Err(Fault::Input("--max-squares must be at least 1".into()));
+        let scope = Scope::new(&self.boards()?, self.max_squares()?);
+        Ok((!scope.is_empty()).then_some(scope))
+    }
+
+    pub(in crate::cli) fn max_squares(&self) -> Result<Option<u32>> {
+        match self.max_squares {
+            Some(0) => Err(Fault::Input("--max-squares must be at least 1".into())),
+            squares => Ok(squares),
         }
-        let is_named = !self.limits.is_empty() || self.max_squares.is_some();
-        is_named.then(|| Ok(Scope::new(&self.boards()?, self.max_squares))).transpose()
     }
 
     /// The limits as they were named.
     pub(in crate::cli) fn boards(&self) -> Result<Vec<Board>> {
         Ok(rejoined(&self.limits).iter().map(|limit| limit.parse()).collect::<Result<_, _>>()?)
     }
-}
 
-impl RegionArgs {
-    /// For a command that also takes shapes: the region of the boards, if any are named, and the shapes.
+    /// The same for a command that also takes shapes.
+    pub(in crate::cli) fn boards_and_shapes(&self) -> Result<(Vec<Board>, Vec<Position>)> {
+        let (boards, shapes): (Vec<_>, _) = self.positions()?.into_iter().partition(Position::is_board);
+        Ok((boards.iter().map(Board::around).collect(), shapes))
+    }
+
+    /// The region of those boards, if any are named, and the shapes.
     pub(in crate::cli) fn region_and_shapes(&self) -> Result<(Option<Region>, Vec<Position>)> {
-        let limits = rejoined(&self.limits).iter().map(|limit| parse_limit(limit)).collect::<Result<Vec<_>>>()?;
-        Region::and_shapes(limits, self.max_squares)
+        Region::and_shapes(self.positions()?, self.max_squares)
+    }
+
+    fn positions(&self) -> Result<Vec<Position>> {
+        rejoined(&self.limits).iter().map(|limit| parse_limit(limit)).collect()
     }
 }
 
@@ -90,6 +103,14 @@ impl From<JournalArg> for Journal {
 pub(crate) fn parse_size(text: &str) -> Result<u64, String> {
     let size = text.trim().parse::<bytesize::ByteSize>().ok().filter(|size| size.as_u64() > 0);
     size.map(|size| size.as_u64()).ok_or_else(|| "write a size above zero, such as 512M or 4G".into())
+}
+
+/// Reads `1e10`, `2.5e9` or `5000000`.
+pub(in crate::cli) fn parse_positions(text: &str) -> Result<u64, String> {
+    let count = text.trim().parse::<f64>().ok().filter(|count| (1.0..=1e18).contains(count) && count.fract() == 0.0);
+    count
+        .map(|count| count as u64)
+        .ok_or_else(|| "write a whole number from 1 to 1e18, such as 5000000 or 2.5e9".into())
 }
 
 /// Reads `8h`, `90m`, `1h 30m` or `1.5h`.

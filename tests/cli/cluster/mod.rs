@@ -1,6 +1,7 @@
 //! `chomp cluster` and its scripts, without Slurm. scripts/slurm_check.py runs them under a real one.
 
 mod scratch;
+mod search;
 
 use crate::support::Folder;
 use crate::support::database::Database;

@@ -139,6 +139,24 @@ impl Database {
         self.0.execute(update, params![data, checksum, key, value]).unwrap();
     }
 
+    /// The (w, a, t, b) of each P hook in a shape's record.
+    pub fn p_hooks(&self, shape: &str) -> Vec<[u32; 4]> {
+        let number = |hook: &[u8], at: usize| u32::from_le_bytes(hook[4 * at..][..4].try_into().unwrap());
+        self.record(shape)[16..].chunks(16).map(|hook| [0, 1, 2, 3].map(|at| number(hook, at))).collect()
+    }
+
+    fn record(&self, shape: &str) -> Vec<u8> {
+        self.0.query_row("SELECT record FROM shape_verdicts WHERE shape = ?", [shape], |row| row.get(0)).unwrap()
+    }
+
+    /// Replaces them, under a recomputed checksum.
+    pub fn forge_verdicts(&self, shape: &str, hooks: &[[u32; 4]]) {
+        let mut record = [&self.record(shape)[..8], &(hooks.len() as u64).to_le_bytes()].concat();
+        record.extend(hooks.iter().flatten().flat_map(|number| number.to_le_bytes()));
+        let values = params![crc32fast::hash(&[shape.as_bytes(), &record].concat()), record, shape];
+        self.0.execute("UPDATE shape_verdicts SET checksum = ?, record = ? WHERE shape = ?", values).unwrap();
+    }
+
     /// Leaves a strip as a stopped run might: whole up to a width, and then only these ranks.
     /// The tallies past that width are dropped, so only a merge makes a sound file of it.
     pub fn cut_back(&self, strip: u32, width: u32, also: &[Range<i64>]) {

@@ -4,11 +4,13 @@ mod caption;
 mod conventions;
 mod figure;
 mod room;
+mod run;
 mod table;
 
 pub(in crate::cli) use conventions::ConventionArgs;
 pub(in crate::cli) use figure::FigureArgs;
 pub(in crate::cli) use room::parse_length;
+pub(in crate::cli) use run::{RunArgs, conclude};
 pub(in crate::cli) use table::TableArgs;
 
 use crate::fault::{Fault, Result};

@@ -1,0 +1,213 @@
+//! `chomp search`: proves winning first moves of boards that are too large to solve.
+
+use std::path::{Path, PathBuf};
+
+use super::shared::advice::worded;
+use super::shared::args::{DEFAULT_MAX_POSITIONS, RegionArgs, parse_positions};
+use super::shared::console;
+use super::shared::options::{RunArgs, conclude};
+use super::shared::progress::Meter;
+use super::shared::publishing::finished_and_searched;
+use super::{Context, Exit};
+use crate::fault::{Fault, Result};
+use crate::game::{Known, Summaries};
+use crate::report::{self, Selection};
+use crate::run::{self, Event, PreparedSearch, Progress, SearchReport};
+use crate::search::{Confirmations, Goal, Solved};
+use crate::store;
+use crate::{Bite, Board, words};
+
+/// Prove winning first moves of boards that are too large to solve
+///
+/// A first move near the poison leaves a thin hook, and one solved hook decides that move on many
+/// boards. The hooks that promise most for their cost go first. Each is committed when it is done,
+/// so the same command resumes. A board's list of moves may stay incomplete, and is then marked so.
+///
+/// A limit with a comma or a power is a shape, which is solved whatever its size.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "\
+Examples:
+  chomp search 60 --time-limit 2m                       the boards up to 60x60, for two minutes
+  chomp search 200 --max-positions 1e11 --dry-run       what would it take?
+  chomp search 87x120 --only --max-positions 1e9        every bite of one board that is so cheap
+  chomp search 100 --several                            look for a third move where two are known
+  chomp search 100 --several --confirm                  prove those moves a second time
+  chomp table known                                     what has been proved")]
+pub(super) struct Search {
+    #[command(flatten)]
+    region: RegionArgs,
+    /// The most positions that one hook may hold [default: 1e10]
+    #[arg(long, value_name = "N", value_parser = parse_positions, allow_negative_numbers = true)]
+    max_positions: Option<u64>,
+    /// Store each hook's positions too, and not only its verdicts on first moves
+    #[arg(long)]
+    keep_positions: bool,
+    /// Only the boards named, and every bite of theirs that is still open
+    #[arg(long, conflicts_with = "max_squares")]
+    only: bool,
+    /// Only the boards with several known moves, and every bite of theirs that is still open
+    #[arg(long)]
+    several: bool,
+    /// Instead of looking for moves, solve the hook of each known one again, turned the other way
+    #[arg(long)]
+    confirm: bool,
+    /// The folder for the table of known moves [default: results/REGION]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    options: RunArgs,
+}
+
+impl Search {
+    pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        let (goal, database) = (self.goal()?, &context.db);
+        let search =
+            run::Search { goal, keeps_positions: self.keep_positions, settings: self.options.census(database)? };
+        let (goal, solved) = (&search.goal, Solved::in_file(database)?);
+        let prepared = search.prepare(&solved, database)?;
+        self.options.note_lowered_memory(&prepared.hardest);
+        if self.options.dry_run {
+            return dry_run(&prepared);
+        }
+        prepared.check_room()?;
+        let known_before = solved.wins().into_keys().filter(|&board| goal.is_about(board, usize::MAX)).count();
+        let ran = execute(prepared, database)?;
+        let mut summary = format!(
+            "Solved {} with {} in {}. {} takes {}.\n",
+            words::counted(ran.hooks, "new hook"),
+            words::counted(ran.positions, "position"),
+            words::time(ran.seconds),
+            database.display(),
+            words::size(store::bytes_on_disk(database))
+        );
+        if !goal.scope().is_empty() {
+            let (scope, selection) = (goal.scope(), selection(goal));
+            let (mut finished, mut known) = finished_and_searched(context, Some(&scope))?;
+            finished.retain(|&board, _| selection.admits(board));
+            known.retain(|&board, _| selection.admits(board));
+            summary.insert_str(0, &findings(goal, &finished, &known, known_before));
+            if goal.confirms {
+                summary += &confirmations(&Confirmations::new(goal, &Solved::in_file(database)?));
+            }
+            let out = self.out.unwrap_or_else(|| Path::new("results").join(scope.slug()));
+            known.extend(finished.iter().map(|(&board, summary)| (board, summary.into())));
+            known.retain(|_, list| !list.moves.is_empty());
+            report::write_known_tables(&out, &known, &scope, &selection)?;
+            summary += &format!("The tables are in {}.\n", out.display());
+        }
+        conclude(&summary, ran.ending)
+    }
+
+    fn goal(&self) -> Result<Goal> {
+        let ((boards, shapes), max_squares) = (self.region.boards_and_shapes()?, self.region.max_squares()?);
+        if boards.is_empty() && shapes.is_empty() && max_squares.is_none() {
+            return Err(Fault::EmptyRegion);
+        }
+        Ok(Goal {
+            limits: boards.into_iter().map(Board::landscape).collect(),
+            max_squares,
+            shapes,
+            max_positions: self.max_positions.unwrap_or(DEFAULT_MAX_POSITIONS),
+            only_named: self.only,
+            only_several: self.several,
+            confirms: self.confirm,
+        })
+    }
+}
+
+fn selection(goal: &Goal) -> Selection {
+    if goal.only_named { Selection::Named(goal.limits.clone()) } else { Selection::All }
+}
+
+fn dry_run(prepared: &PreparedSearch) -> Result<Exit> {
+    let largest = prepared.steps.iter().max_by_key(|step| step.positions);
+    console::print(format_args!(
+        "hooks      {}{}\n\
+         positions  {} to classify\n\
+         memory     about {} (the budget is {})\n\
+         disk       about {} more ({} is free)\n\
+         time       about {} on {}\n",
+        words::count(prepared.steps.len() as u64),
+        largest.map_or(String::new(), |step| format!(", of which the largest is {}", step.shape.short_name())),
+        words::count(prepared.positions()),
+        words::size(prepared.peak_memory()?),
+        words::size(prepared.hardest.memory),
+        words::size(prepared.disk_bytes()),
+        words::size(prepared.hardest.free_disk()),
+        words::time(prepared.seconds()),
+        words::counted(prepared.hardest.threads as u64, "thread"),
+    ))?;
+    if let Err(refusal) = prepared.check_room() {
+        console::say(format_args!("The search would be refused: {}.", worded(&refusal)));
+    }
+    Ok(Exit::Done)
+}
+
+fn execute(prepared: PreparedSearch, database: &Path) -> Result<SearchReport> {
+    let meter = Meter::new();
+    if !prepared.steps.is_empty() {
+        meter.say(format_args!(
+            "solving {} into {}: {}, {}, {} kernel, memory budget {}",
+            words::counted(prepared.steps.len() as u64, "hook"),
+            database.display(),
+            words::counted(prepared.positions(), "position"),
+            words::counted(prepared.hardest.threads as u64, "thread"),
+            prepared.hardest.kernel,
+            words::size(prepared.hardest.memory)
+        ));
+    }
+    let report = |event: Event| match event {
+        Event::Progress(progress) => meter.show(progress.fraction, || describe(&progress)),
+        Event::Waiting(obstacle) => meter.warn(format_args!("waiting: {obstacle}; close it, and the search goes on")),
+        _ => {}
+    };
+    prepared.execute(&report, &|board, wins| meter.say(announcement(board, wins)))
+}
+
+fn describe(progress: &Progress) -> String {
+    let eta = progress.seconds_left.map_or(String::new(), |seconds| format!(", ETA {}", words::time(seconds.ceil())));
+    format!("{}, {} positions/s{eta}", progress.strip, words::roughly(progress.positions_per_second))
+}
+
+fn listed(bites: &[Bite]) -> String {
+    bites.iter().map(Bite::to_string).collect::<Vec<_>>().join(" ")
+}
+
+fn announcement(board: Board, wins: &[Bite]) -> String {
+    match wins.len() {
+        ..=2 => format!("{board} has several winning first moves: {}", listed(wins)),
+        count => format!("*** {board} HAS AT LEAST {count} WINNING FIRST MOVES: {} ***", listed(wins)),
+    }
+}
+
+fn findings(goal: &Goal, finished: &Summaries, known: &Known, known_before: usize) -> String {
+    let (boards, which) = if goal.only_named {
+        (goal.limits.iter().collect::<std::collections::BTreeSet<_>>().len() as u64, "named".into())
+    } else {
+        (goal.scope().count_boards(), goal.scope().to_string())
+    };
+    let incomplete = known.values().filter(|list| !list.is_complete).count();
+    let [proved, new, incomplete] =
+        [known.len(), known.len().saturating_sub(known_before), incomplete].map(|count| words::count(count as u64));
+    let unfinished = words::counted(boards - finished.len() as u64, "unfinished board");
+    let mut text = format!(
+        "A winning first move is proved on {proved} of the {unfinished} {which}: {new} more than before.\n\
+         Lists that may be incomplete: {incomplete}.\n"
+    );
+    let several: Vec<_> = known.iter().filter(|(_, list)| list.moves.len() > 1).collect();
+    if let Some((board, list)) = several.first() {
+        let (count, moves) = (words::count(several.len() as u64), listed(&list.bites()));
+        text += &format!("Unfinished boards with several known moves: {count}, such as {board}: {moves}.\n");
+    }
+    let rare = several.iter().filter(|(_, list)| list.moves.len() > 2);
+    text.extend(rare.map(|&(&board, list)| announcement(board, &list.bites()) + "\n"));
+    text
+}
+
+fn confirmations(found: &Confirmations) -> String {
+    let confirmed =
+        format!("Moves that are proved with their hooks turned both ways: {}.", words::count(found.confirmed));
+    let Some((board, bite)) = found.moves_left.first() else { return confirmed + "\n" };
+    let left = words::count(found.moves_left.len() as u64);
+    format!("{confirmed} Not yet, or past --max-positions: {left}, such as {bite} on {board}.\n")
+}
