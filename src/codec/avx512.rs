@@ -6,29 +6,6 @@ use std::mem::MaybeUninit;
 
 use super::MAX_BYTES;
 use super::pack::Streams;
-use crate::cpu::InstructionSet;
-
-/// Proof that the CPU has the instructions.
-#[derive(Clone, Copy)]
-pub(super) struct Avx512(());
-
-impl Avx512 {
-    pub(super) fn chosen() -> Option<Self> {
-        (InstructionSet::chosen() == Ok(InstructionSet::Avx512)).then_some(Self(()))
-    }
-
-    /// Codes the offsets after the first, in sixteens, while they are short and fit. Returns how many.
-    pub(super) fn encode(self, offsets: &[u32], streams: &mut Streams) -> usize {
-        // SAFETY: only `chosen` makes this value, after asking the CPU.
-        unsafe { encode(offsets, streams) }
-    }
-
-    /// Fills in the offsets, one for each one bit. Returns the mantissa bits that they took.
-    pub(super) fn decode(self, order: u32, streams: &[u8], unary: &[[u8; 8]], offsets: &mut [u32]) -> Option<usize> {
-        // SAFETY: as above.
-        unsafe { decode(order, streams, unary, offsets) }
-    }
-}
 
 /// Joins sixteen strings of bits into four, as (bits, length). Those over 64 bits come out wrong.
 #[inline]
@@ -43,7 +20,7 @@ fn joined(bits: __m512i, lengths: __m512i) -> [[u64; 2]; 4] {
 }
 
 #[target_feature(enable = "avx512cd,avx512vbmi2,avx512vl,bmi2,popcnt")]
-fn encode(offsets: &[u32], streams: &mut Streams) -> usize {
+pub(super) fn encode(offsets: &[u32], streams: &mut Streams) -> usize {
     let (order, one, mut done) = (streams.order as i32, _mm512_set1_epi32(1), 0);
     let mut cursors = streams.cursors;
     while let Some(window) = offsets.get(done..done + 17) {
@@ -80,7 +57,7 @@ fn running_sums(mut values: __m512i) -> __m512i {
 }
 
 #[target_feature(enable = "avx512cd,avx512vbmi2,avx512vl,bmi2,popcnt")]
-fn decode(order: u32, streams: &[u8], unary: &[[u8; 8]], offsets: &mut [u32]) -> Option<usize> {
+pub(super) fn decode(order: u32, streams: &[u8], unary: &[[u8; 8]], offsets: &mut [u32]) -> Option<usize> {
     // The place of each one bit, modulo 256. No word is zero, so their distances are exact.
     let mut places = [MaybeUninit::<u8>::uninit(); 8 * MAX_BYTES + 128];
     let mut in_word: __m512i = bytemuck::cast(std::array::from_fn::<u8, 64, _>(|bit| bit as u8));

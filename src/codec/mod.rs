@@ -1,16 +1,20 @@
 //! The packed chunk: the P-positions of one range of ranks. docs/database.md gives it to the byte.
 
-#[cfg_attr(not(target_arch = "x86_64"), path = "no_vectors.rs")]
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
 mod avx512;
 mod header;
 mod pack;
 mod unpack;
+#[cfg_attr(not(target_arch = "x86_64"), path = "no_vectors.rs")]
+mod vectors;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use avx512::Avx512;
 pub(crate) use pack::pack;
+use vectors::Vectors;
 
 /// The most bytes in a chunk: four, with their keys, fill a page of the database.
 pub(crate) const MAX_BYTES: usize = 4050;
@@ -98,14 +102,15 @@ mod tests {
     }
 
     #[test]
-    fn the_vector_kernel_gives_the_same_bytes_and_refuses_the_same() {
-        let Some(vectors) = Avx512::chosen() else {
+    fn the_vector_kernels_give_the_same_bytes_and_refuse_the_same() {
+        let kernels = Vectors::available();
+        for name in &["AVX-512", "AVX2"][..2 - kernels.len()] {
             // Past the harness, which would hide it.
-            let note = b"NOT RUN: the codec's AVX-512 kernel, which this CPU lacks\n";
-            return std::io::Write::write_all(&mut std::io::stderr(), note).unwrap();
-        };
+            let note = format!("NOT RUN: the codec's {name} kernel, which this CPU lacks\n");
+            std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
+        }
         let mut rng = fastrand::Rng::with_seed(9);
-        for _ in 0..600 {
+        for &vectors in kernels.iter().flat_map(|kernel| [kernel; 600]) {
             let (offsets, _) = random_offsets(&mut rng);
             let (mut data, count) = pack::pack_some(0, &offsets, None);
             assert!((data.clone(), count) == pack::pack_some(0, &offsets, Some(vectors)));

@@ -1,20 +1,25 @@
-//! Stands in for the AVX-512 kernel on other architectures.
+//! Stands in for the vector kernels on other architectures.
 
 use super::pack::Streams;
 
-#[derive(Clone, Copy)]
-pub(super) enum Avx512 {}
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Vectors {}
 
-impl Avx512 {
+impl Vectors {
     pub(super) fn chosen() -> Option<Self> {
         None
+    }
+
+    #[cfg(test)]
+    pub(super) fn available() -> Vec<Self> {
+        Vec::new()
     }
 
     pub(super) fn encode(self, _: &[u32], _: &mut Streams) -> usize {
         match self {}
     }
 
-    pub(super) fn decode(self, _: u32, _: &[u8], _: &[[u8; 8]], _: &mut [u32]) -> Option<usize> {
+    pub(super) fn decode(self, _: u32, _: &[u8], _: &[[u8; 8]], _: &mut Vec<u32>) -> Option<usize> {
         match self {}
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::header::{self, Header};
-use super::{Avx512, Chunk, MAX_BYTES, MAX_SPAN};
+use super::{Vectors, Chunk, MAX_BYTES, MAX_SPAN};
 
 /// Leaves room for one more gap of 64 bits, and for padding both streams.
 const BITS_TO_FILL: usize = 8 * (MAX_BYTES - header::BYTES - 8 - 1 - 8);
@@ -16,7 +16,7 @@ pub(crate) fn pack(strip: u64, ranks: Range<u64>, origin: u64, mut offsets: &[u3
     let mut chunks = Vec::new();
     let mut start = ranks.start;
     while start < ranks.end {
-        let (data, count) = pack_some((start - origin) as u32, offsets, Avx512::chosen());
+        let (data, count) = pack_some((start - origin) as u32, offsets, Vectors::chosen());
         offsets = &offsets[count..];
         let end = offsets.first().map_or(ranks.end, |&offset| origin + u64::from(offset));
         let mut chunk = Chunk { strip, ranks: start..end, checksum: 0, data: data.into() };
@@ -95,7 +95,7 @@ impl Streams {
 
 /// Packs as many offsets as fit in a chunk, counting from `first`.
 #[inline(always)]
-pub(super) fn pack_some(first: u32, offsets: &[u32], vectors: Option<Avx512>) -> (Vec<u8>, usize) {
+pub(super) fn pack_some(first: u32, offsets: &[u32], vectors: Option<Vectors>) -> (Vec<u8>, usize) {
     let order = best_order(first, offsets);
     let mut streams = Streams { order, cursors: Default::default(), bytes: [[0; 4096 + 8]; 2] };
     let mut count = 0;

@@ -1,7 +1,7 @@
 //! Chunks to ranks. Whatever the bytes, it takes at most 256 KB and never panics.
 
 use super::header::Header;
-use super::{Avx512, Chunk, Flaw, MAX_BYTES, MAX_SPAN};
+use super::{Vectors, Chunk, Flaw, MAX_BYTES, MAX_SPAN};
 
 impl Chunk<'_> {
     /// Checks the chunk, and replaces `offsets` with its P-positions, as offsets from its first rank.
@@ -12,7 +12,7 @@ impl Chunk<'_> {
         }
         let span = self.ranks.end.saturating_sub(self.ranks.start);
         let sized = (1..=MAX_SPAN).contains(&span) && self.data.len() <= MAX_BYTES;
-        if sized && decode(&self.data, offsets, Avx512::chosen()).is_some_and(|end| end <= span) {
+        if sized && decode(&self.data, offsets, Vectors::chosen()).is_some_and(|end| end <= span) {
             Ok(())
         } else {
             Err(Flaw::Malformed)
@@ -22,7 +22,7 @@ impl Chunk<'_> {
 
 /// Returns one more than the last offset.
 #[inline(always)]
-pub(super) fn decode(data: &[u8], offsets: &mut Vec<u32>, vectors: Option<Avx512>) -> Option<u64> {
+pub(super) fn decode(data: &[u8], offsets: &mut Vec<u32>, vectors: Option<Vectors>) -> Option<u64> {
     let (header, streams) = Header::split(data)?;
     let (unary, ragged) = streams.get(header.mantissa_bytes.into()..)?.as_chunks::<8>();
     if header.order > 30 || !ragged.is_empty() || unary.last() == Some(&[0; 8]) {

@@ -84,6 +84,16 @@ fn pair_at(offset: u64) -> (u32, u32) {
     (upper as u32, (offset - upper * (upper + 1) / 2) as u32)
 }
 
+/// Whether the last of two rows is empty, from their offset. It is all in floats, so that it vectorises.
+#[inline(always)]
+fn starts_a_slice(offset: f64) -> bool {
+    // Adding this rounds to a whole number.
+    const ROUNDER: f64 = (1_u64 << 52) as f64;
+    let square = 8.0 * offset + 1.0;
+    let root = square.sqrt() + ROUNDER - ROUNDER;
+    root * root == square
+}
+
 impl<'a> Tallier<'a> {
     pub(crate) fn new(strip: &'a Strip) -> Self {
         let mut empty_rows = vec![vec![0_u8]];
@@ -126,7 +136,8 @@ impl<'a> Tallier<'a> {
         empties.extend(run.take_below(table.len() as u64).iter().map(|&offset| table[run.at(offset) as usize]));
         if rows == 2 {
             // Slices of thin strips hold one position each, too few to search for.
-            empties.extend(run.offsets.iter().map(|&offset| u8::from(pair_at(run.at(offset)).1 == 0)));
+            let origin = run.origin as i64 as f64;
+            empties.extend(run.offsets.iter().map(|&offset| u8::from(starts_a_slice(origin + f64::from(offset)))));
         } else if rows > 0 {
             for (_, inner) in run.slices(self.strip, rows) {
                 self.list_empty_rows(rows - 1, inner, empties);
