@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::header::{self, Header};
-use super::{Vectors, Chunk, MAX_BYTES, MAX_SPAN};
+use super::{Chunk, MAX_BYTES, MAX_SPAN, Vectors};
 
 /// Leaves room for one more gap of 64 bits, and for padding both streams.
 const BITS_TO_FILL: usize = 8 * (MAX_BYTES - header::BYTES - 8 - 1 - 8);

@@ -1,7 +1,7 @@
 //! Chunks to ranks. Whatever the bytes, it takes at most 256 KB and never panics.
 
 use super::header::Header;
-use super::{Vectors, Chunk, Flaw, MAX_BYTES, MAX_SPAN};
+use super::{Chunk, Flaw, MAX_BYTES, MAX_SPAN, Vectors};
 
 impl Chunk<'_> {
     /// Checks the chunk, and replaces `offsets` with its P-positions, as offsets from its first rank.

@@ -29,17 +29,29 @@ const THIN_TILE_P_POSITIONS: f64 = 20_000.0;
 const TILE_POSITIONS: (u64, u64) = (1 << 17, 1 << 22);
 const THIN_TILE_POSITIONS: (u64, u64) = (1 << 17, 1 << 28);
 const LOOKAHEAD_PER_THREAD: (u64, u64) = (64, 4096);
-const BATCH_BYTES: (u64, u64) = (500_000, 32_000_000);
+const BATCH_BYTES: (u64, u64) = (500_000, 4_000_000);
 /// A small batch keeps the log in the cache, and the last commit short. More threads need fewer syncs.
 const BATCH_BYTES_PER_THREAD: u64 = 1_500_000;
+/// About a second of one thread's chunks, so that a slow sync holds up no sweep.
+const BACKLOG_BYTES_PER_THREAD: u64 = 24_000_000;
 const LEAST_SHADOW_BYTES: u64 = 1_000_000;
+
+/// How many bytes of chunks are in memory.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Buffering {
+    /// Chunks are committed when this many wait, and at most twice as many at once.
+    pub(crate) batch_bytes: u64,
+    /// The sweep pauses when this many are not committed.
+    pub(crate) backlog_bytes: u64,
+    /// Of the newest that are committed, so that pulling seldom reads the database.
+    pub(crate) kept_bytes: u64,
+}
 
 /// How one strip uses the memory.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget {
     pub(crate) sizes: Sizes,
-    /// Chunks are committed when this many bytes wait. Twice as many may be in memory.
-    pub(crate) batch_bytes: u64,
+    pub(crate) buffering: Buffering,
     pub(crate) pulling: Pulling,
     /// What the run is expected to use at its peak.
     pub(crate) expected_bytes: u64,
@@ -103,9 +115,10 @@ impl Budget {
         let positions = (spare / 4 / threads / working_bytes(4) * 4).min(shared_out);
         let positions = positions.clamp(TILE_POSITIONS.0, TILE_POSITIONS.1);
         let batch_bytes = (spare / 16).min(threads * BATCH_BYTES_PER_THREAD).clamp(BATCH_BYTES.0, BATCH_BYTES.1);
+        let backlog_bytes = (spare / 16).min(threads * BACKLOG_BYTES_PER_THREAD).max(2 * batch_bytes);
         let lookahead =
             threads * (spare / 32 / PER_WAITING_TILE / threads).clamp(LOOKAHEAD_PER_THREAD.0, LOOKAHEAD_PER_THREAD.1);
-        let working = threads * working_bytes(positions) + 2 * batch_bytes;
+        let working = threads * working_bytes(positions) + backlog_bytes;
         // A twentieth is for the shadows' page tables, and for what the allocator wastes.
         let for_shadows = LEAST_SHADOW_BYTES
             + Shadowing::new(strip, THIN_CAP).least_bits() / 8
@@ -121,6 +134,11 @@ impl Budget {
         let (shadow_bits, pulling) = best_shadow_bits(strip, cost, positions, most_bits.min(all_bits));
         let shadow_bits = setting("CHOMP_SHADOW_BITS").unwrap_or(shadow_bits);
         let rolling = shadow_bits.min(all_bits) / 8;
+        // Few pulls reach back further than half of the strip. The rest of what is left over is for the system's cache.
+        let wanted = if shadow_bits < all_bits { cost.disk_bytes as u64 / 2 } else { 0 };
+        let kept_bytes = wanted.min(for_shadows.saturating_sub(rolling + ahead) / 2);
+        // The backlog is seldom full.
+        let working = working - backlog_bytes + 2 * batch_bytes;
         Some(Self {
             sizes: Sizes {
                 tiles: TileSizes { positions, thin_positions, thin_cap: THIN_CAP, shadow_bits },
@@ -129,8 +147,9 @@ impl Budget {
                 lookahead: lookahead as usize,
             },
             pulling,
-            batch_bytes,
-            expected_bytes: memory.min(least / 2 + working.min(all_positions / 16) + rolling + ahead.min(rolling)),
+            buffering: Buffering { batch_bytes, backlog_bytes, kept_bytes },
+            expected_bytes: memory
+                .min(least / 2 + working.min(all_positions / 16) + rolling + ahead.min(rolling) + kept_bytes),
         })
     }
 }

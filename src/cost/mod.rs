@@ -16,7 +16,7 @@ mod pulling;
 mod trial;
 mod values;
 
-pub(crate) use budget::Budget;
+pub(crate) use budget::{Budget, Buffering};
 pub(crate) use estimate::Cost;
 pub(crate) use layouts::{cheapest_strip, strips_for};
 pub(crate) use pulling::Pulling;

@@ -7,7 +7,7 @@ use crate::engine::Shadowing;
 use crate::rank::Strip;
 
 /// For each P-position: to pull it once, and to pass it through one rolling shadow.
-const SECONDS_PER_PULL: f64 = 3.5e-9;
+const SECONDS_PER_PULL: f64 = 2.5e-9;
 const SECONDS_PER_ROLL: f64 = 4.0e-9;
 /// To find one range that a tile pulls, and unpack the ends of its chunks.
 const SECONDS_PER_SEEK: f64 = 2.0e-5;

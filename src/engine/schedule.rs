@@ -12,6 +12,10 @@ use super::tiling::{Cut, Node, Tile, Tiling};
 use crate::rank::{Intervals, Strip};
 use crate::sweep::OpenWords;
 
+/// A thin tile does little with each bit of the top shadow, so fetching it from memory would be most of its time.
+/// Instead the same tile is swept under this many top rows in turn, a *wave*, while those bits are in the cache.
+const WAVE: u32 = 8;
+
 /// A rolling node above a tile. It has a shadow unless nothing is left that needs one.
 pub(super) struct LiveNode<'a> {
     pub(super) node: Node,
@@ -37,6 +41,14 @@ pub(crate) struct Job<'a> {
     waits_for: Vec<u64>,
 }
 
+/// The order of the ready tiles: by wave, then by place under the top row, then by rank.
+type Turn = (u32, u64, u64);
+
+fn turn_of(tile: &Tile, strip: &Strip, wave: u32) -> Turn {
+    let top_row = tile.prefix.first().copied().unwrap_or(tile.first);
+    (top_row / wave, tile.ranks.start - strip.slice_start(strip.height(), top_row), tile.ranks.start)
+}
+
 pub(crate) struct Schedule<'a> {
     strip: &'a Strip,
     stored: &'a Intervals,
@@ -49,7 +61,9 @@ pub(crate) struct Schedule<'a> {
     /// The nodes of the last tile cut.
     nodes: Vec<Arc<LiveNode<'a>>>,
     done: Intervals,
-    ready: BTreeMap<u64, Job<'a>>,
+    /// The top rows in a wave.
+    wave: u32,
+    ready: BTreeMap<Turn, Job<'a>>,
     /// By one rank that they wait for.
     waiting: BTreeMap<u64, Vec<Job<'a>>>,
     unfinished: usize,
@@ -57,11 +71,14 @@ pub(crate) struct Schedule<'a> {
 
 impl<'a> Schedule<'a> {
     pub(crate) fn new(strip: &'a Strip, stored: &'a Intervals, sizes: Sizes, pool: &'a Pool<'a>) -> Self {
+        let shadowing = Shadowing::new(strip, sizes.tiles.thin_cap);
+        let is_thin = shadowing.has_long_pairs() && sizes.tiles.thin_positions > 0;
         Self {
             strip,
             stored,
             sizes,
-            shadowing: Shadowing::new(strip, sizes.tiles.thin_cap),
+            shadowing,
+            wave: if is_thin { std::env::var("WAVE").map_or(WAVE, |w| w.parse().unwrap()) } else { 1 },
             pool,
             cuts: Tiling::new(strip, sizes.tiles, stored.first_gap_from(0)).peekable(),
             end: stored.gaps(0..strip.end()).last().map_or(0, |gap| gap.end),
@@ -73,10 +90,16 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    /// A tile that can run now. More are cut only when none is ready, to keep few shadows alive.
+    /// A tile that can run now. More are cut only when none is ready or a wave is not whole, to keep few shadows alive.
     pub(crate) fn next(&mut self) -> Option<Job<'a>> {
-        while self.ready.is_empty() && self.unfinished < self.sizes.lookahead && self.cut() {}
+        while self.wants_more() && self.unfinished < self.sizes.lookahead && self.cut() {}
         self.ready.pop_first().map(|(_, job)| job)
+    }
+
+    fn wants_more(&mut self) -> bool {
+        let Some((&(first_wave, ..), _)) = self.ready.first_key_value() else { return true };
+        let (strip, wave) = (self.strip, self.wave);
+        wave > 1 && matches!(self.cuts.peek(), Some(Cut::Tile(tile)) if turn_of(tile, strip, wave).0 == first_wave)
     }
 
     /// The job must be dropped first, so that the memory of its shadows counts as free.
@@ -100,7 +123,7 @@ impl<'a> Schedule<'a> {
         job.waits_for.retain(|&rank| !self.done.contains(rank));
         match job.waits_for.last() {
             Some(&rank) => self.waiting.entry(rank).or_default().push(job),
-            None => drop(self.ready.insert(job.tile.ranks.start, job)),
+            None => drop(self.ready.insert(turn_of(&job.tile, self.strip, self.wave), job)),
         }
     }
 

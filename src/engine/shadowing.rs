@@ -16,6 +16,10 @@ impl<'a> Shadowing<'a> {
         Self { strip, widens_on_reading: !strip.levels().any(has_long_pairs) }
     }
 
+    pub(super) fn has_long_pairs(self) -> bool {
+        !self.widens_on_reading
+    }
+
     /// As the sweep keeps them, inside a tile.
     pub(super) fn whole(strip: &'a Strip) -> Self {
         Self { strip, widens_on_reading: false }

@@ -11,8 +11,8 @@ const STACK_BYTES: u64 = (2 << 20) + (64 << 10);
 /// Buffers are reserved for the worst case, and count in full too. They get this much for each thread, and
 /// one part in so many of what is left.
 const BUFFERS: (u64, u64) = (3 << 20, 5);
-/// Beside the threads that are asked for, one commits, one leads them, and one draws the progress.
-const OTHER_THREADS: u64 = 3;
+/// Beside the threads that are asked for, one commits, one copies the log, one leads them, and one draws the progress.
+const OTHER_THREADS: u64 = 4;
 /// glibc's allocator reserves this much address space for each thread, up to a number of arenas.
 const ARENA_BYTES: u64 = 64 << 20;
 /// The arenas may have one part in so many of a limit on address space.

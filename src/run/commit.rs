@@ -63,24 +63,28 @@ impl Committer<'_> {
         control: &Control,
         progress: impl Fn(u32, u64) -> RunProgress,
     ) -> Result<()> {
-        while let Some(batch) = queue.collect(COMMIT_EVERY) {
-            if batch.is_empty() {
-                continue;
+        let Self { ledger, run_id, disk, batch_bytes, .. } = self;
+        self.writer.in_bulk(|writer| {
+            while let Some(batch) = queue.collect(COMMIT_EVERY) {
+                if batch.is_empty() {
+                    continue;
+                }
+                let bytes = COMMIT_OVERHEAD + batch.iter().map(|packed| packed.bytes()).sum::<u64>();
+                let committed = writer.commit_bulk(bytes, &|obstacle| control.keeps_waiting(obstacle), |store| {
+                    let added = write(store, &batch, ledger, *run_id)?;
+                    store::update_run(store, *run_id, &progress(ledger.width(), added))
+                })?;
+                if committed.is_none() {
+                    break;
+                }
+                let mut room = disk.room().saturating_sub(writer.uncopied_bytes());
+                if room < 2 * *batch_bytes && writer.empty_log()? {
+                    room = disk.room();
+                }
+                queue.release(&batch, room);
             }
-            let committed = self.writer.commit(&|obstacle| control.keeps_waiting(obstacle), |store| {
-                let added = write(store, &batch, &mut self.ledger, self.run_id)?;
-                store::update_run(store, self.run_id, &progress(self.ledger.width(), added))
-            })?;
-            if committed.is_none() {
-                break;
-            }
-            let mut room = self.disk.room();
-            if room < 2 * self.batch_bytes && self.writer.empty_log()? {
-                room = self.disk.room();
-            }
-            queue.release(&batch, room);
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }
 
@@ -88,9 +92,7 @@ impl Committer<'_> {
 fn write(store: &Store, batch: &[Arc<Packed>], ledger: &mut Ledger, run_id: i64) -> Result<u64> {
     for full in [true, false] {
         let chunks = batch.iter().flat_map(|packed| &packed.chunks);
-        for chunk in chunks.filter(|chunk| chunk.is_full() == full) {
-            store::insert_chunk(store, chunk)?;
-        }
+        store::insert_chunks(store, &chunks.filter(|chunk| chunk.is_full() == full).collect::<Vec<_>>())?;
     }
     let ranks: Intervals = batch.iter().map(|packed| packed.ranks.clone()).collect();
     let mut tally = Tally::default();

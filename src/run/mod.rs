@@ -19,6 +19,8 @@ mod plan;
 mod prepare;
 mod queue;
 mod repair;
+#[cfg(test)]
+mod replay;
 mod search;
 mod strip;
 #[cfg(test)]

@@ -1,12 +1,13 @@
-//! Finished work on its way to the database. Workers read from it what is not committed yet.
+//! Finished work on its way to the database. Workers read from it what is not committed yet, and what it has kept since.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
 use super::control::{Control, Ending};
 use crate::codec::Chunk;
+use crate::cost::Buffering;
 use crate::cost::estimate::BYTES_PER_BOARD;
 use crate::engine::locked;
 use crate::rank::Tally;
@@ -23,7 +24,7 @@ pub(super) struct Packed {
 
 impl Packed {
     /// About what it takes, in memory and on disk.
-    fn bytes(&self) -> u64 {
+    pub(super) fn bytes(&self) -> u64 {
         let chunks: u64 = self.chunks.iter().map(|chunk| chunk.data.len() as u64 + BYTES_PER_ROW).sum();
         chunks + self.tally.counts.len() as u64 * BYTES_PER_BOARD
     }
@@ -31,11 +32,15 @@ impl Packed {
 
 #[derive(Default)]
 struct Contents {
-    /// All that is not committed, by its end.
+    /// All that is not committed, or is kept, by its end.
     ranges: BTreeMap<u64, Arc<Packed>>,
+    /// Of what is not committed.
     bytes: u64,
+    /// What is committed and kept for pulling, the oldest first.
+    kept: VecDeque<Arc<Packed>>,
+    kept_bytes: u64,
     /// What the writer has not taken yet.
-    untaken: Vec<Arc<Packed>>,
+    untaken: VecDeque<Arc<Packed>>,
     untaken_bytes: u64,
     /// The most bytes that the disk has room for.
     room: u64,
@@ -46,22 +51,22 @@ struct Contents {
 
 pub(super) struct Queue {
     contents: Mutex<Contents>,
-    batch_bytes: u64,
+    buffering: Buffering,
     to_commit: Condvar,
     committed: Condvar,
 }
 
 impl Queue {
-    pub(super) fn new(batch_bytes: u64, room: u64) -> Self {
+    pub(super) fn new(buffering: Buffering, room: u64) -> Self {
         let contents = Mutex::new(Contents { room, ..Contents::default() });
-        Self { contents, batch_bytes, to_commit: Condvar::new(), committed: Condvar::new() }
+        Self { contents, buffering, to_commit: Condvar::new(), committed: Condvar::new() }
     }
 
     /// Waits for space if the writer is behind. Returns `false` if the run is stopping instead.
     pub(super) fn post(&self, packed: Packed, control: &Control) -> bool {
         let bytes = packed.bytes();
         let mut contents = locked(&self.contents);
-        while contents.bytes + bytes > contents.room || contents.bytes > 2 * self.batch_bytes {
+        while contents.bytes + bytes > contents.room || contents.bytes > self.buffering.backlog_bytes {
             if contents.bytes == 0 {
                 control.stop(Ending::DiskLimit);
             }
@@ -75,10 +80,10 @@ impl Queue {
         }
         let packed = Arc::new(packed);
         contents.ranges.insert(packed.ranks.end, Arc::clone(&packed));
-        contents.untaken.push(packed);
+        contents.untaken.push_back(packed);
         contents.bytes += bytes;
         contents.untaken_bytes += bytes;
-        if contents.untaken_bytes >= self.batch_bytes {
+        if contents.untaken_bytes >= self.buffering.batch_bytes {
             self.to_commit.notify_one();
         }
         true
@@ -95,20 +100,36 @@ impl Queue {
     pub(super) fn collect(&self, within: Duration) -> Option<Vec<Arc<Packed>>> {
         let can_wait = |contents: &mut Contents| {
             !contents.closed
-                && contents.untaken_bytes < self.batch_bytes
+                && contents.untaken_bytes < self.buffering.batch_bytes
                 && (!contents.urgent || contents.untaken.is_empty())
         };
         let woken = self.to_commit.wait_timeout_while(locked(&self.contents), within, can_wait);
         let mut contents = woken.unwrap_or_else(PoisonError::into_inner).0;
-        (contents.untaken_bytes, contents.urgent) = (0, false);
-        (!contents.closed || !contents.untaken.is_empty()).then(|| std::mem::take(&mut contents.untaken))
+        let (mut batch, mut bytes) = (Vec::new(), 0);
+        while bytes < 2 * self.buffering.batch_bytes
+            && let Some(packed) = contents.untaken.pop_front()
+        {
+            bytes += packed.bytes();
+            batch.push(packed);
+        }
+        (contents.untaken_bytes, contents.urgent) = (contents.untaken_bytes - bytes, false);
+        (!contents.closed || !batch.is_empty()).then_some(batch)
     }
 
-    /// Forgets a batch that is committed, and notes the room that is left on the disk.
+    /// Notes that a batch is committed, and the room that is left on the disk.
     pub(super) fn release(&self, batch: &[Arc<Packed>], room: u64) {
         let bytes: u64 = batch.iter().map(|packed| packed.bytes()).sum();
-        let mut contents = locked(&self.contents);
-        batch.iter().for_each(|packed| drop(contents.ranges.remove(&packed.ranks.end)));
+        let (mut forgotten, mut contents) = (Vec::new(), locked(&self.contents));
+        contents.kept.extend(batch.iter().cloned());
+        contents.kept_bytes += bytes;
+        while contents.kept_bytes > self.buffering.kept_bytes
+            && let Some(oldest) = contents.kept.pop_front()
+        {
+            contents.kept_bytes -= oldest.bytes();
+            contents.ranges.remove(&oldest.ranks.end);
+            // Freed after the lock is let go.
+            forgotten.push(oldest);
+        }
         contents.bytes -= bytes;
         contents.room = room;
         self.committed.notify_all();

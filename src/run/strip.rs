@@ -26,7 +26,7 @@ pub(super) fn solve(
     progress: &(dyn Fn(u64) -> Progress + Sync),
 ) -> Result<u64> {
     let (strip, control) = (&plan.strip, run.control);
-    let (queue, gauge) = (Queue::new(budget.batch_bytes, run.disk.room()), Gauge::default());
+    let (queue, gauge) = (Queue::new(budget.buffering, run.disk.room()), Gauge::default());
     let database = Database::new(run.database, plan, &queue, control);
     let engine = Engine {
         strip,
@@ -41,7 +41,8 @@ pub(super) fn solve(
     };
     let ledger = Ledger::read(writer.store(), strip)?;
     let (width, committed) = (AtomicU32::new(ledger.width()), AtomicU64::new(0));
-    let mut committer = Committer { writer, ledger, run_id: run.id, disk: run.disk, batch_bytes: budget.batch_bytes };
+    let mut committer =
+        Committer { writer, ledger, run_id: run.id, disk: run.disk, batch_bytes: budget.buffering.batch_bytes };
     let on_commit = |finished_width, positions_added| {
         width.store(finished_width, Relaxed);
         committed.fetch_add(positions_added, Relaxed);

@@ -90,12 +90,31 @@ impl Store {
 }
 
 pub(crate) fn insert_chunk(store: &Store, chunk: &Chunk) -> Result<()> {
-    let strip = StripId::of_key(chunk.strip);
-    let sql = format!(
-        "INSERT INTO {} (strip, first_rank, end_rank, checksum, data) VALUES (?, ?, ?, ?, ?)",
-        table(strip, "chunks")
-    );
-    let (first, end) = (chunk.ranks.start as i64, chunk.ranks.end as i64);
-    store.db.prepare_cached(&sql)?.execute(params![strip, first, end, chunk.checksum, &*chunk.data])?;
+    insert_chunks(store, &[chunk])
+}
+
+/// They must be of one strip. After a failure the transaction must be rolled back.
+pub(crate) fn insert_chunks(store: &Store, chunks: &[&Chunk]) -> Result<()> {
+    /// A statement of many rows finds the ends of the table and of its index once.
+    const ROWS: usize = 16;
+    let Some(strip) = chunks.first().map(|chunk| StripId::of_key(chunk.strip)) else { return Ok(()) };
+    let (many, rest) = chunks.split_at(chunks.len() / ROWS * ROWS);
+    for (chunks, rows) in [(many, ROWS), (rest, 1)].into_iter().filter(|(chunks, _)| !chunks.is_empty()) {
+        // With FAIL, SQLite keeps no journal to undo the statement alone.
+        let mut insert = store.db.prepare_cached(&format!(
+            "INSERT OR FAIL INTO {} (strip, first_rank, end_rank, checksum, data) VALUES {}",
+            table(strip, "chunks"),
+            vec!["(?, ?, ?, ?, ?)"; rows].join(", ")
+        ))?;
+        for group in chunks.chunks(rows) {
+            for (chunk, before) in group.iter().zip((0..).step_by(5)) {
+                let (first, end) = (chunk.ranks.start as i64, chunk.ranks.end as i64);
+                for (value, column) in params![strip, first, end, chunk.checksum, &*chunk.data].iter().zip(1_usize..) {
+                    insert.raw_bind_parameter(before + column, value)?;
+                }
+            }
+            insert.raw_execute()?;
+        }
+    }
     Ok(())
 }

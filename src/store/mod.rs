@@ -3,6 +3,7 @@
 mod archive;
 mod audit;
 mod boards;
+mod checkpointer;
 mod chunks;
 mod faults;
 mod file;
@@ -29,8 +30,8 @@ use rusqlite::Connection;
 use rusqlite::types::{Assign, ToSql};
 
 pub(crate) use boards::{Origin, derive_square, record_board};
-pub(crate) use chunks::insert_chunk;
-pub(crate) use file::{beside, bytes_on_disk};
+pub(crate) use chunks::{insert_chunk, insert_chunks};
+pub(crate) use file::bytes_on_disk;
 pub(crate) use ledger::Ledger;
 pub(crate) use lock::writer_is_alive;
 pub(crate) use network::log_on_network;

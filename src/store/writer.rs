@@ -6,11 +6,16 @@ use std::time::Duration;
 
 use rusqlite::{ErrorCode, Transaction, TransactionBehavior};
 
+use super::checkpointer::Checkpointer;
 use super::{Store, file, lock, schema};
 use crate::fault::{Fault, Result};
 
 /// A reader that keeps the write-ahead log from being emptied may grow it this far.
 const LOG_CAP: u64 = 256_000_000;
+/// Under a rollback journal, only EXTRA syncs the removal of the journal, which is the commit.
+const DURABLY: &str = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON";
+/// The pages in the log at which a commit copies it into the database.
+const CHECKPOINT_PAGES: u32 = 128;
 
 /// How SQLite makes commits atomic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +39,8 @@ pub(crate) enum Obstacle {
 pub(crate) type Patience<'a> = &'a dyn Fn(Obstacle) -> bool;
 
 pub(crate) struct Writer {
+    /// It closes first, so that the writer's connection is the last, and removes the log.
+    checkpointer: Option<Checkpointer>,
     store: Store,
     log_cap: u64,
     _lock: File,
@@ -52,18 +59,18 @@ impl Writer {
         }
         let lock = lock::lock(path)?;
         let (db, is_census) = file::open_checked(path)?;
-        // Under a rollback journal, only EXTRA syncs the removal of the journal, which is the commit.
-        db.execute_batch("PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON; PRAGMA foreign_keys = OFF")?;
+        db.execute_batch(DURABLY)?;
+        db.execute_batch("PRAGMA foreign_keys = OFF")?;
         if !is_census {
             schema::create(&db)?;
         }
         let log_cap = std::env::var("CHOMP_LOG_CAP").ok().and_then(|bytes| bytes.parse().ok()).unwrap_or(LOG_CAP);
         db.execute_batch(&format!(
-            "PRAGMA cache_size = -2000; PRAGMA wal_autocheckpoint = 128; PRAGMA journal_size_limit = {}",
+            "PRAGMA cache_size = -2000; PRAGMA wal_autocheckpoint = {CHECKPOINT_PAGES}; PRAGMA journal_size_limit = {}",
             log_cap / 4
         ))?;
         db.busy_timeout(Duration::from_millis(200))?;
-        Ok(Self { store: Store::new(db, path), log_cap, _lock: lock })
+        Ok(Self { checkpointer: None, store: Store::new(db, path), log_cap, _lock: lock })
     }
 
     /// Removes the database if it can, under the lock. Windows removes no file that SQLite has open.
@@ -104,12 +111,46 @@ impl Writer {
         Ok(Some(result))
     }
 
+    /// Does work that commits much, by `commit_bulk`. Meanwhile another thread copies the write-ahead log.
+    pub(crate) fn in_bulk<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let journal: String = self.store.db.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
+        if journal == "wal" {
+            let (db, _) = file::open_checked(&self.store.path)?;
+            db.execute_batch(DURABLY)?;
+            self.checkpointer = Some(Checkpointer::start(db)?);
+            self.store.db.pragma_update(None, "wal_autocheckpoint", 0)?;
+        }
+        let result = work(self);
+        let copied = self.checkpointer.take().map_or(Ok(()), |mut checkpointer| checkpointer.catch_up());
+        let restored = self.store.db.pragma_update(None, "wal_autocheckpoint", CHECKPOINT_PAGES);
+        result.and_then(|result| copied.and(Ok(restored?)).map(|()| result))
+    }
+
+    /// As `commit`, for a change of about so many bytes.
+    pub(crate) fn commit_bulk<T>(
+        &mut self,
+        bytes: u64,
+        patience: Patience,
+        change: impl FnOnce(&Store) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.checkpointer.iter_mut().try_for_each(|checkpointer| checkpointer.make_room(bytes, self.log_cap / 5))?;
+        let result = self.commit(patience, change)?;
+        self.checkpointer.iter_mut().for_each(|checkpointer| checkpointer.note_commit(bytes));
+        Ok(result)
+    }
+
+    /// The most that the database may yet grow by what is committed in bulk.
+    pub(crate) fn uncopied_bytes(&self) -> u64 {
+        self.checkpointer.as_ref().map_or(0, Checkpointer::uncopied_bytes)
+    }
+
     fn log_bytes(&self) -> u64 {
         file::size_of(&file::beside(&self.store.path, "-wal"))
     }
 
     /// Moves the write-ahead log into the database and frees its space, unless a reader needs it.
     pub(crate) fn empty_log(&mut self) -> Result<bool> {
+        self.checkpointer.iter_mut().try_for_each(Checkpointer::catch_up)?;
         let blocked: bool = self.store.db.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
         if blocked {
             std::thread::sleep(PAUSE);

@@ -44,7 +44,7 @@ pub(crate) trait Shadows {
 #[derive(Default)]
 pub(crate) struct OpenWords {
     words: Vec<AtomicU16>,
-    /// The entries for each block of pairs.
+    /// The entries for each block of pairs: one for each slice, and then the first slice that is not full.
     stride: usize,
 }
 
@@ -57,12 +57,21 @@ impl OpenWords {
             return Self::default();
         };
         let (blocks, stride) =
-            (if pairs.level == tails.level { 1 } else { tails.cap as usize + 1 }, pairs.cap as usize + 1);
+            (if pairs.level == tails.level { 1 } else { tails.cap as usize + 1 }, pairs.cap as usize + 2);
         Self { words: (0..blocks * stride).map(|_| AtomicU16::new(0)).collect(), stride }
     }
 
     fn of_block(&self, block: usize) -> &[AtomicU16] {
-        &self.words[block * self.stride..][..self.stride]
+        &self.words[block * self.stride..][..self.stride - 1]
+    }
+
+    /// Most full slices come first in their block, and are passed over together.
+    fn first_open_slice(&self, block: usize) -> usize {
+        let remembered = &self.words[(block + 1) * self.stride - 1];
+        let known = usize::from(remembered.load(Relaxed));
+        let first = known + self.of_block(block)[known..].iter().take_while(|word| word.load(Relaxed) == FULL).count();
+        remembered.store(u16::try_from(first).unwrap_or(u16::MAX), Relaxed);
+        first
     }
 }
 
@@ -186,8 +195,11 @@ impl<S: Shadows> Task for Thin<'_, S> {
                 scratch.slice(cap.min(low_cap) / 64 + 1).fill(0);
                 let mut wins =
                     Pairs::<_, true> { reader, open_words: open_words.of_block(slice), start, own_shadow: shadow };
-                let mut listed = found;
-                found = solve_by_lines::<L>([0, cap, low_cap], 0, &mut wins, scratch, start as u32, found);
+                let (mut listed, open) = (found, open_words.first_open_slice(slice));
+                if open <= cap {
+                    let at = open.checked_sub(1).map_or(0, |full| tables.block(level, full));
+                    found = solve_by_lines::<L>([open, cap, low_cap], at, &mut wins, scratch, start as u32, found);
+                }
                 while listed != found {
                     shadow.set_bit(*listed.get() as usize - start);
                     listed = listed.add(1);
