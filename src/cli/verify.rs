@@ -8,15 +8,15 @@ use super::shared::args::{parse_duration, parse_limit, parse_size};
 use super::shared::console;
 use super::shared::progress::Meter;
 use super::{Context, Exit};
-use crate::Board;
 use crate::fault::Result;
 use crate::verify::{Check, Limit, MAX_THREADS, Notable, Options, Report, verify};
 use crate::words;
+use crate::{Board, Position};
 
 const NOTABLE_MOVES: usize = 3;
 
 /// Each check with its name, and the unit of its amount.
-const CHECKS: [(Check, &str, &str); 13] = [
+const CHECKS: [(Check, &str, &str); 16] = [
     (Check::Rows, "plain tables are consistent", "row"),
     (Check::Chunks, "checksums, and no gap or overlap", "chunk"),
     (Check::Tallies, "strip tallies equal the packed data", "P-position"),
@@ -28,6 +28,9 @@ const CHECKS: [(Check, &str, &str); 13] = [
     (Check::Mirrors, "stored transposes agree", "pair"),
     (Check::Overlaps, "overlapping strips agree", "pair"),
     (Check::Agreement, "shapes agree with all other results", "shape"),
+    (Check::NimStorage, "nim-values are whole", "value"),
+    (Check::NimZeros, "nim-value 0 is P", "value"),
+    (Check::NimMex, "nim-values, by the mex rule", "value"),
     (Check::Theorems, "theorems", "case"),
     (Check::Published, "published figures", "figure"),
 ];
@@ -117,6 +120,8 @@ fn remedy(report: &Report, database: &Path) -> String {
         format!("{} recomputes damaged chunks", repair_of(database))
     } else if failed(&[Check::Rows, Check::Tallies, Check::Boards, Check::Verdicts]) {
         format!("{} rebuilds its tables from the positions", repair_of(database))
+    } else if failed(&[Check::NimStorage]) {
+        format!("{} removes damaged nim-values", repair_of(database))
     } else {
         "restore a backup, or enumerate into a new file".into()
     }
@@ -124,9 +129,11 @@ fn remedy(report: &Report, database: &Path) -> String {
 
 fn table(report: &Report) -> String {
     let mut text = format!("{:<40}{:>15}{:14}result\n", "check", "amount", "");
+    let values = report.findings.score(Check::NimStorage);
+    let has_values = values.checked + values.mismatches > 0;
     for (check, name, unit) in CHECKS {
         let score = report.findings.score(check);
-        if unit == "shape" && report.shapes == 0 {
+        if (unit == "shape" && report.shapes == 0) || (unit == "value" && !has_values) {
             continue;
         }
         let result = match (score.checked, score.mismatches) {
@@ -164,6 +171,10 @@ fn remarks(report: &Report, database: &Path, seed: u64) -> String {
             let past = words::counted(report.past_widths, "position");
             lines.push(format!("Past those widths, an unfinished run has stored {past}, which no answer uses yet."));
         }
+    }
+    if !report.recomputed.is_empty() {
+        let limits = joined(report.recomputed.iter().map(Position::short_name));
+        lines.push(format!("Every stored nim-value was recomputed within {limits}."));
     }
     if report.full.resumed > 0 {
         let resumed = words::counted(report.full.resumed, "position");

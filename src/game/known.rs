@@ -118,8 +118,7 @@ mod tests {
     #[test]
     fn a_list_is_true_and_is_complete_exactly_when_every_other_bite_is_decided_or_ruled_out() {
         let (mut reference, mut rng) = (Reference::default(), fastrand::Rng::with_seed(13));
-        let hooks: Vec<Position> =
-            positions_in(Board::of(8, 10)).into_iter().filter(|it| Hook::of(it).is_some()).collect();
+        let hooks: Vec<Position> = positions_in(Board::of(8, 10)).filter(|it| Hook::of(it).is_some()).collect();
         let p_hooks = hooks.iter().filter(|hook| reference.outcome(hook) == Outcome::P);
         let mut p_hooks: Vec<Hook> = p_hooks.filter_map(Hook::of).collect();
         p_hooks.sort_unstable();

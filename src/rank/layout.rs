@@ -30,7 +30,7 @@ impl StripId {
         let hash = name
             .bytes()
             .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-        Self(Self::SHAPE | hash % Self::SHAPE)
+        Self(Self::SHAPE | (hash % Self::SHAPE))
     }
 }
 

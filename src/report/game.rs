@@ -193,7 +193,8 @@ mod tests {
         let mut seen = HashSet::new();
         while let Some(position) = to_move.pop() {
             if seen.insert(position.clone()) {
-                let [left, soundly] = [best_bite, sound_bite].map(|bite| position.after(bite(&position, &oracle).unwrap()));
+                let [left, soundly] =
+                    [best_bite, sound_bite].map(|bite| position.after(bite(&position, &oracle).unwrap()));
                 let left = left.unwrap_or_else(|| panic!("the computer ate the poison in {position}"));
                 assert_eq!(reference.values(&left)[1] + 1, reference.values(&position)[1], "{position}");
                 assert_eq!(soundly.map(|left| reference.outcome(&left)), Some(Outcome::P), "{position}");

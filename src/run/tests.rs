@@ -13,7 +13,7 @@ fn census(board: Board, positions: u64, shadow_bits: u64) -> Census {
         tile_sizes: Some(TileSizes {
             positions,
             thin_positions: 2 * positions,
-            thin_cap: if shadow_bits.ilog2() % 2 == 0 { 3 } else { 1000 },
+            thin_cap: if shadow_bits.ilog2().is_multiple_of(2) { 3 } else { 1000 },
             shadow_bits,
         }),
         ..Census::new(Region::new(&[board], None).unwrap())

@@ -30,7 +30,7 @@ fn hook(text: &str) -> Hook {
 
 #[test]
 fn the_quick_count_of_positions_is_exact() {
-    let small = positions_in(Board::of(7, 8)).into_iter().filter_map(|position| Hook::of(&position));
+    let small = positions_in(Board::of(7, 8)).filter_map(|position| Hook::of(&position));
     for hook in small.chain(["42^4,4^29", "120^2,4^85", "1001^2,2^998", "9000,3000^2"].map(hook)) {
         assert_eq!(Some(odds::positions(hook) as u64), hook.position().position_count(), "{hook:?}");
     }

@@ -72,11 +72,10 @@ impl Store {
     pub(super) fn add_checksums(&self, audit: &Audit) -> Result<()> {
         let mut summaries = Vec::new();
         let sql = "SELECT height, width FROM main.boards WHERE summary_only";
-        self.each_row(
-            sql,
-            [],
-            |row| Ok(summaries.extend(board_in(row).and_then(|it| audit.sound.get_key_value(&it)))),
-        )?;
+        self.each_row(sql, [], |row| {
+            summaries.extend(board_in(row).and_then(|it| audit.sound.get_key_value(&it)));
+            Ok(())
+        })?;
         summaries.into_iter().try_for_each(|(&board, summary)| seal(self, board, summary))?;
         let sealed = self.strips().and_then(|strips| {
             strips.into_iter().try_for_each(|(height, width)| self.seal_tallies(&height.into(), width))

@@ -31,7 +31,7 @@ use rusqlite::types::{Assign, ToSql};
 
 pub(crate) use boards::{Origin, derive_square, record_board};
 pub(crate) use chunks::{insert_chunk, insert_chunks};
-pub(crate) use file::bytes_on_disk;
+pub(crate) use file::{beside, bytes_on_disk};
 pub(crate) use ledger::Ledger;
 pub(crate) use lock::writer_is_alive;
 pub(crate) use network::log_on_network;

@@ -86,7 +86,8 @@ fn origins(store: &Store) -> Result<Origins> {
     let mut origins = Origins::new();
     store.each_row("SELECT height, width, run_id, strip, second_strip FROM main.boards", [], |row| {
         let strips = [3, 4].map(|column| row.get(column).ok().filter(|it| (1..=Layout::MAX_ROWS).contains(it)));
-        Ok(origins.extend(board_in(row).map(|board| (board, (row.get(2).unwrap_or(NO_RUN), strips)))))
+        origins.extend(board_in(row).map(|board| (board, (row.get(2).unwrap_or(NO_RUN), strips))));
+        Ok(())
     })?;
     Ok(origins)
 }
@@ -160,7 +161,8 @@ fn rebuild_shapes(store: &Store) -> Result<Vec<String>> {
         let name: String = row.get(0).unwrap_or_default();
         let verdicts = decode(&name, row.get(1).ok(), &row.get::<_, Vec<u8>>(2).unwrap_or_default());
         let layouts: Vec<String> = [4, 5].into_iter().filter_map(|column| row.get(column).ok()).collect();
-        Ok(listed.push((name, verdicts, row.get(3).unwrap_or(NO_RUN), layouts)))
+        listed.push((name, verdicts, row.get(3).unwrap_or(NO_RUN), layouts));
+        Ok(())
     })?;
     store.db.execute_batch("DELETE FROM main.shape_verdicts; DELETE FROM main.shapes")?;
     let (stored, mut lost) = (store.layouts()?, Vec::new());

@@ -32,7 +32,8 @@ impl Store {
                          UNION SELECT second_layout FROM main.shapes";
             self.each_row(names, [], |row| {
                 let layout = row.get::<_, String>(0).ok().and_then(|name| name.parse::<Layout>().ok());
-                Ok(of_shapes.extend(layout.map(|layout| (layout.id(), layout))))
+                of_shapes.extend(layout.map(|layout| (layout.id(), layout)));
+                Ok(())
             })?;
         }
         for (strip, layout) in of_shapes {

@@ -139,7 +139,10 @@ impl Store {
             let stray = |ranks: &Range<u64>| Err(self.damaged(strip, ranks, "lies outside the finished ranks"));
             for rank in finished.iter().flat_map(|range| [range.start, range.end - 1]) {
                 let mut ranks = 0..0;
-                self.chunks(strip, rank..rank + 1, |chunk| Ok(ranks = chunk.ranks.clone()))?;
+                self.chunks(strip, rank..rank + 1, |chunk| {
+                    ranks = chunk.ranks.clone();
+                    Ok(())
+                })?;
                 if !finished.covers(&ranks) {
                     return stray(&ranks);
                 }

@@ -19,6 +19,9 @@ pub(crate) enum Check {
     Mirrors,
     Overlaps,
     Agreement,
+    NimStorage,
+    NimZeros,
+    NimMex,
     Theorems,
     Published,
 }

@@ -47,7 +47,8 @@ impl<'a> Lookup<'a> {
             self.ranks = 0..0;
             chunk.unpack(&mut self.offsets)?;
             self.ranks = chunk.ranks.clone();
-            Ok(visit(self.ranks.start, within(self.ranks.start, &self.offsets, &ranks)))
+            visit(self.ranks.start, within(self.ranks.start, &self.offsets, &ranks));
+            Ok(())
         })
     }
 

@@ -8,6 +8,7 @@ mod findings;
 mod first_moves;
 mod full;
 mod lookup;
+mod nim_values;
 mod pass;
 mod profiles;
 mod published;
@@ -29,9 +30,10 @@ use std::time::Instant;
 pub(crate) use findings::{Check, Findings};
 pub(crate) use full::Limit;
 
-use crate::Board;
 use crate::fault::Result;
+use crate::rank::Strip;
 use crate::store::Store;
+use crate::{Board, Position};
 use snapshot::{Snapshot, StoredStrip};
 use workers::Workers;
 
@@ -82,6 +84,8 @@ pub(crate) struct Report {
     pub(crate) damaged_strips: Vec<String>,
     pub(crate) notable: Vec<Notable>,
     pub(crate) full: full::Outcome,
+    /// The limits within which every stored nim-value was recomputed.
+    pub(crate) recomputed: Vec<Position>,
     /// The positions that a stopped run has stored past the widths of the strips.
     pub(crate) past_widths: u64,
 }
@@ -129,6 +133,9 @@ fn check(database: &Path, options: &Options, watch: Watch) -> Result<Report> {
     let notable = check_notable(&workers, &snapshot, &sound, options.notable_moves, &mut findings)?;
     published::check_boards(&snapshot, &mut findings)?;
     sound.iter().try_for_each(|stored| published::check_positions(&store, stored, &mut findings))?;
+    let outcomes = sound.iter().filter(|stored| stored.width > 0);
+    let outcomes: Vec<_> = outcomes.map(|stored| Strip::of(stored.strip.layout().clone(), stored.width)).collect();
+    let recomputed = nim_values::check(&store, &outcomes, options, &mut findings)?;
     // The checks above say it better, but they do not know the checksums of summaries and tallies.
     if let Some(what) = snapshot.complaint.clone().filter(|_| findings.mismatches() == 0) {
         findings.mismatch(Check::Rows, || what);
@@ -148,6 +155,7 @@ fn check(database: &Path, options: &Options, watch: Watch) -> Result<Report> {
         damaged_strips,
         notable,
         full,
+        recomputed,
         past_widths: snapshot.strips.iter().map(past).sum(),
     })
 }

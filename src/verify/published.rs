@@ -12,16 +12,20 @@ use crate::{Bite, Board};
 /// The rows of numbers in a published file.
 macro_rules! figures {
     ($name:literal) => {
-        parse($name, include_str!(concat!("../../data/published/", $name)))
+        crate::verify::published::parse(
+            $name,
+            include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/data/published/", $name)),
+        )
     };
 }
+pub(super) use figures;
 
 /// Where Brouwer says that no (p, q, r) is P, p is tried up to here.
 const LONGEST_TOP_ROW: u32 = 400;
 /// The terms of A395126 end well within this width.
 const FOURTH_ROWS_WIDTH: u32 = 40;
 
-fn parse<const COLUMNS: usize>(name: &str, text: &str) -> Result<Vec<[u32; COLUMNS]>> {
+pub(super) fn parse<const COLUMNS: usize>(name: &str, text: &str) -> Result<Vec<[u32; COLUMNS]>> {
     let row = |line: &str| line.split(',').map(|cell| cell.parse().ok()).collect::<Option<Vec<u32>>>()?.try_into().ok();
     let rows: Option<Vec<_>> = text.lines().skip(1).map(row).collect();
     rows.ok_or_else(|| Fault::Internal(format!("the built-in file {name} is malformed")))

@@ -36,7 +36,12 @@ const SCRIPTS: [&str; 13] = [
 ];
 
 /// Needs only summaries: the oracle solves the playable board on the spot if it must.
-pub(crate) fn html(coverage: &Coverage, nim_values: &BTreeMap<Board, u32>, oracle: &Oracle, convention: Convention) -> Result<String> {
+pub(crate) fn html(
+    coverage: &Coverage,
+    nim_values: &BTreeMap<Board, u32>,
+    oracle: &Oracle,
+    convention: Convention,
+) -> Result<String> {
     let (searched, hooks) = searched(coverage);
     let is_shown = |board: Board| coverage.wants(board) || coverage.searched().contains_key(&board);
     let nim_values = nim_values.iter().filter(|&(&board, _)| is_shown(board));

@@ -223,9 +223,8 @@ fn check_from(
                 (ranks, None) => passed.insert(ranks),
                 (_, Some(rank)) => breaches.push(rank),
             }
-            Ok::<_, Fault>(
-                _ = is_stopping.fetch_or(!goes_on(passed.first_gap_from(0))? || !breaches.is_empty(), Relaxed),
-            )
+            is_stopping.fetch_or(!goes_on(passed.first_gap_from(0))? || !breaches.is_empty(), Relaxed);
+            Ok::<_, Fault>(())
         })
     })?;
     Ok((passed.first_gap_from(0), breaches.into_iter().min()))

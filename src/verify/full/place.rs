@@ -73,7 +73,8 @@ impl Digest {
         for batch in store.batches(strip, self.end..end, BATCH) {
             store.chunks(strip, batch?, |chunk| {
                 self.crc.update(&chunk.checksum.to_le_bytes());
-                Ok(self.end = chunk.ranks.end)
+                self.end = chunk.ranks.end;
+                Ok(())
             })?;
         }
         let mut crc = self.crc.clone();

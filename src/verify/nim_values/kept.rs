@@ -24,7 +24,8 @@ fn options(position: &Position) -> impl Iterator<Item = Position> {
 impl Checker<'_> {
     pub(super) fn kept_strip(&mut self, kept: &Kept) -> Result<()> {
         let (strip, mut random) = (&kept.strip, fastrand::Rng::with_seed(self.options.seed));
-        let samples = (0..self.options.samples.min(strip.end())).filter_map(|_| strip.position(random.u64(..strip.end())));
+        let samples =
+            (0..self.options.samples.min(strip.end())).filter_map(|_| strip.position(random.u64(..strip.end())));
         let samples: Vec<Position> = samples.collect();
         let by_size = figures!("oeis_A401278.csv")?;
         let small = small_positions(by_size.iter().map(|&[squares, _, _]| squares).max().unwrap_or(1))?;
@@ -45,7 +46,11 @@ impl Checker<'_> {
         for row in &self.rows {
             let Some(value) = value(&row.limit) else { continue };
             self.findings.expect(Check::NimStorage, value == row.value.min(kept.values), || {
-                format!("{} has the nim-value {}, but another among the positions of {strip}", row.limit.short_name(), row.value)
+                format!(
+                    "{} has the nim-value {}, but another among the positions of {strip}",
+                    row.limit.short_name(),
+                    row.value
+                )
             });
         }
         for [squares, nim_value, published] in by_size.into_iter().filter(|&[_, value, _]| value < kept.values) {
@@ -94,7 +99,9 @@ impl Checker<'_> {
         for value in 0..kept.values {
             self.store.chunks_of_class(kept, value, ranks.clone(), &mut |chunk| {
                 chunk.unpack(&mut offsets)?;
-                for rank in offsets.iter().map(|&offset| chunk.ranks.start + u64::from(offset)).filter(|it| ranks.contains(it)) {
+                for rank in
+                    offsets.iter().map(|&offset| chunk.ranks.start + u64::from(offset)).filter(|it| ranks.contains(it))
+                {
                     if std::mem::replace(&mut values[(rank - ranks.start) as usize], value) != NONE || rank == 0 {
                         excess.get_or_insert(rank);
                     }

@@ -62,7 +62,11 @@ fn unless_damaged<T>(read: Result<T>, findings: &mut Findings) -> Result<Option<
 
 impl Checker<'_> {
     fn go_on(&self) -> Result<()> {
-        if self.options.interrupted.load(std::sync::atomic::Ordering::Relaxed) { Err(Fault::Interrupted) } else { Ok(()) }
+        if self.options.interrupted.load(std::sync::atomic::Ordering::Relaxed) {
+            Err(Fault::Interrupted)
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether so much of a limit can be recomputed.
@@ -95,7 +99,8 @@ impl Checker<'_> {
 
     fn rows_follow_the_mex_rule(&mut self) -> Result<()> {
         let shapes = self.rows.iter().map(|row| row.limit.clone()).filter(|limit| !limit.is_board());
-        let limits: Vec<Position> = maximal(self.boards().into_keys()).into_iter().map(Board::position).chain(shapes).collect();
+        let limits: Vec<Position> =
+            maximal(self.boards().into_keys()).into_iter().map(Board::position).chain(shapes).collect();
         let mut unchecked: Vec<NimRow> = self.rows.clone();
         for mut limit in limits {
             while !self.is_affordable(&limit)
@@ -115,8 +120,10 @@ impl Checker<'_> {
     }
 
     fn rows_are_as_published(&mut self) -> Result<()> {
-        let squares = figures!("oeis_A225366.csv")?.into_iter().map(|[side, value]| (side, side, value, "OEIS A225366"));
-        let three_rows = figures!("oeis_A069001.csv")?.into_iter().map(|[width, value]| (3, width, value, "OEIS A069001"));
+        let squares =
+            figures!("oeis_A225366.csv")?.into_iter().map(|[side, value]| (side, side, value, "OEIS A225366"));
+        let three_rows =
+            figures!("oeis_A069001.csv")?.into_iter().map(|[width, value]| (3, width, value, "OEIS A069001"));
         let four_rows = figures!("nim_values_4xn.csv")?.into_iter().map(|[width, value]| (4, width, value, "calr3"));
         let boards = self.boards();
         for (height, width, published, source) in squares.chain(three_rows).chain(four_rows) {
@@ -135,5 +142,9 @@ impl Checker<'_> {
 fn trimmed(limit: &Position) -> Option<Position> {
     let (height, width) = (limit.height(), limit.width());
     let kept = |side: u32| side - side.div_ceil(50);
-    limit.after(if height >= width { crate::Bite::new(kept(height) + 1, 1) } else { crate::Bite::new(1, kept(width) + 1) })
+    limit.after(if height >= width {
+        crate::Bite::new(kept(height) + 1, 1)
+    } else {
+        crate::Bite::new(1, kept(width) + 1)
+    })
 }

@@ -118,8 +118,12 @@ impl Database {
 
     /// The one chunk of a small class, in the kept strip that meets a condition: its strip, end and ranks.
     fn class(&self, strip: &str, value: i64) -> (i64, i64, Vec<i64>) {
-        let query = format!("SELECT strip, end_rank, data FROM nim_chunks JOIN nim_strips USING (strip) WHERE {strip} AND nim_value = ?");
-        self.0.query_one(&query, [value], |row| Ok((row.get(0)?, row.get(1)?, decode(0, &row.get::<_, Vec<u8>>(2)?)))).unwrap()
+        let query = format!(
+            "SELECT strip, end_rank, data FROM nim_chunks JOIN nim_strips USING (strip) WHERE {strip} AND nim_value = ?"
+        );
+        self.0
+            .query_one(&query, [value], |row| Ok((row.get(0)?, row.get(1)?, decode(0, &row.get::<_, Vec<u8>>(2)?))))
+            .unwrap()
     }
 
     pub fn first_of_class(&self, strip: &str, value: i64) -> i64 {

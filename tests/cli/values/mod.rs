@@ -7,6 +7,7 @@ mod sql;
 #[cfg(unix)]
 mod stopping;
 mod stored;
+mod verify;
 
 use crate::support::Folder;
 use crate::support::database::Database;

@@ -13,16 +13,26 @@ fn analyze_gives_the_values_and_the_best_move_in_every_format() {
     assert_eq!(values[..2], [json!([13, 11, [3, 3]]), json!([0, 10, [2, 3]])]);
     assert_eq!((&answers[2]["winning_moves"], &values[2][2]), (&json!([[3, 4], [4, 1]]), &json!([4, 1])));
     assert_eq!(values[3], json!([0, 0, null]));
-    assert_has(&folder.ok("analyze 4x5 --values --format csv"), &["winning_moves,nim_value,remoteness,best_move", ",13,11,\"[3,3]\""]);
-    assert_has(&folder.ok("analyze 5,5,2,2 --values --index 0"), &["longest defence takes 10 bites, and starts with (1,2)"]);
+    assert_has(
+        &folder.ok("analyze 4x5 --values --format csv"),
+        &["winning_moves,nim_value,remoteness,best_move", ",13,11,\"[3,3]\""],
+    );
+    assert_has(
+        &folder.ok("analyze 5,5,2,2 --values --index 0"),
+        &["longest defence takes 10 bites, and starts with (1,2)"],
+    );
     assert!(!folder.ok("analyze 4x5 --format json").contains("nim_value"));
 }
 
 #[test]
 fn analyze_gives_what_it_knows_and_fails_for_the_rest() {
-    let ran = Folder::new().fails("analyze 20x20 2x2 --values --format json", 1, "`chomp enumerate 20x20 --nim-values`");
+    let ran =
+        Folder::new().fails("analyze 20x20 2x2 --values --format json", 1, "`chomp enumerate 20x20 --nim-values`");
     let answers = objects(&ran.stdout);
-    assert_eq!(json!([answers[0]["nim_value"], answers[0]["remoteness"], answers[1]["nim_value"]]), json!([null, 39, 2]));
+    assert_eq!(
+        json!([answers[0]["nim_value"], answers[0]["remoteness"], answers[1]["nim_value"]]),
+        json!([null, 39, 2])
+    );
 }
 
 #[test]
@@ -53,8 +63,14 @@ fn the_computer_hurries_and_delays() {
 fn the_page_has_the_nim_values_of_its_boards_where_the_database_does() {
     let folder = Folder::solved("5");
     folder.ok("report --out page.html");
-    assert_has(&folder.read("page.html"), &["\"nimValues\":[]", "<p hidden><label><input type=\"checkbox\" id=\"nim\""]);
+    assert_has(
+        &folder.read("page.html"),
+        &["\"nimValues\":[]", "<p hidden><label><input type=\"checkbox\" id=\"nim\""],
+    );
     folder.ok("enumerate 3 --nim-values");
     folder.ok("report 2x5 --out page.html");
-    assert_has(&folder.read("page.html"), &["[[1,1,0],[1,2,1],[1,3,2],[2,2,2],[2,3,4]]", "<p><label><input type=\"checkbox\""]);
+    assert_has(
+        &folder.read("page.html"),
+        &["[[1,1,0],[1,2,1],[1,3,2],[2,2,2],[2,3,4]]", "<p><label><input type=\"checkbox\""],
+    );
 }

@@ -31,8 +31,8 @@ fn one_query_gives_each_published_table() {
 #[test]
 fn one_query_counts_the_positions_of_each_size_that_have_several_winning_moves() {
     let counts = [
-        0, 0, 0, 0, 0, 1, 2, 2, 4, 12, 9, 11, 22, 40, 52, 67, 95, 121, 150, 201, 275, 385, 443, 570, 752, 924, 1195, 1453,
-        1823, 2302, 2911, 3598, 4503, 5496, 6837, 8180, 10045, 12306, 15092, 18144,
+        0, 0, 0, 0, 0, 1, 2, 2, 4, 12, 9, 11, 22, 40, 52, 67, 95, 121, 150, 201, 275, 385, 443, 570, 752, 924, 1195,
+        1453, 1823, 2302, 2911, 3598, 4503, 5496, 6837, 8180, 10045, 12306, 15092, 18144,
     ];
     let expected: String = (1..).zip(counts).map(|(squares, count)| format!("{squares},{count}\n")).collect();
     assert_eq!(reproduced("Positions of n squares with several"), expected);

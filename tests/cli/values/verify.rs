@@ -7,9 +7,8 @@ use crate::support::output::assert_has;
 
 fn forge(folder: &Folder, height: u32, width: u32, value: u32) {
     let checksum = crc32fast::hash(format!("{height}x{width}={value}").as_bytes());
-    Database::at(folder, DATABASE).edit(&format!(
-        "INSERT OR REPLACE INTO nim_values VALUES ({height}, {width}, {value}, 1, {checksum})"
-    ));
+    Database::at(folder, DATABASE)
+        .edit(&format!("INSERT OR REPLACE INTO nim_values VALUES ({height}, {width}, {value}, 1, {checksum})"));
 }
 
 #[test]
