@@ -136,7 +136,7 @@ fn only_the_front_end_names_a_flag_or_a_command() {
     let mut wrong = Vec::new();
     for (file, mentions) in core.iter().flat_map(|module| files(Path::new(module))) {
         // A region is displayed as the words that name it on the command line, which is a released promise.
-        let is_a_region = |text: &str| file == Path::new("game/region.rs") && text.starts_with("\"--max-squares ");
+        let is_a_region = |text: &str| file == Path::new("game/scope.rs") && text.starts_with("\"--max-squares ");
         let texts = mentions.literals.iter().filter(|text| speaks_of_the_command_line(text, &commands));
         wrong.extend(texts.filter(|text| !is_a_region(text)).map(|text| format!("{}: {text}", file.display())));
     }

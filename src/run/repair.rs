@@ -39,9 +39,10 @@ pub(super) fn plan_with_repairs(
     if complaint.is_none()
         && let Some(holes) = holes_alone(writer.store(), &recounts)?
     {
-        let delete =
-            |store: &Store| recounts.iter().try_for_each(|it| store.delete_chunks(it.layout.id(), &it.unsound));
-        writer.commit(&patience, delete)?;
+        writer.commit(&patience, |store| {
+            recounts.iter().try_for_each(|it| store.delete_chunks(it.layout.id(), &it.unsound))?;
+            store.delete_stray_chunks()
+        })?;
         let mut plan = Plan::new(census, Some(writer.store()))?;
         for (layout, holes) in holes {
             holes

@@ -77,6 +77,15 @@ impl Store {
         Ok(ids.iter().try_for_each(|id| delete.execute([id]).map(drop))?)
     }
 
+    /// Deletes the chunks of strips that the file does not list.
+    pub(crate) fn delete_stray_chunks(&self) -> Result<()> {
+        for twin in ["", "shape_"] {
+            let sql = format!("DELETE FROM main.{twin}chunks WHERE strip NOT IN (SELECT strip FROM main.{twin}strips)");
+            self.db.execute(&sql, [])?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn damaged(&self, strip: impl Into<StripId>, ranks: &Range<u64>, fault: impl Display) -> Fault {
         let (strip, layouts) = (strip.into(), self.layouts().unwrap_or_default());
         let layout = layouts.iter().find(|(layout, _)| layout.id() == strip);

@@ -105,11 +105,7 @@ fn rebuild_strips(store: &Store, recounts: &[Recount]) -> Result<()> {
             Ledger::read(store, &store.strip_around(layout.clone(), sound)?)?.add(store, sound, tally, NO_RUN)?;
         }
     }
-    for twin in ["", "shape_"] {
-        let strays = format!("DELETE FROM main.{twin}chunks WHERE strip NOT IN (SELECT strip FROM main.{twin}strips)");
-        store.db.execute(&strays, [])?;
-    }
-    Ok(())
+    store.delete_stray_chunks()
 }
 
 /// Adds the boards that the strips do not give, and returns the largest of those that are lost.

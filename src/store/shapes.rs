@@ -179,7 +179,10 @@ fn check_agreement(store: &Store, new: &Verdicts, shapes: &[Verdicts], boards: &
             "the new result for {name} and that for {other} in {file} disagree on {about}"
         )))
     };
-    let wins = |hook: Hook| format!("whether {1} wins {0}", hook.first_move().0, hook.first_move().1);
+    let wins = |hook: Hook| {
+        let (board, bite) = hook.landscape().first_move();
+        format!("whether {bite} wins {board}")
+    };
     let mirror = new.shape.transposed();
     for old in shapes {
         if let Some(hook) = new.conflict_with(old) {

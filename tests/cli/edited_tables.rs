@@ -131,7 +131,7 @@ fn the_released_frontier_gets_checksums_when_it_is_first_written_and_a_costly_su
 fn the_tallies_of_unfinished_work_and_of_shapes_are_checked_before_they_are_built_on() {
     let folder = Folder::solved("5x12 --db cut.db");
     let truth = folder.ok("table counts --db cut.db");
-    Database::at(&folder, "cut.db").cut_back(5, 9, &[rank(5, &[10])..rank(5, &[10, 9])]);
+    Database::at(&folder, "cut.db").cut_back(5, 9, std::slice::from_ref(&(rank(5, &[10])..rank(5, &[10, 9]))));
     folder.ok("merge cut.db");
     folder.ok("enumerate 20^2,2^9 --strip-height 2");
     let database = Database(folder.sqlite());

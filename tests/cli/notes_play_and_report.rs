@@ -54,7 +54,7 @@ fn a_homework_sheet_gives_nothing_away_and_its_solutions_match_it() {
 
 #[test]
 fn a_game_can_be_won_and_lost_with_hints_and_undo() {
-    let won = play("2x3", b"undo\n1,2\nundo\nhint\n2,3\n1,3\n1,2\n");
+    let won = play("2x3", b"undo\n1,2\nundo\nhint\n2,3\n2,2\n2,1\n");
     assert_has(&won, &["no move to take back", "I bite (2,1)", "Taken back", "win with (2,3)", "You win!"]);
     let lost = play("4x5 --second --bite size", b"hint\n1,2\n1,1\n");
     assert_has(&lost, &["I eat 2x3", "Position (5,5,2,2)", "No move wins", "I bite (2,1)", "I win."]);

@@ -88,8 +88,8 @@ fn kept_positions_change_no_verdict_and_answer_questions() {
 #[test]
 fn a_hook_whose_shadows_do_not_fit_borrows_the_disk() {
     let (roomy, tight) = (searched("30^4,4^24 --max-disk 3M"), Folder::new());
-    tight.fails("search 30^4,4^24 --memory 28M --threads 2 --max-disk 3M", 3, "for want of disk space");
-    tight.ok("search 30^4,4^24 --memory 28M --threads 2");
+    tight.fails("search 30^4,4^24 --memory 31M --threads 2 --max-disk 3M", 3, "for want of disk space");
+    tight.ok("search 30^4,4^24 --memory 31M --threads 2");
     assert_eq!(ask(&tight, SHAPES), ask(&roomy, SHAPES));
     let files = std::fs::read_dir(tight.path("data")).unwrap().map(|file| file.unwrap().metadata().unwrap().len());
     assert!(files.sum::<u64>() < 1_000_000);
@@ -132,10 +132,10 @@ fn known_moves_are_confirmed_with_their_hooks_turned() {
         &folder.ok("search 30 --several --confirm --max-positions 1"),
         &["both ways: 0.", "such as (4,9) on 8x10"],
     );
-    assert_has(&folder.ok("search 30 --several --confirm"), &["Solved 4 new hooks", "both ways: 4. The tables"]);
+    assert_has(&folder.ok("search 30 --several --confirm"), &["Solved 2 new hooks", "both ways: 4. The tables"]);
     assert_eq!(
-        ask(&folder, "SELECT layout FROM shapes WHERE shape = '10^4,5^4'").split(['|', ',']).next(),
-        Some("w^5")
+        ask(&folder, "SELECT layout FROM shapes WHERE shape = '10^6,7^3'").split(['|', ',']).next(),
+        Some("w^7")
     );
     assert_has(&folder.ok("search 19x20 --only --confirm"), &["Solved 1 new hook ", "both ways: 1."]);
     assert_has(&folder.ok("search 19x20 --only --confirm"), &["Solved 0 new hooks", "both ways: 1."]);

@@ -116,31 +116,33 @@ impl Database {
         self.repack(strip, &ranks, 1000);
     }
 
-    /// The one chunk of a small class, in the kept strip that meets a condition: its strip, end and ranks.
-    fn class(&self, strip: &str, value: i64) -> (i64, i64, Vec<i64>) {
+    /// The chunk of a class that spans a rank, in the kept strip that meets a condition: its key and its ranks.
+    fn class(&self, strip: &str, value: i64, rank: i64) -> ([i64; 3], Vec<i64>) {
         let query = format!(
-            "SELECT strip, end_rank, data FROM nim_chunks JOIN nim_strips USING (strip) WHERE {strip} AND nim_value = ?"
+            "SELECT strip + nim_value, first_rank, end_rank, data FROM nim_chunks JOIN nim_strips USING (strip)
+             WHERE {strip} AND nim_value = ? AND end_rank > ? ORDER BY end_rank"
         );
-        self.0
-            .query_one(&query, [value], |row| Ok((row.get(0)?, row.get(1)?, decode(0, &row.get::<_, Vec<u8>>(2)?))))
-            .unwrap()
+        let read = |row: &rusqlite::Row| {
+            Ok(([row.get(0)?, row.get(1)?, row.get(2)?], decode(row.get(1)?, &row.get::<_, Vec<u8>>(3)?)))
+        };
+        self.0.query_row(&query, [value, rank], read).unwrap()
     }
 
     pub fn first_of_class(&self, strip: &str, value: i64) -> i64 {
-        self.class(strip, value).2[0]
+        (0..).find_map(|rank| self.class(strip, value, rank).1.first().copied()).unwrap()
     }
 
     /// Adds a rank to a class of nim-values or takes it out, under a recomputed checksum.
     pub fn flip_in_class(&self, strip: &str, value: i64, rank: i64) {
-        let (key, end, mut ranks) = self.class(strip, value);
+        let (key, mut ranks) = self.class(strip, value, rank);
         match ranks.binary_search(&rank) {
             Ok(at) => drop(ranks.remove(at)),
             Err(at) => ranks.insert(at, rank),
         }
-        let data = encode(0, &ranks);
-        let checksum = crc32fast::hash(&[[key + value, 0, end].map(i64::to_le_bytes).concat(), data.clone()].concat());
-        let update = "UPDATE nim_chunks SET data = ?, checksum = ? WHERE strip = ? AND nim_value = ?";
-        self.0.execute(update, params![data, checksum, key, value]).unwrap();
+        let data = encode(key[1], &ranks);
+        let checksum = crc32fast::hash(&[key.map(i64::to_le_bytes).concat(), data.clone()].concat());
+        let update = "UPDATE nim_chunks SET data = ?, checksum = ? WHERE strip + nim_value = ? AND end_rank = ?";
+        self.0.execute(update, params![data, checksum, key[0], key[2]]).unwrap();
     }
 
     /// The (w, a, t, b) of each P hook in a shape's record.
