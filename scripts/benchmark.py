@@ -4,9 +4,11 @@
 Each round runs both, in alternating order, in a fresh folder: chomp writes a new database and its
 tables with default durability. In the other command, {height}, {width}, {limit} and {chomp} are
 filled in. Its output must agree with chomp's: lines of `height,width,row,col` are compared as winning
-moves, and otherwise it must print the number of P-positions.
+moves, and otherwise it must print the number of P-positions. For a shape it must print that number.
+If it is another chomp, its tables must be the same, byte for byte.
 
   scripts/benchmark.py 10x42 18x19 --against './solver {height} {width}'
+  scripts/benchmark.py 42^4,4^29 --against './solver 33 42 4 4'
   scripts/benchmark.py 18x19 --against '{chomp} enumerate {limit} --threads 1'
   scripts/benchmark.py 10x42 --against 'env CHOMP_KERNEL=portable {chomp} enumerate {limit}'
 """
@@ -17,11 +19,13 @@ import math
 import os
 import re
 import shlex
+import sqlite3
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,6 +40,25 @@ class Answers:
     p_positions: int
 
 
+def sides_of(limit: str) -> tuple[int, int] | None:
+    """Those of a board, the shorter first."""
+    if not re.fullmatch(r"\d+(x\d+)?", limit):
+        return None
+    sides = sorted(int(side) for side in limit.split("x"))
+    return sides[0], sides[-1]
+
+
+def read_shape(database: Path) -> Answers:
+    with closing(sqlite3.connect(database)) as db:
+        return Answers(frozenset(), db.execute("SELECT n_p_positions FROM shapes").fetchone()[0])
+
+
+def check_tables(ours: Path, folder: Path) -> None:
+    for theirs in folder.glob("results/*/*"):
+        if theirs.read_bytes() != (ours / theirs.name).read_bytes():
+            sys.exit(f"the two programs wrote different tables {theirs.name}")
+
+
 def read_answers(tables: Path, height: int, width: int) -> Answers:
     def rows(name: str) -> list[Move]:
         with open(tables / name, newline="") as file:
@@ -47,7 +70,7 @@ def read_answers(tables: Path, height: int, width: int) -> Answers:
 
 def check_other(output: str, answers: Answers) -> None:
     listed = {tuple(map(int, line.split(","))) for line in re.findall(r"^\d+,\d+,\d+,\d+$", output, re.MULTILINE)}
-    if listed:
+    if listed and answers.moves:
         # Some solvers leave out the one-row boards, whose move is plain.
         theirs = {move for move in listed if 1 < move[0] <= move[1]}
         if differing := theirs ^ {move for move in answers.moves if move[0] > 1}:
@@ -70,10 +93,9 @@ def seconds_to_write(size: int, folder: Path) -> float:
 
 
 def compare(limit: str, options: argparse.Namespace) -> list[str]:
-    sides = sorted(int(side) for side in limit.split("x"))
-    height, width = sides[0], sides[-1]
+    sides = sides_of(limit)
     ours = [str(options.chomp), "enumerate", limit, "--db", "ours.db", "--out", "ours", *shlex.split(options.options)]
-    fields = {"height": height, "width": width, "limit": limit, "chomp": options.chomp}
+    fields = {"limit": limit, "chomp": options.chomp} | dict(zip(["height", "width"], sides or (), strict=False))
     theirs = [word.format(**fields) for word in shlex.split(options.against)]
     if theirs and Path(theirs[0]).exists():
         theirs[0] = str(Path(theirs[0]).resolve())
@@ -86,7 +108,8 @@ def compare(limit: str, options: argparse.Namespace) -> list[str]:
             runs.append(measure(ours, folder))
             if theirs and not round_number % 2:
                 others.append(measure(theirs, folder))
-            answers.add(read_answers(folder / "ours", height, width))
+            answers.add(read_answers(folder / "ours", *sides) if sides else read_shape(folder / "ours.db"))
+            check_tables(folder / "ours", folder)
             size = (folder / "ours.db").stat().st_size
             writes.append(runs[-1].seconds / seconds_to_write(size, folder))
             if round_number == 0:
@@ -109,7 +132,7 @@ def compare(limit: str, options: argparse.Namespace) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("limits", nargs="+", metavar="LIMIT", help="such as 10x42")
+    parser.add_argument("limits", nargs="+", metavar="LIMIT", help="such as 10x42 or 42^4,4^29")
     parser.add_argument("--against", default="", metavar="COMMAND", help="the other command")
     parser.add_argument("--options", default="", help="more options for chomp, as in --options='--memory 512M'")
     parser.add_argument("--rounds", type=int, default=5)

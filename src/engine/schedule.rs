@@ -78,7 +78,7 @@ impl<'a> Schedule<'a> {
             stored,
             sizes,
             shadowing,
-            wave: if is_thin { std::env::var("WAVE").map_or(WAVE, |w| w.parse().unwrap()) } else { 1 },
+            wave: if is_thin { WAVE } else { 1 },
             pool,
             cuts: Tiling::new(strip, sizes.tiles, stored.first_gap_from(0)).peekable(),
             end: stored.gaps(0..strip.end()).last().map_or(0, |gap| gap.end),

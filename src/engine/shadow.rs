@@ -12,7 +12,7 @@ use memmap2::MmapMut;
 
 use super::locked;
 use crate::fault::{Fault, Result};
-use crate::sweep::{Shadows, Sweeper, fill_bits, or_bits, set_bit};
+use crate::sweep::{Shadows, Sweeper, fill_bits, or_bits, or_far_bits, set_bit};
 
 pub(crate) const PAGE_BYTES: u64 = 1 << 16;
 const PAGE_BITS: u64 = 8 * PAGE_BYTES;
@@ -107,7 +107,7 @@ impl<'a> Shadow<'a> {
     pub(super) fn read_into(&self, bits: Range<u64>, target: &mut [u64], to: usize) {
         for (page, from, before, count) in by_page(bits) {
             if let Some(page) = &*locked(&self.pages[page]) {
-                or_bits(target, to + before, &page[..], from, count);
+                or_far_bits(target, to + before, &page[..], from, count);
             }
         }
     }

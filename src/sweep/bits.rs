@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cursor::Words;
-use super::line::WORDS;
+use super::line::{LINE, WORDS, prefetch_far};
 
 /// One line of bits, in one line of the cache.
 #[derive(Clone, Copy, Default)]
@@ -113,6 +113,26 @@ pub(crate) fn or_bits(target: &mut [u64], mut to: usize, source: &[u64], mut fro
     }
 }
 
+/// The same for a long source that is seldom in the cache. It asks for each line well before it is read.
+#[inline(always)]
+pub(crate) fn or_far_bits(target: &mut [u64], to: usize, source: &[u64], from: usize, count: usize) {
+    const STEP: usize = 8 * LINE;
+    const BYTES_AHEAD: usize = 6144;
+    let mut done = count.min(to.wrapping_neg() % 64);
+    or_bits(target, to, source, from, done);
+    let (words, shift) = (target[(to + done) / 64..].as_chunks_mut::<{ STEP / 64 }>().0, (from + done) % 64);
+    // A step reads one word past its own.
+    for words in words.iter_mut().take((count - done).saturating_sub(64) / STEP) {
+        let source = &source[(from + done) / 64..][..=STEP / 64];
+        (0..STEP / 8).step_by(LINE / 8).for_each(|byte| prefetch_far(source.as_ptr().addr() + BYTES_AHEAD + byte));
+        for ((word, low), high) in words.iter_mut().zip(source).zip(&source[1..]) {
+            *word |= low >> shift | high << 1 << (63 - shift);
+        }
+        done += STEP;
+    }
+    or_bits(target, to + done, source, from + done, count - done);
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -121,16 +141,19 @@ mod tests {
     fn or_bits_touches_exactly_its_range() {
         let mut rng = fastrand::Rng::with_seed(6);
         for _ in 0..5000 {
-            let source: Vec<u64> = (0..6).map(|_| rng.u64(..)).collect();
-            let mut target: Vec<u64> = (0..6).map(|_| rng.u64(..) & rng.u64(..)).collect();
-            let count = rng.usize(..=384);
-            let (to, from) = (rng.usize(..=384 - count), rng.usize(..=384 - count));
+            let words = if rng.u8(..8) == 0 { 200 } else { 6 };
+            let source: Vec<u64> = (0..words).map(|_| rng.u64(..)).collect();
+            let mut target: Vec<u64> = (0..words).map(|_| rng.u64(..) & rng.u64(..)).collect();
+            let count = rng.usize(..=64 * words);
+            let (to, from) = (rng.usize(..=64 * words - count), rng.usize(..=64 * words - count));
             let mut expected = target.clone();
             for bit in (0..count).filter(|bit| source[(from + bit) / 64] >> ((from + bit) % 64) & 1 == 1) {
                 set_bit(&mut expected, to + bit);
             }
+            let mut far = target.clone();
             or_bits(&mut target, to, &source, from, count);
-            assert_eq!(target, expected);
+            or_far_bits(&mut far, to, &source, from, count);
+            assert_eq!([&target, &far], [&expected; 2]);
         }
     }
 }

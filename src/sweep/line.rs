@@ -63,3 +63,13 @@ pub(super) trait Line: Copy {
         unsafe { Self::load_shifted(words.add(at / 64), at % 64) }
     }
 }
+
+/// As `Line::prefetch`, but it leaves the first cache alone.
+#[inline(always)]
+pub(super) fn prefetch_far(_address: usize) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has it, and it never faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(std::ptr::without_provenance(_address), std::arch::x86_64::_MM_HINT_T2);
+    }
+}

@@ -32,7 +32,7 @@ mod tests;
 mod thin;
 mod widen;
 
-pub(crate) use bits::{fill_bits, or_bits, set_bit};
+pub(crate) use bits::{fill_bits, or_bits, or_far_bits, set_bit};
 pub(crate) use kernel::Kernel;
 pub(crate) use sweeper::Sweeper;
 pub(crate) use tables::Tables;
