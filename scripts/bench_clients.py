@@ -42,7 +42,7 @@ def compare(name: str, ours: Side, theirs: Side, rounds: int, target: float, or_
             sys.exit(f"{name}: the answers differ")
         times.append((our_time, their_time, our_time / their_time))
     our_time, their_time, ratio = (statistics.median(column) for column in zip(*times, strict=True))
-    ratios, is_met = [row[2] for row in times], ratio < target or our_time < or_under
+    ratios, is_met = [row[2] for row in times], bool(ratio < target or our_time < or_under)
     print(
         f"{name}: {our_time:.3g} s against {their_time:.3g} s, "
         f"ratio {ratio:.2f} ({min(ratios):.2f}-{max(ratios):.2f}), target {target}: {'met' if is_met else 'MISSED'}",

@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Times `chomp verify --full all` against the enumeration of the same limit, side by side.
 
+Each round starts from an empty folder.
+
   scripts/bench_verify.py 20 4x1000
   scripts/bench_verify.py 20 --memory 512M --solver OTHER_CHOMP
 """

@@ -2,12 +2,15 @@
 
 use std::ops::Sub;
 
+use super::budget::THIN_CAP;
 use crate::Board;
 use crate::rank::Strip;
 
 /// Seconds of one thread on the reference machine, database included.
 const SECONDS_PER_POSITION: f64 = 0.9e-11;
 const SECONDS_PER_P_POSITION: f64 = 3.7e-8;
+/// A thin strip skips most of its positions, and pays at least this share for them.
+const LEAST_SHARE_SWEPT: f64 = 0.07;
 const SECONDS_PER_BOARD: f64 = 1.5e-5;
 /// For a shape: each P-position passes through the shadow of each of its parts.
 const SECONDS_PER_SHAPE_P_POSITION: (f64, f64) = (2.0e-8, 2.0e-9);
@@ -41,9 +44,12 @@ impl Cost {
         // A strip that is taller than wide has smaller leaves, and more levels above them.
         let per_p_position = SECONDS_PER_P_POSITION * (height / width).max(1.0).sqrt();
         let cost = Self::at_density(positions, density, per_p_position);
+        let swept = LEAST_SHARE_SWEPT + (1.0 - LEAST_SHARE_SWEPT) * (f64::from(THIN_CAP) / width).min(1.0);
         Self {
             disk_bytes: cost.disk_bytes + height * width * BYTES_PER_BOARD as f64,
-            seconds: cost.seconds + height * width * SECONDS_PER_BOARD,
+            seconds: swept * positions * SECONDS_PER_POSITION
+                + cost.p_positions * per_p_position
+                + height * width * SECONDS_PER_BOARD,
             ..cost
         }
     }

@@ -10,7 +10,7 @@ use crate::sweep::Kernel;
 
 const SECONDS_TO_START: f64 = 0.02;
 /// The height and width of a trial strip, and its seconds on the reference machine.
-const TRIAL: (u32, u32, f64) = (10, 16, 2.2e-3);
+const TRIAL: (u32, u32, f64) = (10, 16, 2.9e-3);
 
 /// The seconds that this machine would take for some work. The first call times a small trial.
 pub(crate) fn seconds_here(work: f64, threads: usize, kernel: Kernel) -> f64 {

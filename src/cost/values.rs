@@ -4,8 +4,8 @@ use crate::rank::Strip;
 
 /// Seconds of one thread on the reference machine: once for each position, once for each position in
 /// each sweep, and once for each sweep.
-const SECONDS_PER_POSITION: f64 = 2.5e-8;
-const SECONDS_PER_BIT: f64 = 3e-11;
+const SECONDS_PER_POSITION: f64 = 3.3e-8;
+const SECONDS_PER_BIT: f64 = 5e-11;
 const SECONDS_PER_SWEEP: f64 = 1e-3;
 /// The largest class is at most so many times the mean.
 const LARGEST_CLASS: f64 = 3.0;

@@ -143,6 +143,10 @@ fn edits_of_the_tables_give_no_wrong_answer_and_a_repair_brings_back_every_true_
     let bytes = fs::read(sound.path("data/chomp.db")).unwrap();
     let (truth, mut counts) = ([answers(&sound, "none")], [0, 0]);
     assert!(truth[0].iter().all(Option::is_some), "{truth:#?}");
+    // A repair may finish the width that was begun.
+    let whole = with_files(&bytes, &[]);
+    whole.ok("enumerate 5x10");
+    let after_repair = [0, 1, 2, 5].map(|at| (at, answer(&whole, QUESTIONS[at], "none")));
     for seed in 0..rounds(40) {
         let (folder, mut rng) = (with_files(&bytes, &[]), Rng::with_seed(seed));
         let edits = (0..rng.usize(1..3)).map(|_| {
@@ -154,12 +158,12 @@ fn edits_of_the_tables_give_no_wrong_answer_and_a_repair_brings_back_every_true_
         let damage = format!("seed {seed}: {}", edits.collect::<Vec<_>>().join("; "));
         let repaired = with_files(&fs::read(folder.path("data/chomp.db")).unwrap(), &[]);
         judge(&answers(&folder, &damage), &truth, &damage, &mut counts);
-        for command in [&format!("enumerate {LIMITS} --repair"), "verify --full all --samples 4"] {
+        for command in [&format!("enumerate {LIMITS} 5x10 --repair"), "verify --full all --samples 4"] {
             let ran = run_to_its_end(&repaired, command);
             assert!(ran.code == Some(0), "{damage}\n{command}: {ran:#?}");
         }
-        for at in [0, 1, 2, 5] {
-            assert_eq!(answer(&repaired, QUESTIONS[at], &damage), truth[0][at], "{damage}");
+        for (at, truth) in &after_repair {
+            assert_eq!(&answer(&repaired, QUESTIONS[*at], &damage), truth, "{damage}");
         }
     }
     assert!(counts.iter().all(|&count| count > 100), "{counts:?}");

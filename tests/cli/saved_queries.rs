@@ -75,3 +75,12 @@ fn the_published_counts_and_lists_of_moves_come_out() {
         rows(&folder, &query("several_winning_moves")).iter().map(|row| leading(row, 5)).collect();
     assert_eq!(found, published("several_winning_moves").into_iter().filter(is_solved).collect());
 }
+
+#[test]
+fn the_published_periods_come_out_as_far_as_the_width_shows_them() {
+    let found = rows(&Folder::solved("3x4000"), &query("three_row_periods"));
+    let is_shown = |row: &String| leading(row, 1).parse::<u32>().unwrap() <= 1500;
+    let expected: Vec<String> = published("three_row_periods").into_iter().filter(is_shown).collect();
+    assert!(expected.len() > 25);
+    assert_eq!(found.iter().map(|row| leading(row, 2)).collect::<Vec<_>>(), expected);
+}
