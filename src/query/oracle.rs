@@ -70,14 +70,13 @@ impl SharedOracle {
     }
 }
 
-/// A client acts on the codes for an interrupt and for a lock, so those are kept.
+/// A client acts on the codes for an interrupt and for a lock, so those are kept. From a function, rusqlite passes on
+/// a code only if it comes with no message.
 fn sql_error(fault: &Fault) -> rusqlite::Error {
     let (code, message) = match fault {
-        Fault::Interrupted | Fault::Sqlite { cause: SqliteCause::Changed, .. } => {
-            (ffi::SQLITE_INTERRUPT, Fault::Interrupted.to_string())
-        }
-        Fault::Sqlite { cause: SqliteCause::Busy, .. } => (ffi::SQLITE_BUSY, fault.explained()),
-        _ => (ffi::SQLITE_ERROR, fault.explained()),
+        Fault::Interrupted | Fault::Sqlite { cause: SqliteCause::Changed, .. } => (ffi::SQLITE_INTERRUPT, None),
+        Fault::Sqlite { cause: SqliteCause::Busy, .. } => (ffi::SQLITE_BUSY, None),
+        _ => (ffi::SQLITE_ERROR, Some(fault.explained())),
     };
-    rusqlite::Error::SqliteFailure(ffi::Error::new(code), Some(message))
+    rusqlite::Error::SqliteFailure(ffi::Error::new(code), message)
 }

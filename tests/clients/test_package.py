@@ -176,8 +176,8 @@ def test_ctrl_c_keeps_the_work_of_a_run():
     with ctrl_c_when(lambda: shares[-1] > 0):
         chomp_census.enumerate("4x3000", db="a.db", progress=shares.append)
     assert shares == sorted(shares) and shares[-1] < 1
-    (stopped,) = chomp_sql("a.db", "SELECT status, (SELECT max(width) FROM boards) AS width FROM runs")
-    assert stopped["status"] == "signal" and stopped["width"] > 4
+    (stopped,) = chomp_sql("a.db", "SELECT ending, (SELECT max(width) FROM boards) AS width FROM runs")
+    assert stopped["ending"] == "signal" and stopped["width"] > 4
     run(CHOMP, "--db", "a.db", "verify")
     with pytest.raises(ZeroDivisionError):
         chomp_census.enumerate("4x3000", db="a.db", progress=lambda _: 1 / 0)
