@@ -204,6 +204,17 @@ impl Strip {
         self.slice_starts(level).partition_point(|&start| start <= offset) as u32 - 1
     }
 
+    /// The same, but quicker if it is this slice or one of the next few.
+    #[inline]
+    pub(crate) fn slice_near(&self, level: usize, offset: u64, guess: u32) -> u32 {
+        match self.slice_starts(level).get(guess as usize..).and_then(<[u64]>::first_chunk::<8>) {
+            Some(starts) if (starts[0]..starts[7]).contains(&offset) => {
+                guess + starts[1..].iter().map(|&start| u32::from(start <= offset)).sum::<u32>()
+            }
+            _ => self.slice_at(level, offset),
+        }
+    }
+
     /// The offset in a block of the tail with these first parts, and zeros after them. Each part is cut
     /// to what can follow those before it, so that lowering one part is a bite.
     pub(crate) fn locate(&self, mut block: Block, parts: impl IntoIterator<Item = u32>) -> u64 {
@@ -256,6 +267,10 @@ impl Strip {
 
     /// Fills in the columns at this offset of the leg under a last row, and zeros after them.
     pub(crate) fn unrank_leg(&self, last_row: u32, offset: u64, columns: &mut [u32]) {
+        // Filling an empty vector can cost a hundred nanoseconds: it makes a masked store to no page.
+        if columns.is_empty() {
+            return;
+        }
         let (present, absent) = columns.split_at_mut(last_row.min(self.layout.leg_width()) as usize);
         absent.fill(0);
         self.leg(last_row).inspect(|leg| _ = self.unrank_in(leg.level, offset, present));

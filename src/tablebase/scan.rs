@@ -222,7 +222,9 @@ impl Walk {
         let mut above = self.above[first];
         for row in first..height {
             self.above[row] = above;
-            self.rows[row] = strip.slice_at(height - row, rank - above);
+            // With no leg, the last row is its own offset.
+            let guess = if row == height - 1 { (rank - above) as u32 } else { self.rows[row] };
+            self.rows[row] = strip.slice_near(height - row, rank - above, guess);
             above += strip.slice_start(height - row, self.rows[row]);
         }
         self.columns.swap(0, 1);
