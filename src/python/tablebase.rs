@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use numpy::{IntoPyArray, PyArray2, PyArrayMethods};
+use numpy::{PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple, PyType};
 
@@ -92,25 +92,24 @@ impl Tablebase {
     /// The array has a row for each position and a column for each row of the limit, padded with zeros.
     fn p_positions<'py>(&self, limit: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyArray2<i64>>> {
         let (py, limit) = (limit.py(), read_limit(limit)?);
-        py.import("numpy")?;
-        let height = limit.rows().len();
-        let lengths = self.ask(py, |oracle| {
-            let what = format!("the array of {}", limit.short_name());
-            let export = Export::solving_if_small(oracle, limit)?;
-            let numbers = export.count.saturating_mul(height as u64);
-            let bytes = numbers.saturating_mul(size_of::<i64>() as u64);
-            check_room(&what, bytes)?;
-            let mut lengths = Vec::new();
-            let refused = |error| Fault::CannotReserve { bytes, source: std::io::Error::from(error) };
-            lengths.try_reserve_exact(numbers as usize).map_err(refused)?;
-            export.for_each(|rows| {
-                lengths.extend(rows.iter().map(|&length| i64::from(length)));
-                Ok(())
-            })?;
-            Ok(lengths)
+        let (height, what) = (limit.rows().len(), format!("the array of {}", limit.short_name()));
+        let count = self.ask(py, |oracle| {
+            let count = Export::solving_if_small(oracle, limit.clone())?.count;
+            check_room(&what, count.saturating_mul((height * size_of::<i64>()) as u64)).map(|()| count)
         })?;
-        let count = lengths.len() / height;
-        lengths.into_pyarray(py).reshape([count, height])
+        // NumPy asks for huge pages, which are much quicker to fill.
+        let array =
+            py.import("numpy")?.call_method1("zeros", ((count, height), "int64"))?.cast_into::<PyArray2<i64>>()?;
+        let mut filling = array.readwrite();
+        let mut places = filling.as_slice_mut()?.chunks_exact_mut(height);
+        self.ask(py, |oracle| {
+            Export::solving_if_small(oracle, limit)?.for_each(|rows| {
+                let place = places.next().unwrap_or_default();
+                place.iter_mut().zip(rows).for_each(|(number, &length)| *number = length.into());
+                Ok(())
+            })
+        })?;
+        Ok(array)
     }
 
     /// Runs read-only SQL with the functions of `chomp sql`, and returns a NumPy array for each column, by name.

@@ -55,9 +55,7 @@ impl<'a> Export<'a> {
         let (mut rows, mut visited) = (Vec::new(), 0);
         self.scan.advance(self.oracle)?;
         while let Some(found) = self.scan.current() {
-            rows.clear();
-            rows.extend((1..=self.limit.height()).map(|row| found.row(row)));
-            visit(&rows)?;
+            visit(found.padded(self.limit.height(), &mut rows))?;
             visited += 1;
             self.scan.advance(self.oracle)?;
         }

@@ -9,7 +9,7 @@ mod widening;
 pub(crate) use intervals::Intervals;
 pub(crate) use layout::{Layout, StripId};
 pub(crate) use strip::{Block, Strip, positions_in};
-pub(crate) use tally::{Tallier, Tally};
+pub(crate) use tally::{Tallier, Tally, pair_at};
 
 /// The shape as it stands, in each layout that it can have.
 #[cfg(test)]

@@ -204,17 +204,6 @@ impl Strip {
         self.slice_starts(level).partition_point(|&start| start <= offset) as u32 - 1
     }
 
-    /// The same, but quicker if it is this slice or one of the next few.
-    #[inline]
-    pub(crate) fn slice_near(&self, level: usize, offset: u64, guess: u32) -> u32 {
-        match self.slice_starts(level).get(guess as usize..).and_then(<[u64]>::first_chunk::<8>) {
-            Some(starts) if (starts[0]..starts[7]).contains(&offset) => {
-                guess + starts[1..].iter().map(|&start| u32::from(start <= offset)).sum::<u32>()
-            }
-            _ => self.slice_at(level, offset),
-        }
-    }
-
     /// The offset in a block of the tail with these first parts, and zeros after them. Each part is cut
     /// to what can follow those before it, so that lowering one part is a bite.
     pub(crate) fn locate(&self, mut block: Block, parts: impl IntoIterator<Item = u32>) -> u64 {

@@ -79,7 +79,7 @@ impl<'a> Run<'a> {
 
 /// The last two rows of a board, from their offset. The root is exact for any row that a strip can have.
 #[inline(always)]
-fn pair_at(offset: u64) -> (u32, u32) {
+pub(crate) fn pair_at(offset: u64) -> (u32, u32) {
     let upper = (((8 * offset as i64 + 1) as f64).sqrt() as i64 - 1) as u64 / 2;
     (upper as u32, (offset - upper * (upper + 1) / 2) as u32)
 }

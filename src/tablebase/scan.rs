@@ -6,6 +6,7 @@ use super::family::Family;
 use super::lookup::{OpenChunk, Solved};
 use super::{Oracle, Window};
 use crate::fault::Result;
+use crate::rank::pair_at;
 use crate::{Board, Position};
 
 /// A P-position as it is stored, which may be as its mirror.
@@ -28,6 +29,15 @@ impl<'a> Found<'a> {
     /// The length of a row, counted from 1, or 0 where there is none.
     pub(crate) fn row(self, row: u32) -> u32 {
         if self.is_mirrored { self.stored_column(row) } else { self.stored.get(row as usize - 1).copied().unwrap_or(0) }
+    }
+
+    /// Its first so many rows, with zeros where there are none.
+    pub(crate) fn padded(self, height: u32, spare: &'a mut Vec<u32>) -> &'a [u32] {
+        self.stored.get(..height as usize).filter(|_| !self.is_mirrored).unwrap_or_else(|| {
+            spare.clear();
+            spare.extend((1..=height).map(|row| self.row(row)));
+            spare
+        })
     }
 
     pub(crate) fn height(self) -> u32 {
@@ -218,14 +228,20 @@ impl Walk {
     fn unrank_next(&mut self) {
         let (strip, height, rank) = (&self.solved.strip, self.above.len(), self.next_rank);
         let keeps_above = |&row: &usize| rank - self.above[row] < strip.block(height - row, self.rows[row - 1]);
-        let first = (1..height).rev().find(keeps_above).unwrap_or(0);
+        // A formula gives the last two rows of a board.
+        let searched = if strip.layout().is_board() && height >= 2 { height - 2 } else { height };
+        let first = (1..height.min(searched + 1)).rev().find(keeps_above).unwrap_or(0);
         let mut above = self.above[first];
-        for row in first..height {
+        for row in first..searched {
             self.above[row] = above;
-            // With no leg, the last row is its own offset.
-            let guess = if row == height - 1 { (rank - above) as u32 } else { self.rows[row] };
-            self.rows[row] = strip.slice_near(height - row, rank - above, guess);
+            self.rows[row] = strip.slice_at(height - row, rank - above);
             above += strip.slice_start(height - row, self.rows[row]);
+        }
+        if searched < height {
+            let (upper, lower) = pair_at(rank - above);
+            self.rows[searched..].copy_from_slice(&[upper, lower]);
+            self.above[searched..].copy_from_slice(&[above, rank - u64::from(lower)]);
+            return;
         }
         self.columns.swap(0, 1);
         strip.unrank_leg(self.rows[height - 1], rank - above, &mut self.columns[0]);
