@@ -5,7 +5,7 @@ Each round runs both, in alternating order, in a fresh folder: chomp writes a ne
 tables with default durability. In the other command, {height}, {width}, {limit} and {chomp} are
 filled in. Its output must agree with chomp's: lines of `height,width,row,col` are compared as winning
 moves, and otherwise it must print the number of P-positions. For a shape it must print that number.
-If it is another chomp, its tables must be the same, byte for byte.
+If it is another chomp, its CSV tables must be the same, byte for byte.
 
   scripts/benchmark.py 10x42 18x19 --against './solver {height} {width}'
   scripts/benchmark.py 42^4,4^29 --against './solver 33 42 4 4'
@@ -54,7 +54,7 @@ def read_shape(database: Path) -> Answers:
 
 
 def check_tables(ours: Path, folder: Path) -> None:
-    for theirs in folder.glob("results/*/*"):
+    for theirs in folder.glob("results/*/*.csv"):
         if theirs.read_bytes() != (ours / theirs.name).read_bytes():
             sys.exit(f"the two programs wrote different tables {theirs.name}")
 
