@@ -22,6 +22,7 @@ from harness import add_binary_option, measure
 WORK = {
     "boards": [f"enumerate {region}" for region in ["17", "9x40", "4x500", "3x3000", "--max-squares 230"]],
     "shapes": [f"enumerate {shape}" for shape in ["36^4,4^26", "300^2,2^298", "120,4^86", "30^3,20,9^2,3^20"]],
+    "values": [f"enumerate {limit} --nim-values" for limit in ["14", "3x300 4x80", "20^3,3^12 9 --keep-positions"]],
     "searches": [
         "search 40 --max-positions 1e8",
         "search 19x30 8x60 --max-positions 1e8",
@@ -29,6 +30,7 @@ WORK = {
     ],
 }
 SHAPE_QUERIES = [
+    "SELECT shape, nim_value FROM shape_nim_values ORDER BY shape",
     "SELECT shape, n_positions, n_p_positions, summary_only FROM shapes ORDER BY shape",
     "SELECT * FROM shape_verdicts ORDER BY shape",
     "SELECT * FROM known_winning_moves ORDER BY height, width, bite_row",
@@ -43,7 +45,7 @@ def tables(folder: Path) -> dict[str, object]:
 
 def run_until_killed(command: list[str], folder: Path, moment: str, seconds: float, rng: random.Random) -> bool:
     """Says whether the kill came before the run's own end."""
-    options = ["--threads", str(rng.choice([1, 2, 3, 8])), "--memory", rng.choice(["55M", "80M", "2G"])]
+    options = ["--threads", str(rng.choice([1, 2, 3, 8])), "--memory", rng.choice(["64M", "80M", "2G"])]
     options += rng.choice([[], [], ["--journal", "wal"], ["--journal", "rollback"]])
     tiles = rng.choice([{}, {"CHOMP_TILE_POSITIONS": str(1 << rng.randint(16, 24))}])
     child = subprocess.Popen(
