@@ -18,11 +18,11 @@ from functools import partial
 from pathlib import Path
 
 from rendering import CheckFailed, Checks, Chomp, chromium, defaults, firefox, page, venues
-from rendering.cases import PARTLY_UNSOLVED, REGION
+from rendering.cases import PARTLY_UNSOLVED, REGION, SEARCHED
 
 
 def run_chomp(binary: Path, folder: Path, command: str, options: str = "") -> str:
-    arguments = [str(binary), *shlex.split(f"{command} {options}"), "--db", "census.db"]
+    arguments = [str(binary), "--db", "census.db", *shlex.split(f"{command} {options}")]
     ran = subprocess.run(arguments, cwd=folder, capture_output=True, encoding="utf-8", check=False)
     if ran.returncode != int(command in PARTLY_UNSOLVED):
         raise CheckFailed(f"chomp {command} {options} exited with {ran.returncode}: {ran.stderr}")
@@ -32,6 +32,8 @@ def run_chomp(binary: Path, folder: Path, command: str, options: str = "") -> st
 def checks(chomp: Chomp, folder: Path, arguments: argparse.Namespace) -> Checks:
     chomp(f"enumerate {REGION}", "--out tables")
     chomp("enumerate 12 3x60 --nim-values", "--out values")
+    chomp(f"enumerate 8x10 {SEARCHED}", "--out small")
+    chomp(f"search 30 --max-positions 1e7 {SEARCHED}", "--out known")
     groups: dict[str, Callable[[], Checks]] = {
         "page": partial(page.checks, chomp, folder, (firefox if arguments.firefox else chromium).open_tab),
         "defaults": partial(defaults.checks, chomp, folder),

@@ -3,6 +3,8 @@
 import shlex
 
 REGION = "16 10x30 4x500"
+# A second census, which has searched boards.
+SEARCHED = "--db searched.db"
 GAME = "4x5 --moves '3,3 1,4 2,1 1,2 1,1'"
 OTHER_CONVENTIONS = "--poison bottom-left --index 0 --bite size"
 AWKWARD = '[1] 50% of $x_1 & #2 {a} \\b ~c ^d <e> |f| *g* `h` "i" @j // -- Erdős ≤ α 漢 😀'
@@ -24,6 +26,7 @@ TABLES = [
     "table multiple 3",
     "table counts 16",
     "table nim-values",
+    f"table known 14 {SEARCHED}",
     "table p-positions 4x5",
     "table p-positions 8x8",
     "table replies 4x5",
@@ -75,6 +78,7 @@ SHORT_TABLES = [
     "table counts 8 --squares",
     "table p-positions 4x4",
     "table replies 3x4",
+    "table nim-values 6x8",
     POSITIONS_AND_REALS,
     f"{POSITIONS_AND_REALS} --digits 2 --no-header",
 ]
@@ -87,6 +91,8 @@ LONG_TABLES = [
     "table counts 12",
     "table p-positions 7x7",
     "table replies 8x10",
+    "table nim-values 12",
+    f"table known 12 {SEARCHED}",
     query("SELECT * FROM boards WHERE height = 6 AND width < 9"),
     query(f"SELECT '{AWKWARD}' AS '*a_b', NULL, -1.5e-9"),
 ]
@@ -100,6 +106,7 @@ DIAGRAMS = [
     "plot bites 16",
     "plot tracks 4x100",
     "plot tracks 8x30",
+    f"plot map {SEARCHED}",
 ]
-GAMES = [f"draw {GAME}", "draw 10x30 --moves '5,26 8,9' --no-verdicts --poison bottom-left"]
+GAMES = [f"draw {GAME}", "draw 10x30 --moves '5,26 8,9' --no-verdicts --poison bottom-left", "draw 2x3 --best-play"]
 LESSONS = ["notes 4x5", "notes 7x8 --exercises --solutions"]

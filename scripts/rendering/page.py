@@ -7,7 +7,7 @@ from pathlib import Path
 
 from . import Checks, Chomp, game, reading, require
 from .browser import Tab
-from .cases import DIAGRAMS, FIGURES, OTHER_CONVENTIONS
+from .cases import DIAGRAMS, FIGURES, OTHER_CONVENTIONS, SEARCHED
 
 DESKTOP, PHONE = 1000, 360
 TEXT_OUTSIDE = """{
@@ -24,6 +24,7 @@ Browser = Callable[[], AbstractContextManager[Tab]]
 def checks(chomp: Chomp, folder: Path, browser: Browser) -> Checks:
     chomp("report", "--out census.html")
     chomp("report 8x13", f"--out other.html {OTHER_CONVENTIONS}")
+    chomp(f"report {SEARCHED}", "--out searched.html")
     commands = FIGURES + [f"{figure} --width 6cm" for figure in DIAGRAMS]
     drawings = {figure: chomp(figure, "--format svg") for figure in commands}
     return {"the HTML page and the SVG figures": partial(check, browser, folder, drawings)}
@@ -57,11 +58,21 @@ def use_other_conventions(tab: Tab, folder: Path) -> None:
     tab.screenshot(folder / "other.png")
 
 
+def read_a_searched_board(tab: Tab, folder: Path) -> None:
+    tab.go_to((folder / "searched.html").as_uri())
+    tab.expect("#board-19x20", "1+")
+    tab.click("#board-19x20")
+    tab.expect("#verdict", "(3,3)")
+    tab.expect("#verdict", "may")
+    tab.screenshot(folder / "searched.png")
+
+
 def check(browser: Browser, folder: Path, drawings: dict[str, str]) -> None:
     with browser() as tab:
         for width in (PHONE, DESKTOP):
             use_the_page(tab, folder, width)
         use_other_conventions(tab, folder)
+        read_a_searched_board(tab, folder)
         for number, (command, svg) in enumerate(drawings.items()):
             path = folder / f"figure-{number:02}.svg"
             path.write_text(svg, "utf-8")

@@ -37,7 +37,8 @@ def on_paper(chomp: Chomp, form: str, width: float) -> list[str]:
     commands += [
         "sql 'SELECT value AS n, value * value AS square FROM generate_series(1, 90)' --blocks 3 --float table"
     ]
-    return [chomp(command, size) for command in commands + [f"{lesson} --fragment" for lesson in LESSONS]]
+    # The lessons go first. A queue of floats can fill so much of a page that no diagram of a lesson fits under them.
+    return [chomp(command, size) for command in [f"{lesson} --fragment" for lesson in LESSONS] + commands]
 
 
 def on_slides(chomp: Chomp, form: str) -> list[str]:
