@@ -10,7 +10,7 @@ use crate::{Board, Position, Region};
 
 /// For estimates, when a job takes a whole node of unknown size.
 pub(crate) const ASSUMED_CPUS: usize = 32;
-/// How fast one process writes, verifies or merges a database: the writer's rate in docs/performance.md.
+/// The rate at which one process writes, verifies or merges a database: about that of a merge in docs/performance.md.
 const BYTES_PER_SECOND: f64 = 200e6;
 /// A job asks for this many times its estimate, and these seconds more. One that runs out is requeued.
 const TIME_MARGIN: (f64, f64) = (3.0, 600.0);
