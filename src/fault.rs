@@ -110,6 +110,7 @@ pub(crate) enum Setting {
 pub(crate) enum MemoryLimit {
     #[error("address space")]
     AddressSpace,
+    #[cfg_attr(not(target_os = "linux"), allow(dead_code))]
     #[error("data")]
     Data,
     #[error("memory in its container or batch job")]

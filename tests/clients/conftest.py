@@ -18,7 +18,8 @@ def in_an_empty_folder(tmp_path, monkeypatch):
 def format_2(tmp_path_factory):
     """A census with all that the saved queries need. No test changes it."""
     folder = tmp_path_factory.mktemp("census")
-    for needs in sorted({words for query in QUERIES for words in re.findall(r"-- Needs: chomp (.*)", query.read_text())}):
+    queries = "\n".join(query.read_text() for query in QUERIES)
+    for needs in sorted(set(re.findall(r"-- Needs: chomp (.*)", queries))):
         run(CHOMP, "--db", "chomp.db", *shlex.split(needs), cwd=folder)
     return folder / "chomp.db"
 
