@@ -22,7 +22,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench_queries import needs_the_census, random_position, text
-from harness import REPOSITORY, add_binary_option, measure
+from harness import REPOSITORY, add_binary_option, measure, spread
 
 # By name, so that the other scripts can be type-checked without them.
 chomp_census, pandas = map(importlib.import_module, ["chomp_census", "pandas"])
@@ -45,7 +45,7 @@ def compare(name: str, ours: Side, theirs: Side, rounds: int, target: float, or_
     ratios, is_met = [row[2] for row in times], bool(ratio < target or our_time < or_under)
     print(
         f"{name}: {our_time:.3g} s against {their_time:.3g} s, "
-        f"ratio {ratio:.2f} ({min(ratios):.2f}-{max(ratios):.2f}), target {target}: {'met' if is_met else 'MISSED'}",
+        f"ratio {spread(ratios)}, target {target}: {'met' if is_met else 'MISSED'}",
         flush=True,
     )
     return is_met

@@ -14,7 +14,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import Measured, add_binary_option, measure
+from harness import Measured, add_binary_option, measure, spread
 
 Values = dict[tuple[int, int], int]
 
@@ -64,7 +64,7 @@ def main() -> None:
             cells.append(f"{statistics.median(run.seconds for run in side):.1f} s")
             cells.append(f"{max(run.peak_bytes for run in side) / 1e6:,.0f} MB")
         shares = [ours.seconds / theirs.seconds for ours, theirs in rounds]
-        cells.append(f"{statistics.median(shares):.2f} ({min(shares):.2f}-{max(shares):.2f})")
+        cells.append(spread(shares))
         print(f"| {' | '.join(cells)} |", flush=True)
 
 

@@ -12,7 +12,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from harness import Measured, add_binary_option, measure
+from harness import Measured, add_binary_option, measure, spread
 
 
 def one_round(limit: str, options: argparse.Namespace) -> tuple[Measured, Measured]:
@@ -36,7 +36,7 @@ def main() -> None:
         cells = [f"{statistics.median(run.seconds for run in side):.1f} s" for side in zip(*rounds, strict=True)]
         cells.append(f"{max(checked.peak_bytes for _, checked in rounds) / 1e6:.0f} MB")
         ratios = [checked.seconds / solved.seconds for solved, checked in rounds]
-        cells.append(f"{statistics.median(ratios):.1f} ({min(ratios):.1f}-{max(ratios):.1f})")
+        cells.append(spread(ratios, digits=1))
         print(f"| {limit} | {' | '.join(cells)} |", flush=True)
 
 

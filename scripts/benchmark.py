@@ -29,7 +29,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import add_binary_option, measure
+from harness import add_binary_option, measure, spread
 
 Move = tuple[int, ...]
 
@@ -126,7 +126,7 @@ def compare(limit: str, options: argparse.Namespace) -> list[str]:
         ratios = [other.seconds / run.seconds for run, other in zip(runs, others, strict=True)]
         cells += [f"{statistics.median(other.seconds for other in others):.2f} s"]
         cells += [f"{max(other.peak_bytes for other in others) / 1e6:.0f} MB"]
-        cells += [f"{statistics.median(ratios):.2f} ({min(ratios):.2f}-{max(ratios):.2f})"]
+        cells += [spread(ratios)]
     return cells
 
 

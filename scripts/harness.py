@@ -3,6 +3,7 @@
 import argparse
 import os
 import shlex
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -46,3 +47,8 @@ def measure(command: list[str], folder: Path, *, show_log: bool = False, keep_re
     if child.returncode != 0:
         sys.exit(f"`{shlex.join(command)}` exited with {child.returncode}:\n{output[-2000:]}")
     return Measured(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), output)
+
+
+def spread(ratios: list[float], digits: int = 2) -> str:
+    """The median, with the range in brackets."""
+    return f"{statistics.median(ratios):.{digits}f} ({min(ratios):.{digits}f}-{max(ratios):.{digits}f})"

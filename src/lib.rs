@@ -34,7 +34,7 @@
 //!
 //! | module | its one job |
 //! |---|---|
-//! | `words` | numbers, sizes and times as people read them |
+//! | `words` | numbers, sizes, times and lists as people read them |
 //! | `error` | the public error |
 //! | `fault` | what can go wrong, as data |
 //! | `machine` | the cores, memory and disk that this process may use |

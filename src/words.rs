@@ -1,4 +1,4 @@
-//! Numbers as people read them.
+//! Numbers and lists as people read them.
 
 /// `107,342,199`.
 pub(crate) fn count(number: u64) -> String {
@@ -16,6 +16,11 @@ pub(crate) fn counted(number: u64, noun: &str) -> String {
 pub(crate) fn plural(number: u64, noun: &str) -> String {
     let ending = if noun.ends_with("ch") { "es" } else { "s" };
     format!("{noun}{}", if number == 1 { "" } else { ending })
+}
+
+/// `(4,9) (5,6)`.
+pub(crate) fn spaced(items: impl IntoIterator<Item = impl ToString>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(" ")
 }
 
 /// `1.2 GB`.

@@ -7,7 +7,7 @@ use super::shared::advice::worded;
 use super::shared::args::RegionArgs;
 use super::shared::console;
 use super::shared::options::{RunArgs, conclude};
-use super::shared::progress::Meter;
+use super::shared::progress::{Meter, eta};
 use super::{Context, Exit};
 use crate::fault::Result;
 use crate::game::{Summaries, Verdicts};
@@ -228,10 +228,6 @@ fn show(meter: &Meter, event: Event, several_strips: bool, describe: fn(&Progres
         Event::StripFinished(_) => {}
         Event::Repair(message) => meter.say(message),
     }
-}
-
-fn eta(progress: &Progress) -> String {
-    progress.seconds_left.map_or(String::new(), |seconds| format!(", ETA {}", words::time(seconds.ceil())))
 }
 
 fn describe(progress: &Progress) -> String {

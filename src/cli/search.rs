@@ -6,7 +6,7 @@ use super::shared::advice::worded;
 use super::shared::args::{DEFAULT_MAX_POSITIONS, RegionArgs, parse_positions};
 use super::shared::console;
 use super::shared::options::{RunArgs, conclude};
-use super::shared::progress::Meter;
+use super::shared::progress::{Meter, eta};
 use super::shared::publishing::finished_and_searched;
 use super::{Context, Exit};
 use crate::fault::{Fault, Result};
@@ -165,18 +165,13 @@ fn execute(prepared: PreparedSearch, database: &Path) -> Result<SearchReport> {
 }
 
 fn describe(progress: &Progress) -> String {
-    let eta = progress.seconds_left.map_or(String::new(), |seconds| format!(", ETA {}", words::time(seconds.ceil())));
-    format!("{}, {} positions/s{eta}", progress.strip, words::roughly(progress.positions_per_second))
-}
-
-fn listed(bites: &[Bite]) -> String {
-    bites.iter().map(Bite::to_string).collect::<Vec<_>>().join(" ")
+    format!("{}, {} positions/s{}", progress.strip, words::roughly(progress.positions_per_second), eta(progress))
 }
 
 fn announcement(board: Board, wins: &[Bite]) -> String {
     match wins.len() {
-        ..=2 => format!("{board} has several winning first moves: {}", listed(wins)),
-        count => format!("*** {board} HAS AT LEAST {count} WINNING FIRST MOVES: {} ***", listed(wins)),
+        ..=2 => format!("{board} has several winning first moves: {}", words::spaced(wins)),
+        count => format!("*** {board} HAS AT LEAST {count} WINNING FIRST MOVES: {} ***", words::spaced(wins)),
     }
 }
 
@@ -196,7 +191,7 @@ fn findings(goal: &Goal, finished: &Summaries, known: &Known, known_before: usiz
     );
     let several: Vec<_> = known.iter().filter(|(_, list)| list.moves.len() > 1).collect();
     if let Some((board, list)) = several.first() {
-        let (count, moves) = (words::count(several.len() as u64), listed(&list.bites()));
+        let (count, moves) = (words::count(several.len() as u64), words::spaced(list.bites()));
         text += &format!("Unfinished boards with several known moves: {count}, such as {board}: {moves}.\n");
     }
     let rare = several.iter().filter(|(_, list)| list.moves.len() > 2);

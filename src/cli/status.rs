@@ -162,9 +162,7 @@ fn describe_run(sheet: &mut Sheet, run: &Run) {
     let several = if run.found.is_empty() { "none".into() } else { words::count(run.found.len() as u64) };
     let boards = words::counted(run.new_boards, "new board");
     sheet.add("found", [format!("{boards}, {several} with several winning first moves")]);
-    let finding = |(board, moves): &(Board, Vec<Bite>)| {
-        format!("{board:<7} {}", moves.iter().map(Bite::to_string).collect::<Vec<_>>().join(" "))
-    };
+    let finding = |(board, moves): &(Board, Vec<Bite>)| format!("{board:<7} {}", words::spaced(moves.iter()));
     sheet.add("", run.found.iter().take(MOST_FINDINGS).map(finding));
     let more = run.found.len().saturating_sub(MOST_FINDINGS);
     sheet.add("", (more > 0).then(|| format!("and {more} more, in the view several_winning_moves")));

@@ -9,7 +9,7 @@ use super::{Piece, Work};
 use crate::fault::{Fault, Result};
 use crate::game::Scope;
 use crate::search::Goal;
-use crate::{Board, Position, Region};
+use crate::{Board, Position, Region, words};
 
 /// A chomp that knows no searches must not take one for a census.
 const CENSUS_FORMAT: u64 = 1;
@@ -90,7 +90,7 @@ impl Manifest {
     pub(super) fn to_json(&self) -> Value {
         let mut json = json!({
             "format": CENSUS_FORMAT,
-            "region": self.work.scope().words().collect::<Vec<_>>().join(" "),
+            "region": words::spaced(self.work.scope().words()),
             "database": self.database.to_string_lossy(),
         });
         if let Work::Search(goal) = &self.work {

@@ -148,7 +148,7 @@ sbatch_options={sbatch_options}
 overruled={overruled}
 ",
         chomp = quoted(&absolute(&request.program)?),
-        region = array(request.work.scope().words().collect::<Vec<_>>().join(" ").split(' ')),
+        region = array(crate::words::spaced(request.work.scope().words()).split(' ')),
         search = array(match &request.work {
             Work::Census(_) => Vec::new(),
             Work::Search(goal) => vec!["--max-positions".into(), goal.max_positions.to_string()],

@@ -116,7 +116,7 @@ impl Region {
 /// The words that name the region on the command line.
 impl fmt::Display for Region {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.scope().words().collect::<Vec<_>>().join(" "))
+        f.write_str(&crate::words::spaced(self.scope().words()))
     }
 }
 

@@ -33,17 +33,31 @@ impl Run<'_> {
     /// Records how the run ended. A full disk is an error, unless the run was to go as far as it could.
     pub(super) fn end<T>(&self, writer: &mut Writer, is_open_ended: bool, result: Result<(Ending, T)>) -> Result<T> {
         let result = match result {
-            Ok((Ending::DiskLimit, _)) if !is_open_ended => Err(Fault::Database(format!(
-                "the disk that holds {} is full; free some space and run the same command again: earlier work is kept",
-                self.database.display()
-            ))),
+            Ok((Ending::DiskLimit, _)) if !is_open_ended => Err(disk_is_full(self.database)),
             other => other,
         };
-        let ending = result.as_ref().map_or("failed", |(ending, _)| ending.name());
-        let patience = |obstacle| result.is_ok() && self.control.keeps_waiting(obstacle);
-        let ended = writer.commit(&patience, |store| store::end_run(store, self.id, ending, self.control.tick()));
-        result.and_then(|(_, ran)| ended.map(|_| ran))
+        record_ending(writer, self.id, self.control, result)
     }
+}
+
+/// Records how any kind of run ended, and passes its result on.
+pub(super) fn record_ending<T>(
+    writer: &mut Writer,
+    id: i64,
+    control: &Control,
+    result: Result<(Ending, T)>,
+) -> Result<T> {
+    let ending = result.as_ref().map_or("failed", |(ending, _)| ending.name());
+    let patience = |obstacle| result.is_ok() && control.keeps_waiting(obstacle);
+    let ended = writer.commit(&patience, |store| store::end_run(store, id, ending, control.tick()));
+    result.and_then(|(_, ran)| ended.map(|_| ran))
+}
+
+pub(super) fn disk_is_full(database: &Path) -> Fault {
+    Fault::Database(format!(
+        "the disk that holds {} is full; free some space and run the same command again: earlier work is kept",
+        database.display()
+    ))
 }
 
 impl Prepared<'_> {

@@ -117,7 +117,7 @@ impl Goal {
     /// The words that name its limits.
     pub(crate) fn words(&self) -> String {
         let shapes = self.shapes.iter().map(|shape| format!("{shape:#}"));
-        shapes.chain(self.scope().words()).collect::<Vec<_>>().join(" ")
+        crate::words::spaced(shapes.chain(self.scope().words()))
     }
 
     /// The tasks that are left, in order.

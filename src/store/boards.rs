@@ -176,8 +176,8 @@ pub(crate) fn record_board(store: &Store, board: Board, summary: &BoardSummary, 
 fn confirm_board(store: &Store, board: Board, summary: &BoardSummary, origin: Origin) -> Result<()> {
     if let Some(stored) = store.listed(board)?.filter(|stored| stored != summary) {
         let describe = |summary: &BoardSummary| {
-            let moves: Vec<String> = summary.winning_moves.iter().map(Bite::to_string).collect();
-            format!("{} P-positions and the winning moves {}", summary.p_positions, moves.join(" "))
+            let moves = crate::words::spaced(&summary.winning_moves);
+            format!("{} P-positions and the winning moves {moves}", summary.p_positions)
         };
         return Err(Fault::Disagreement(format!(
             "two results for {board} disagree: {} has {}, and the new one has {}",

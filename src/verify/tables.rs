@@ -15,8 +15,8 @@ pub(super) struct Unstored {
 }
 
 pub(super) fn listed<'a>(moves: impl IntoIterator<Item = &'a Bite>) -> String {
-    let moves: Vec<String> = moves.into_iter().map(Bite::to_string).collect();
-    if moves.is_empty() { "none".into() } else { moves.join(" ") }
+    let moves = crate::words::spaced(moves);
+    if moves.is_empty() { "none".into() } else { moves }
 }
 
 /// Checks what needs no chunk.

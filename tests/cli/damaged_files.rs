@@ -1,39 +1,20 @@
 //! Files whose SQLite structure is broken. Every command must end, and none may crash.
 
 use std::fs;
-use std::process::Stdio;
-use std::time::{Duration, Instant};
 
-use crate::support::Folder;
+use crate::support::{Folder, Ran};
 
 const PAGE: usize = 16384;
 /// A write-ahead log is a header and then frames, each of which is a header and a page.
 const LOG_HEADER: usize = 32;
 const FRAME: usize = 24 + PAGE;
 
-/// Gives the exit code and what was said on stderr. The deadline only turns a hang into a failure.
+/// Gives the exit code and what was said on stderr.
 #[track_caller]
 fn ends(folder: &Folder, arguments: &str) -> (i32, String) {
-    let log = fs::File::create(folder.path("stderr")).unwrap();
-    let mut child = folder.command(arguments).stdout(Stdio::null()).stderr(log).spawn().unwrap();
-    let deadline = Instant::now() + Duration::from_secs(120);
-    while child.try_wait().unwrap().is_none() {
-        if Instant::now() > deadline {
-            child.kill().unwrap();
-        }
-        std::thread::sleep(Duration::from_millis(2));
-    }
-    let (code, said) = (child.wait().unwrap().code(), folder.read("stderr"));
+    let Ran { code, stderr: said, .. } = folder.run_to_its_end(arguments);
     assert!(matches!(code, Some(0 | 1)) && !said.contains("panicked"), "chomp {arguments}: {code:?} {said}");
     (code.unwrap(), said)
-}
-
-fn with_files(database: &[u8], log: &[u8]) -> Folder {
-    let folder = Folder::new();
-    fs::create_dir(folder.path("data")).unwrap();
-    fs::write(folder.path("data/chomp.db"), database).unwrap();
-    fs::write(folder.path("data/chomp.db-wal"), log).unwrap();
-    folder
 }
 
 #[test]
@@ -48,7 +29,7 @@ fn an_index_of_chunks_that_is_out_of_order_is_named() {
     let entries = usize::from(u16::from_be_bytes([leaf[3], leaf[4]]));
     assert!(leaf[0] == 10 && entries > 200, "{entries}");
     (entries / 2 + 1..entries).for_each(|entry| leaf.copy_within(8..10, 8 + 2 * entry));
-    let damaged = with_files(&database, &[]);
+    let damaged = Folder::with_files(&database, &[]);
     for (command, cause) in
         [("verify", "index of chunks is out of order"), ("merge data/chomp.db --db b.db", "damaged")]
     {
@@ -76,7 +57,7 @@ fn a_cut_log_beside_a_half_written_file_hangs_nothing_and_never_passes_with_a_wr
     for _ in 0..12 {
         let copied = PAGE * rng.usize(1..=after.len() / PAGE);
         let database = [&after[..copied], before.get(copied..).unwrap_or_default()].concat();
-        let damaged = with_files(&database, &log[..LOG_HEADER + rng.usize(FRAME..log.len() - LOG_HEADER)]);
+        let damaged = Folder::with_files(&database, &log[..LOG_HEADER + rng.usize(FRAME..log.len() - LOG_HEADER)]);
         for command in ["status", "verify", "export 6x12", "merge data/chomp.db --db copy.db", "enumerate 6x24"] {
             ends(&damaged, command);
         }

@@ -3,12 +3,11 @@
 //! `CHOMP_DAMAGE_ROUNDS=2000 cargo test random_damage` tries more.
 
 use std::fs;
-use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
+use crate::support::Folder;
 use crate::support::database::{Database, rank};
-use crate::support::{Folder, Ran};
 
 const LIMITS: &str = "5x9 7 12^2,2^9 14^3,3^8";
 /// Each is some commands, of which the last prints results. Those that write come last.
@@ -54,34 +53,11 @@ fn fill(folder: &Folder) {
     folder.ok("enumerate 12^2,2^9");
 }
 
-fn with_files(database: &[u8], log: &[u8]) -> Folder {
-    let folder = Folder::new();
-    fs::create_dir(folder.path("data")).unwrap();
-    fs::write(folder.path("data/chomp.db"), database).unwrap();
-    fs::write(folder.path("data/chomp.db-wal"), log).unwrap();
-    folder
-}
-
-/// The deadline only turns a hang into a failure.
-fn run_to_its_end(folder: &Folder, command: &str) -> Ran {
-    let [out, log] = ["stdout", "stderr"].map(|name| fs::File::create(folder.path(name)).unwrap());
-    let mut child = folder.command(command).stdout(out).stderr(log).spawn().unwrap();
-    let deadline = Instant::now() + Duration::from_secs(120);
-    while child.try_wait().unwrap().is_none() {
-        if Instant::now() > deadline {
-            child.kill().unwrap();
-        }
-        std::thread::sleep(Duration::from_millis(1));
-    }
-    let text = |name| String::from_utf8_lossy(&fs::read(folder.path(name)).unwrap()).into_owned();
-    Ran { code: child.wait().unwrap().code(), stdout: text("stdout"), stderr: text("stderr") }
-}
-
 /// What the last command prints, or `None` after a clear error.
 fn answer(folder: &Folder, commands: &[&str], damage: &str) -> Option<String> {
     let mut printed = String::new();
     for command in commands {
-        let ran = run_to_its_end(folder, command);
+        let ran = folder.run_to_its_end(command);
         let is_clear = matches!(ran.code, Some(1 | 2)) && ran.stderr.contains("chomp: ");
         assert!(
             ran.code == Some(0) || is_clear && !ran.stderr.contains("fault in chomp"),
@@ -144,11 +120,11 @@ fn edits_of_the_tables_give_no_wrong_answer_and_a_repair_brings_back_every_true_
     let (truth, mut counts) = ([answers(&sound, "none")], [0, 0]);
     assert!(truth[0].iter().all(Option::is_some), "{truth:#?}");
     // A repair may finish the width that was begun.
-    let whole = with_files(&bytes, &[]);
+    let whole = Folder::with_files(&bytes, &[]);
     whole.ok("enumerate 5x10");
     let after_repair = [0, 1, 2, 5].map(|at| (at, answer(&whole, QUESTIONS[at], "none")));
     for seed in 0..rounds(40) {
-        let (folder, mut rng) = (with_files(&bytes, &[]), Rng::with_seed(seed));
+        let (folder, mut rng) = (Folder::with_files(&bytes, &[]), Rng::with_seed(seed));
         let edits = (0..rng.usize(1..3)).map(|_| {
             let database = Database(folder.sqlite());
             let edit = random_edit(&database, &mut rng);
@@ -156,10 +132,10 @@ fn edits_of_the_tables_give_no_wrong_answer_and_a_repair_brings_back_every_true_
             edit
         });
         let damage = format!("seed {seed}: {}", edits.collect::<Vec<_>>().join("; "));
-        let repaired = with_files(&fs::read(folder.path("data/chomp.db")).unwrap(), &[]);
+        let repaired = Folder::with_files(&fs::read(folder.path("data/chomp.db")).unwrap(), &[]);
         judge(&answers(&folder, &damage), &truth, &damage, &mut counts);
         for command in [&format!("enumerate {LIMITS} 5x10 --repair"), "verify --full all --samples 4"] {
-            let ran = run_to_its_end(&repaired, command);
+            let ran = repaired.run_to_its_end(command);
             assert!(ran.code == Some(0), "{damage}\n{command}: {ran:#?}");
         }
         for (at, truth) in &after_repair {
@@ -194,14 +170,14 @@ fn cuts_and_flips_of_the_file_and_its_log_give_no_wrong_answer() {
     }
     drop(reader);
     // A log that is cut leaves the census as it was at some earlier commit, which is true too.
-    let truths: Vec<_> = logs.iter().rev().map(|log| answers(&with_files(&before, log), "none")).collect();
+    let truths: Vec<_> = logs.iter().rev().map(|log| answers(&Folder::with_files(&before, log), "none")).collect();
     let (after, mut counts) = (fs::read(sound.path("data/chomp.db")).unwrap(), [0, 0]);
     for seed in 0..rounds(50) {
         let mut rng = Rng::with_seed(seed);
         let mut files = if seed % 2 == 0 { [after.clone(), Vec::new()] } else { [before.clone(), logs[2].clone()] };
         let spoilt = usize::from(seed % 4 == 1);
         let damage = format!("seed {seed}: file {spoilt} {}", spoil(&mut files[spoilt], &mut rng));
-        let folder = with_files(&files[0], &files[1]);
+        let folder = Folder::with_files(&files[0], &files[1]);
         answer(&folder, &["verify --full all --samples 4"], &damage);
         judge(&answers(&folder, &damage), &truths, &damage, &mut counts);
         answer(&folder, &["enumerate --repair"], &damage);

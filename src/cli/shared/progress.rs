@@ -8,6 +8,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::console;
 
+use crate::run::Progress;
+use crate::words;
+
 const STEPS: u64 = 1000;
 /// Lines start this often, and thin out as the run goes on.
 const LINE_EVERY: (Duration, Duration) = (Duration::from_secs(2), Duration::from_secs(600));
@@ -63,4 +66,9 @@ impl Drop for Meter {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
+}
+
+/// `, ETA 42 s`, once it is known.
+pub(in crate::cli) fn eta(progress: &Progress) -> String {
+    progress.seconds_left.map_or(String::new(), |seconds| format!(", ETA {}", words::time(seconds.ceil())))
 }

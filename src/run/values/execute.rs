@@ -10,6 +10,7 @@ use super::sweeping::{Pace, Sweeping};
 use crate::engine::{Threads, locked};
 use crate::fault::{Fault, Result};
 use crate::run::control::Control;
+use crate::run::execute::record_ending;
 use crate::run::{Ending, Event, Report};
 use crate::store::values::{Checkpoint, remove_damaged_values};
 use crate::store::{self, RunSettings, Writer};
@@ -44,10 +45,7 @@ impl PreparedValues<'_> {
                 return Ok(ran(false, 0));
             };
             let result = self.solve(id, &mut writer, &control).map(|(is_done, positions)| ran(is_done, positions));
-            let ending = result.as_ref().map_or("failed", |ran| ran.ending.name());
-            let patience = |obstacle| result.is_ok() && patience(obstacle);
-            let ended = writer.commit(&patience, |store| store::end_run(store, id, ending, control.tick()));
-            report = result.and_then(|ran| ended.map(|_| ran))?;
+            report = record_ending(&mut writer, id, &control, result.map(|ran| (ran.ending, ran)))?;
         }
         if report.ending == Ending::Done {
             let known = Known::read(Some(writer.store()))?;

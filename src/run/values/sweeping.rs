@@ -10,10 +10,11 @@ use super::PreparedValues;
 use super::jobs::{Job, Target};
 use super::prepare::BATCH_BYTES;
 use crate::engine::{Threads, locked};
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
 use crate::rank::Strip;
 use crate::run::commit::Disk;
 use crate::run::control::Control;
+use crate::run::execute::disk_is_full;
 use crate::run::{Ending, Event, Progress};
 use crate::store::values::{CheckpointFile, NimRow, clear_past, insert_class_chunk, record_kept, record_nim_value};
 use crate::store::{self, RunProgress, Store, Writer};
@@ -179,10 +180,7 @@ impl Sweeping<'_> {
         let has_room = || Disk::new(database, census.max_disk).room() >= batch.bytes;
         if !(has_room() || writer.empty_log()? && has_room()) {
             if census.max_disk.is_none() && census.time_limit.is_none() {
-                return Err(Fault::Database(format!(
-                    "the disk that holds {} is full; free some space and run the same command again: earlier work is kept",
-                    database.display()
-                )));
+                return Err(disk_is_full(database));
             }
             self.control.stop(Ending::DiskLimit);
             return Ok(false);

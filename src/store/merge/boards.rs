@@ -9,7 +9,7 @@ use super::source::Source;
 use crate::fault::{Fault, Result};
 use crate::store::boards::record_summary;
 use crate::store::{Origin, Store};
-use crate::{Bite, Board, BoardSummary};
+use crate::{Board, BoardSummary};
 
 /// A new board comes in as a summary, until the target is seen to hold its positions.
 pub(super) fn fold(target: &Store, source: &Source, run_ids: &BTreeMap<i64, i64>, merged: &mut Merged) -> Result<()> {
@@ -41,8 +41,8 @@ pub(super) fn fold(target: &Store, source: &Source, run_ids: &BTreeMap<i64, i64>
 
 fn disagreement(board: Board, offered: &BoardSummary, held: &BoardSummary) -> Fault {
     let describe = |summary: &BoardSummary| {
-        let moves: Vec<String> = summary.winning_moves.iter().map(Bite::to_string).collect();
-        format!("{} P-positions and the winning moves [{}]", summary.p_positions, moves.join(" "))
+        let moves = crate::words::spaced(&summary.winning_moves);
+        format!("{} P-positions and the winning moves [{moves}]", summary.p_positions)
     };
     Fault::Disagreement(format!(
         "it disagrees on {board}, giving {} where the target or an earlier source gives {}",

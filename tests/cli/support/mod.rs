@@ -8,6 +8,7 @@ pub mod slurm;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
 
 /// A file of the repository.
 pub fn repository(path: &str) -> PathBuf {
@@ -42,6 +43,30 @@ impl Folder {
         let folder = Self::new();
         folder.ok(&format!("enumerate {limits}"));
         folder
+    }
+
+    /// A folder whose database and write-ahead log have these bytes.
+    pub fn with_files(database: &[u8], log: &[u8]) -> Self {
+        let folder = Self::new();
+        std::fs::create_dir(folder.path("data")).unwrap();
+        std::fs::write(folder.path("data/chomp.db"), database).unwrap();
+        std::fs::write(folder.path("data/chomp.db-wal"), log).unwrap();
+        folder
+    }
+
+    /// For a command that might hang. The deadline only turns that into a failure.
+    pub fn run_to_its_end(&self, arguments: &str) -> Ran {
+        let [out, log] = ["stdout", "stderr"].map(|name| std::fs::File::create(self.path(name)).unwrap());
+        let mut child = self.command(arguments).stdout(out).stderr(log).spawn().unwrap();
+        let deadline = Instant::now() + Duration::from_secs(120);
+        while child.try_wait().unwrap().is_none() {
+            if Instant::now() > deadline {
+                child.kill().unwrap();
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        let [stdout, stderr] = ["stdout", "stderr"].map(|name| std::fs::read(self.path(name)).unwrap());
+        Output { status: child.wait().unwrap(), stdout, stderr }.into()
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
