@@ -13,7 +13,7 @@ const LEAF: (usize, usize) = (1024, 32);
 type Table = Vec<[u64; LEAF.0 / 64]>;
 
 /// The offset of the first position that breaks the definition.
-pub(super) type Breach = u32;
+pub(super) type Breach = usize;
 
 pub(super) struct Checker<'a> {
     pub(super) strip: &'a Strip,
@@ -74,13 +74,13 @@ impl<'a> Checker<'a> {
     pub(super) fn check(
         &self,
         block: Block,
-        start: u32,
-        listed: &[u32],
+        start: usize,
+        listed: &[usize],
         wins: &mut [u64],
         spare: &mut [u64],
     ) -> Result<(), Breach> {
         let size = size(self.strip, block);
-        let own = listed.iter().map(|offset| (offset - start) as usize);
+        let own = listed.iter().map(|offset| offset - start);
         if listed.is_empty() {
             // No bite within the block wins.
         } else if self.strip.parts(block.level).is_some_and(|parts| parts <= 1) {
@@ -97,15 +97,15 @@ impl<'a> Checker<'a> {
         }
         // Now `wins` is whole. Each position must be in it or listed, and not both.
         own.for_each(|tail| wins[tail / 64] ^= 1 << (tail % 64));
-        bits::first_zero(wins.iter().copied(), size).map_or(Ok(()), |tail| Err(start + tail as u32))
+        bits::first_zero(wins.iter().copied(), size).map_or(Ok(()), |tail| Err(start + tail))
     }
 
     /// Adds the wins by a bite in the block's first part, and hands each slice down.
     fn check_slices(
         &self,
         block: Block,
-        start: u32,
-        mut listed: &[u32],
+        start: usize,
+        mut listed: &[usize],
         wins: &[u64],
         spare: &mut [u64],
     ) -> Result<(), Breach> {
@@ -116,14 +116,14 @@ impl<'a> Checker<'a> {
         let mut shadow = Shadow::empty(shadow, strip.inner(block.level, 0));
         for slice in 0..block.cap + 1 {
             let (inner, from) = (strip.inner(block.level, slice), strip.slice_start(block.level, slice) as usize);
-            let (start, size) = (start + from as u32, size(strip, inner));
+            let (start, size) = (start + from, size(strip, inner));
             let own;
-            (own, listed) = listed.split_at(listed.iter().take_while(|&&at| at < start + size as u32).count());
+            (own, listed) = listed.split_at(listed.iter().take_while(|&&at| at < start + size).count());
             shadow.widen(strip, inner);
             let both = bits::words_from(wins, from).zip(&*shadow.bits).map(|(above, here)| above | here);
             slice_wins[..size.div_ceil(64)].iter_mut().zip(both).for_each(|(word, both)| *word = both);
             self.check(inner, start, own, slice_wins, spare)?;
-            shadow.add(start, own);
+            shadow.add(own.iter().map(|offset| offset - start));
         }
         Ok(())
     }

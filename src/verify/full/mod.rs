@@ -6,7 +6,8 @@
 //!                                                    listed exactly if it has no win?             block
 //! ```
 //!
-//! `bits`, `shadow`, `block` and `piece` are the check. This file shares out the pieces, and `place` remembers how far.
+//! `bits`, `shadow`, `block`, `piece` and `three_rows` are the check. This file shares out the pieces, and `place`
+//! remembers how far.
 
 #![forbid(unsafe_code)]
 
@@ -18,6 +19,7 @@ mod scope;
 mod shadow;
 #[cfg(test)]
 mod tests;
+mod three_rows;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -44,8 +46,8 @@ use crate::store::Store;
 const OVERHEAD_BYTES: (u64, u64, u64) = (24_000_000, 600, 3_000_000);
 /// With less, a thread would spend its time finding chunks.
 const LEAST_BYTES_PER_THREAD: u64 = 4_000_000;
-/// A piece may always have the first number of positions, and never more than the second, whose offsets fit 32 bits.
-const PIECE_POSITIONS: (u64, u64) = (1 << 22, 1 << 31);
+/// A piece may always have the first number of positions, and never more than the second, so that a stop is prompt.
+const PIECE_POSITIONS: (u64, u64) = (1 << 22, 1 << 35);
 /// So that the threads end together.
 const PIECES_PER_THREAD: u64 = 16;
 const SAVE_EVERY: Duration = Duration::from_secs(10);
@@ -96,7 +98,7 @@ impl Share {
     }
 
     /// The most positions and words of a piece. A quarter of the bytes is for its listed positions:
-    /// at a byte for every eight positions, that allows one in 32 to be P.
+    /// at a byte for every eight positions, that allows one in 64 to be P.
     fn piece_limits(self, positions: u64) -> (u64, usize) {
         let fair = (positions / (PIECES_PER_THREAD * self.threads as u64)).clamp(PIECE_POSITIONS.0, PIECE_POSITIONS.1);
         (fair.min(self.bytes / 4 * 8), (self.bytes / 4 * 3 / 8) as usize)

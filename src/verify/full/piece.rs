@@ -5,11 +5,17 @@ use std::ops::Range;
 use super::bits;
 use super::block::{Checker, bitten, follow, parts_at};
 use super::shadow::{Shadow, size};
+use super::three_rows::KnownWins;
 use crate::fault::Result;
 use crate::rank::{Block, Strip};
 
 /// Visits the listed positions among some ranks, in order, as runs of offsets from a rank.
 pub(super) type Listing<'a> = dyn FnMut(Range<u64>, &mut dyn FnMut(u64, &[u32])) -> Result<()> + 'a;
+
+/// One run of a listing, as offsets from the rank `start`.
+fn offsets_from(start: u64, first: u64, offsets: &[u32]) -> impl Iterator<Item = usize> {
+    offsets.iter().map(move |&offset| (first + u64::from(offset) - start) as usize)
+}
 
 /// All the positions that begin with some parts.
 pub(super) struct Piece {
@@ -24,7 +30,9 @@ impl Piece {
         let strip = checker.strip;
         let mut piece = Self::under(strip, Vec::new());
         for part in parts_at(strip, strip.root(), rank) {
-            if piece.ranks.end - piece.ranks.start <= most_positions && piece.words(checker) <= most_words {
+            // A top row of three lists at most one position in each slice, however many it has.
+            let lists_few = piece.ranks.end - piece.ranks.start <= most_positions || piece.is_top_of_three(strip);
+            if lists_few && piece.words(checker) <= most_words {
                 break;
             }
             piece.parts.push(part);
@@ -38,8 +46,15 @@ impl Piece {
         Self { parts, block, ranks: start..start + strip.block(block.level, block.cap) }
     }
 
+    fn is_top_of_three(&self, strip: &Strip) -> bool {
+        strip.height() == 3 && strip.board().is_some() && matches!(self.parts[..], [top] if top > 0)
+    }
+
     fn words(&self, checker: &Checker) -> usize {
         let shadow = Shadow::words(checker.strip, self.block);
+        if self.is_top_of_three(checker.strip) {
+            return shadow + bits::words_for(self.block.cap as usize + 1);
+        }
         2 * shadow + shadow.max(checker.words(self.block))
     }
 
@@ -59,7 +74,7 @@ impl Piece {
                 let (start, block) = follow(strip, strip.root(), bitten(&self.parts, index, kept));
                 shadow.widen(strip, block);
                 let ranks = start..start + size(strip, block) as u64;
-                listing(ranks, &mut |first, offsets| shadow.add(start.wrapping_sub(first) as u32, offsets))?;
+                listing(ranks, &mut |first, offsets| shadow.add(offsets_from(start, first, offsets)))?;
             }
         }
         shadow.widen(strip, self.block);
@@ -76,9 +91,11 @@ impl Piece {
 #[derive(Default)]
 pub(super) struct Bench {
     words: Vec<u64>,
-    listed: Vec<u32>,
+    listed: Vec<usize>,
     /// The piece before. The shadow of its last part is still at the start of `words`.
     last: Option<Piece>,
+    /// What is known of that shadow.
+    known_wins: KnownWins,
 }
 
 impl Bench {
@@ -88,37 +105,44 @@ impl Bench {
         let more = piece.words(checker).saturating_sub(self.words.len());
         self.words.reserve_exact(more);
         self.words.resize(self.words.len() + more, 0);
-        let (carried, spare) = self.words.split_at_mut(Shadow::words(strip, piece.block));
-        let (wins, spare) = spare.split_at_mut(carried.len());
-        let wins = &mut wins[..bits::words_for(size(strip, piece.block))];
-        wins.fill(0);
-        // Whoever is left with the empty position has won: the other player ate the poison.
-        wins[0] = u64::from(start == 0);
+        self.listed.clear();
+        listing(piece.ranks.clone(), &mut |first, offsets| self.listed.extend(offsets_from(start, first, offsets)))?;
 
-        if let Some((&last_part, above)) = piece.parts.split_last() {
-            let mut unite = |shadow: &Shadow| wins.iter_mut().zip(&*shadow.bits).for_each(|(word, more)| *word |= more);
-            let (last, rows) = (above.len(), above.len().min(strip.height()));
-            for indexes in [0..rows, rows..last].into_iter().filter(|indexes| !indexes.is_empty()) {
-                let mut shadow = Shadow::empty(spare, piece.narrowest(strip, indexes.start));
-                piece.cast(strip, &mut shadow, indexes.clone(), 0..above[indexes.start], listing)?;
-                unite(&shadow);
-            }
+        let (by_last_part, spare) = self.words.split_at_mut(Shadow::words(strip, piece.block));
+        let above = &piece.parts[..piece.parts.len().saturating_sub(1)];
+        if let Some(&last_part) = piece.parts.last() {
+            let last = above.len();
             // A later slice of the same block carries on from the one before.
             let is_before = |it: &Piece| it.ranks.end <= start && it.parts.split_last().is_some_and(|it| it.1 == above);
-            let (mut shadow, from) = match self.last.take().filter(is_before) {
-                Some(before) => (Shadow { bits: carried, block: before.block }, before.parts[last]),
-                None => (Shadow::empty(carried, piece.narrowest(strip, last)), 0),
+            let (mut shadow, from) = if let Some(before) = self.last.take().filter(is_before) {
+                (Shadow { bits: by_last_part, block: before.block }, before.parts[last])
+            } else {
+                self.known_wins = KnownWins::default();
+                (Shadow::empty(by_last_part, piece.narrowest(strip, last)), 0)
             };
             piece.cast(strip, &mut shadow, last..last + 1, from..last_part, listing)?;
-            unite(&shadow);
+        } else {
+            by_last_part.fill(0);
         }
 
-        self.listed.clear();
-        listing(piece.ranks.clone(), &mut |first, offsets| {
-            self.listed.extend(offsets.iter().map(|offset| offset.wrapping_add(first.wrapping_sub(start) as u32)));
-        })?;
-        let breach = checker.check(piece.block, 0, &self.listed, wins, spare).err();
+        let checked = if piece.is_top_of_three(strip) {
+            let by_second = &mut spare[..bits::words_for(piece.block.cap as usize + 1)];
+            self.known_wins.check(piece.block.cap, &self.listed, by_last_part, by_second)
+        } else {
+            let (wins, spare) = spare.split_at_mut(by_last_part.len());
+            let words = bits::words_for(size(strip, piece.block));
+            wins[..words].copy_from_slice(&by_last_part[..words]);
+            // Whoever is left with the empty position has won: the other player ate the poison.
+            wins[0] |= u64::from(start == 0);
+            let rows = above.len().min(strip.height());
+            for indexes in [0..rows, rows..above.len()].into_iter().filter(|indexes| !indexes.is_empty()) {
+                let mut shadow = Shadow::empty(spare, piece.narrowest(strip, indexes.start));
+                piece.cast(strip, &mut shadow, indexes.clone(), 0..above[indexes.start], listing)?;
+                wins[..words].iter_mut().zip(&*shadow.bits).for_each(|(word, more)| *word |= more);
+            }
+            checker.check(piece.block, 0, &self.listed, &mut wins[..words], spare)
+        };
         self.last = Some(piece);
-        Ok(breach.map(|offset| start + u64::from(offset)))
+        Ok(checked.err().map(|offset| start + offset as u64))
     }
 }

@@ -25,10 +25,9 @@ impl<'a> Shadow<'a> {
         Self { bits, block }
     }
 
-    /// Adds the tails at these offsets, less `origin`, with wrapping.
     #[inline(always)]
-    pub(super) fn add(&mut self, origin: u32, offsets: &[u32]) {
-        offsets.iter().for_each(|offset| bits::set(self.bits, offset.wrapping_sub(origin) as usize));
+    pub(super) fn add(&mut self, tails: impl Iterator<Item = usize>) {
+        tails.for_each(|tail| bits::set(self.bits, tail));
     }
 
     /// Becomes the set of those tails of a wider block that are in it once they are clipped.

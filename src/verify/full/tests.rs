@@ -67,6 +67,24 @@ fn in_any_layout_and_any_pieces_the_truth_passes_and_the_first_wrong_position_is
     }
 }
 
+#[test]
+fn in_three_long_rows_the_first_wrong_position_is_found_among_wins_that_are_read_once() {
+    let (mut rng, folder) = (fastrand::Rng::with_seed(20), tempfile::tempdir().unwrap());
+    let (path, strip) = solved(folder.path(), "3x200", None);
+    let tablebase = crate::tablebase::Oracle::open(&path).unwrap();
+    let p_positions = tablebase.p_positions(strip.board().unwrap()).unwrap();
+    let truth: BTreeSet<u64> = p_positions.map(|position| strip.rank(position.unwrap().rows())).collect();
+    let checker = Checker::new(&strip);
+    assert_eq!(first_breach(&checker, &truth, 1, &mut rng), None);
+    for _ in 0..30 {
+        let listed = *rng.choice(&truth).unwrap();
+        let near = (listed + rng.u64(..5)).saturating_sub(2).min(strip.end() - 1);
+        for flipped in [vec![rng.u64(..strip.end())], vec![near], vec![listed, near]].map(BTreeSet::from_iter) {
+            assert_eq!(first_breach(&checker, &(&truth ^ &flipped), 1, &mut rng), flipped.first().copied());
+        }
+    }
+}
+
 fn report(path: &Path, full: Limit, deadline: Option<Instant>) -> Report {
     let options = Options { full: vec![full], threads: Some(2), deadline, notable_moves: 9, ..Options::default() };
     verify(path, &options, &|_, _| {}).unwrap().unwrap()
