@@ -68,7 +68,7 @@ fn working_bytes(tile_positions: u64) -> u64 {
 
 impl Budget {
     /// Below this nothing fits, with this many boards to tabulate.
-    fn floor(strip: &Strip, threads: usize, boards: u64) -> u64 {
+    pub(crate) fn floor(strip: &Strip, threads: usize, boards: u64) -> u64 {
         let per_thread = PER_THREAD + working_bytes(TILE_POSITIONS.0) + LOOKAHEAD_PER_THREAD.0 * PER_WAITING_TILE;
         let longest = strip.levels().map(|level| strip.cap(level)).max().unwrap_or(0);
         let levels = strip.levels().len() as u64 * (PER_LEVEL + 20 * u64::from(longest));

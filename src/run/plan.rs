@@ -1,12 +1,15 @@
 //! Which strips a run needs, given what is stored.
 
 use super::Census;
-use crate::cost::{Cost, Pulling, strips_for};
+use crate::cost::{Budget, Cost, Pulling, strips_for};
 use crate::fault::{Fault, Result, Setting};
 use crate::game::maximal;
 use crate::rank::{Intervals, Layout, Strip};
 use crate::store::Store;
-use crate::{Board, Position, Region};
+use crate::{Board, Position, Region, machine};
+
+/// A layout that fits in the memory may be so many times as slow as one that does not.
+const SLOWER_TO_FIT: f64 = 4.0;
 
 /// One strip to finish.
 pub(crate) struct StripPlan {
@@ -25,11 +28,19 @@ impl StripPlan {
         Ok(Self { cost: Cost::of(&strip), strip, stored: finished.clone(), finished })
     }
 
-    /// A layout that has been started is carried on, unless a fresh start in another is quicker.
-    pub(super) fn fastest(strips: Vec<Strip>, store: Option<&Store>) -> Result<Self> {
-        let plans = strips.into_iter().map(|strip| Self::read(strip, store)).collect::<Result<Vec<_>>>()?;
-        let fastest = plans.into_iter().min_by(|a, b| a.left(0).seconds.total_cmp(&b.left(0).seconds));
-        fastest.ok_or_else(|| Fault::Internal("a shape has no layout".into()))
+    /// The fastest layout that fits in the memory, or else the one that comes nearest to fitting. One that has been
+    /// started is carried on, unless a fresh start in another is quicker.
+    pub(super) fn fastest(strips: Vec<Strip>, store: Option<&Store>, census: &Census) -> Result<Self> {
+        let mut plans = strips.into_iter().map(|strip| Self::read(strip, store)).collect::<Result<Vec<_>>>()?;
+        plans.sort_by(|a, b| a.left(0).seconds.total_cmp(&b.left(0).seconds));
+        let slowest = plans.first().map_or(0.0, |plan| SLOWER_TO_FIT * plan.left(0).seconds.max(0.0));
+        let memory = census.memory.unwrap_or_else(|| machine::usable_memory() / 2);
+        let lacking = |plan: &Self| {
+            let is_started = plan.finished.iter().next().is_some();
+            if is_started { 0 } else { Budget::floor(&plan.strip, 1, 0).saturating_sub(memory) }
+        };
+        let best = plans.into_iter().filter(|plan| plan.left(0).seconds <= slowest).min_by_key(lacking);
+        best.ok_or_else(|| Fault::Internal("a shape has no layout".into()))
     }
 
     /// How many positions are not stored.
@@ -102,7 +113,7 @@ impl Plan {
         if let Some(rows) = census.strip_height {
             strips = vec![Strip::of(layout_of_height(shape, rows)?, shape.width())];
         }
-        let plan = StripPlan::fastest(strips, store)?;
+        let plan = StripPlan::fastest(strips, store, census)?;
         let recorded = store.map(|store| store.finished_shape(shape)).transpose()?.flatten();
         if plan.missing() > 0 || !recorded.is_some_and(|recorded| recorded.has_positions) {
             self.shapes.push((shape.clone(), plan.strip.clone()));

@@ -96,6 +96,15 @@ fn a_hook_whose_shadows_do_not_fit_borrows_the_disk() {
 }
 
 #[test]
+fn a_hook_is_turned_if_only_its_mirror_fits_in_the_memory() {
+    let folder = Folder::new();
+    folder.fails("enumerate 24,15^29 --strip-height 1 --memory 16G --dry-run", 2, "the least that will do");
+    for command in ["enumerate", "search"] {
+        assert!(folder.ok(&format!("{command} 24,15^29 --memory 16G --dry-run")).contains("the budget is 16.0 GB"));
+    }
+}
+
+#[test]
 fn several_moves_are_announced_and_three_loudly() {
     let ran = Folder::new().run("search 8x10 --only");
     assert_has(&ran.stderr, &["8x10 has several winning first moves: (4,9) (5,6)"]);

@@ -59,8 +59,8 @@ impl Search {
     pub(crate) fn prepare<'a>(&'a self, solved: &Solved, database: &'a Path) -> Result<PreparedSearch<'a>> {
         // Stored positions are carried on from, if it keeps its own.
         let store = if self.keeps_positions { Store::open_if_present(database)? } else { None };
-        let steps =
-            self.goal.plan(solved)?.iter().map(|task| Step::new(task, store.as_ref())).collect::<Result<Vec<_>>>()?;
+        let step = |task| Step::new(task, store.as_ref(), &self.settings);
+        let steps = self.goal.plan(solved)?.into_iter().map(step).collect::<Result<Vec<_>>>()?;
         let needs: [fn(&Strip) -> u64; 3] = [
             |strip| Shadowing::new(strip, u32::MAX).least_bits(),
             |strip| Shadowing::new(strip, u32::MAX).all_bits(),
@@ -79,9 +79,9 @@ impl Search {
 }
 
 impl Step {
-    fn new(task: &Task, store: Option<&Store>) -> Result<Self> {
-        let plan = StripPlan::fastest(task.strips()?, store)?;
-        Ok(Self { shape: task.shape.clone(), positions: plan.missing(), cost: plan.left(0), strip: plan.strip })
+    fn new(task: Task, store: Option<&Store>, settings: &Census) -> Result<Self> {
+        let plan = StripPlan::fastest(task.strips()?, store, settings)?;
+        Ok(Self { shape: task.shape, positions: plan.missing(), cost: plan.left(0), strip: plan.strip })
     }
 
     /// What its verdicts, and the moves that they prove, add to a database.
