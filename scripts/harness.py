@@ -12,6 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
+EXIT_STOPPED = 3
+
+
+class Stopped(SystemExit):
+    """A command met a signal or a limit, and the same command resumes it."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,8 @@ def measure(command: list[str], folder: Path, *, show_log: bool = False, keep_re
         log.seek(0)
         output = out.read() + log.read()
     if child.returncode != 0:
-        sys.exit(f"`{shlex.join(command)}` exited with {child.returncode}:\n{output[-2000:]}")
+        ending = Stopped if child.returncode == EXIT_STOPPED else SystemExit
+        raise ending(f"`{shlex.join(command)}` exited with {child.returncode}:\n{output[-2000:]}")
     return Measured(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), output)
 
 

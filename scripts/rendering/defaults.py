@@ -3,6 +3,8 @@
 from functools import partial
 from pathlib import Path
 
+from harness import REPOSITORY
+
 from . import Checks, Chomp, require
 from .cases import FIGURES, GAME, NOTES, TABLES
 from .pdf import pages_within
@@ -53,6 +55,8 @@ def checks(chomp: Chomp, folder: Path) -> Checks:
     found: Checks = {"Typst fragments": partial(narrow_typst, folder / "fragments.typ", in_typst)}
     for name, fragments, size in (("figures", figures + notes, 10), ("tables", tables, 10), ("tables-12", tables, 12)):
         found[f"LaTeX fragments ({name})"] = partial(article, folder / f"{name}.tex", fragments, size)
+    note = (REPOSITORY / "results/frontier/note.tex").read_text("utf-8")
+    found["the frontier's note"] = partial(whole, folder / "note.tex", note)
     for number, command in enumerate(LONG_TABLES):
         found[command] = partial(
             settled_latex, folder / f"long-{number}.tex", chomp(command, "--format tex --standalone")

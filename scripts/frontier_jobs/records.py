@@ -1,0 +1,115 @@
+"""The files in which the jobs leave their results, their reports and their costs."""
+
+import csv
+import io
+import lzma
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass, fields
+from pathlib import Path
+from typing import TypeVar
+
+from harness import REPOSITORY
+
+FRONTIER = REPOSITORY / "results/frontier"
+SUMMARY = FRONTIER / "frontier.db"
+"""The finished boards."""
+KNOWN = FRONTIER / "known.db.xz"
+"""Those, and the hooks and the nim-values. The verdicts of the hooks are too large to keep unpacked."""
+COSTS = FRONTIER / "costs.csv"
+REPORTS = FRONTIER / "verified.txt"
+PROOFS = FRONTIER / "proofs.csv"
+PROOF_REPORTS = FRONTIER / "proofs.txt"
+THREE_ROWS = FRONTIER / "three_rows.csv.xz"
+
+
+@dataclass(frozen=True)
+class Cost:
+    """What a strip cost, beside what `--dry-run` foresaw on the same machine."""
+
+    limit: str
+    positions: int
+    p_positions: int
+    seconds: float
+    peak_memory_bytes: int
+    disk_bytes: int
+    verify_seconds: float
+    cpu: str
+    kernel: str
+    forecast_time: str
+    forecast_memory: str
+    forecast_disk: str
+
+
+@dataclass(frozen=True)
+class Proof:
+    """A run of `chomp enumerate` whose database passed `chomp verify --full all`."""
+
+    limit: str
+    positions_checked: int
+    seconds: float
+    disk_bytes: int
+    verify_seconds: float
+    cpu: str
+    kernel: str
+
+
+Row = TypeVar("Row", Cost, Proof)
+
+
+def replace_bytes(path: Path, content: bytes) -> None:
+    """A stop leaves the old content or the new, never a part."""
+    draft = path.with_name(f"{path.name}.new")
+    draft.write_bytes(content)
+    os.replace(draft, path)
+
+
+def replace_text(path: Path, text: str) -> None:
+    replace_bytes(path, text.encode())
+
+
+def unpack_known(path: Path) -> None:
+    """Writes nothing if nothing is known yet."""
+    if KNOWN.exists():
+        replace_bytes(path, lzma.decompress(KNOWN.read_bytes()))
+    elif SUMMARY.exists():
+        replace_bytes(path, SUMMARY.read_bytes())
+
+
+@contextmanager
+def copy_of_known() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        unpack_known(copy := Path(folder) / KNOWN.stem)
+        yield copy
+
+
+def csv_text(rows: list[tuple[object, ...]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
+
+
+def read_rows(path: Path, kind: type[Row]) -> list[Row]:
+    rows = csv.DictReader(path.read_text(encoding="utf-8").splitlines()) if path.exists() else []
+    return [kind(*(field.type(row[field.name]) for field in fields(kind) if callable(field.type))) for row in rows]
+
+
+def read_three_rows() -> list[tuple[int, int, int]]:
+    """The width, and the row and column bitten, of each winning first move on three rows."""
+    lines = lzma.decompress(THREE_ROWS.read_bytes()).decode().splitlines()[1:] if THREE_ROWS.exists() else []
+    return [(int(width), int(row), int(col)) for width, row, col in csv.reader(lines)]
+
+
+def add_row(path: Path, row: Row) -> None:
+    header = tuple(field.name for field in fields(row))
+    replace_text(path, csv_text([header, *map(astuple, [*read_rows(path, type(row)), row])]))
+
+
+def add_report(path: Path, commands: str, output: str) -> None:
+    """Keeps one report for the same commands, even if a stop had them run twice."""
+    heading = f"== {commands}\n"
+    earlier = re.split(r"(?m)^(?=== )", path.read_text(encoding="utf-8")) if path.exists() else []
+    replace_text(path, "".join(text for text in earlier if not text.startswith(heading)) + f"{heading}{output}\n")

@@ -1,0 +1,88 @@
+"""The boards with several winning first moves, and the hunt for more."""
+
+from .evidence import Evidence
+from .hooks import is_open
+from .prose import Bite, Board, Part, Result, Table, bite_names, duration, name, names, rounded_down
+
+CONFIRMED_COMPLETE = "confirmed complete"
+LEGEND = (
+    "A list is **confirmed complete** if its board was computed in two strips, or passed the full check. It is "
+    "**complete** if one computation shows that no other bite wins. A move is **confirmed** if one computation has "
+    "held its hook as it stands, and another has held the mirror."
+)
+
+
+class Several:
+    def __init__(self, evidence: Evidence) -> None:
+        self.evidence, self.hooks, self.finished = evidence, evidence.hooks, evidence.several
+        self.searched = {board: wins for board, wins in self.hooks.wins.items() if len(wins) > 1}
+        self.moves = dict(sorted((self.finished | self.searched).items()))
+        self.cheapest = {board: self.hooks.cheapest_undecided(board) for board in self.searched}
+
+    def confirmed(self, board: Board) -> list[Bite]:
+        is_finished = board in self.finished
+        return [bite for bite in self.moves[board] if self.hooks.is_confirmed(board, bite, is_finished=is_finished)]
+
+    def state_of_list(self, board: Board) -> str:
+        if board not in self.finished:
+            return "complete" if board in self.hooks.complete else "may have more"
+        is_twice = self.evidence.strips(board)[1] is not None
+        return CONFIRMED_COMPLETE if is_twice or board[1] <= self.evidence.checked_width(board[0]) else "complete"
+
+    def table(self) -> Table:
+        def row(board: Board) -> list[object]:
+            moves, confirmed, cheapest = self.moves[board], self.confirmed(board), self.cheapest.get(board)
+            which = "all" if confirmed == moves else bite_names(confirmed) or "none"
+            left = rounded_down(cheapest[0]) if cheapest else ""
+            return [name(board), bite_names(moves), which, self.state_of_list(board), left]
+
+        header = ["board", "winning first moves", "confirmed", "list", "next hook"]
+        return Table(header, [row(board) for board in self.moves])
+
+    def table_with_legend(self) -> list[Part]:
+        next_hook = "The **next hook** is the smallest that an undecided bite leaves, by its number of positions."
+        return [f"{LEGEND} {next_hook}", self.table()]
+
+    def most_moves(self) -> str:
+        most = max(map(len, self.moves.values()))
+        more = [board for board, moves in self.moves.items() if len(moves) > 2]
+        if not more:
+            return "None is known to have more than two."
+        verb = "is" if len(more) == 1 else "are"
+        return f"Only {names(more)} {verb} known to have more than 2, and none to have more than {most}."
+
+    def hunt(self) -> list[Part]:
+        hunts = [it for it in self.evidence.searches if "--several" in it.words and "--confirm" not in it.words]
+        left = [cheapest[0] for cheapest in self.cheapest.values() if cheapest]
+        if not left:
+            return []
+        lost = sum(is_open(bite, wins) for board, wins in self.searched.items() for bite in self.hooks.losing(board))
+        undecided = sum(len(self.hooks.undecided(board)) for board in self.searched)
+        spent = f"Searches of {duration(sum(it.seconds for it in hunts))} went to these boards alone. " if hunts else ""
+        return [
+            f"A further move is nearest on the {len(self.searched)} searched boards that have several. {spent}Their "
+            f"known moves leave {lost + undecided:,} bites open. Of those, {lost:,} are proved to lose and "
+            f"{undecided:,} are undecided. Every open bite whose hook has fewer than {rounded_down(min(left))} "
+            "positions is proved to lose."
+        ]
+
+    def result(self) -> Result | None:
+        if not self.moves:
+            return None
+        claim = (
+            f"**Several winning first moves are proved on {len(self.moves)} boards**, of which {len(self.searched)} "
+            f"are not solved whole. {self.most_moves()}"
+        )
+        method = (
+            "Two bites cannot both win if one eats the square of the other, and no bite in the top row or the left "
+            "column wins a board of two rows or more. The other bites are open. `chomp search --several` solves "
+            "their hooks, the likeliest for its cost first."
+        )
+        moves, confirmed = sum(map(len, self.moves.values())), sum(len(self.confirmed(it)) for it in self.moves)
+        complete = sum(self.state_of_list(board) == CONFIRMED_COMPLETE for board in self.finished)
+        check = (
+            f"Of their {moves} moves, {confirmed} are confirmed. Of the {len(self.finished)} finished boards, "
+            f"{complete} have a list that is confirmed complete, by a second strip or by the full check. `several.md` "
+            "has each board."
+        )
+        return Result("Boards with several winning moves", [claim], self.hunt(), method, [check])

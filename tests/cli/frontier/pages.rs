@@ -1,0 +1,66 @@
+//! Every figure in the pages and the note is generated, and none is stale.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use super::{PAGES, files_in, run_script, with_the_script};
+use crate::support::repository;
+
+/// What the jobs write. Every other file is made from these.
+const RECORDS: [&str; 7] =
+    ["frontier.db", "known.db.xz", "three_rows.csv.xz", "costs.csv", "verified.txt", "proofs.csv", "proofs.txt"];
+
+/// Without what SQLite leaves beside a database, or a reader has unpacked.
+fn published_files() -> impl Iterator<Item = String> {
+    files_in("results/frontier").filter(|file| !file.contains(".db") || RECORDS.iter().any(|it| file.ends_with(it)))
+}
+
+/// The page with nothing between each comment that opens a generated part and its `<!-- end -->`.
+fn without_the_figures(page: &str) -> String {
+    const END: &str = "<!-- end -->";
+    let emptied = |part: &str| match part.strip_suffix(END) {
+        Some(part) => format!("{}-->\n{END}", part.rsplit_once("-->").unwrap().0),
+        None => part.to_owned(),
+    };
+    let without: String = page.split_inclusive(END).map(emptied).collect();
+    assert!(without.len() < page.len());
+    without
+}
+
+#[test]
+fn every_published_file_is_what_the_script_writes() {
+    let folder = with_the_script(&RECORDS.map(|name| format!("results/frontier/{name}")));
+    // A script that wrote nothing must not pass, so what it should write is taken out first.
+    for page in PAGES {
+        fs::write(folder.path(page), without_the_figures(&folder.read(page))).unwrap();
+    }
+    run_script(&folder, "--pages-only", 0);
+    let files: Vec<String> = published_files().chain(["README.md".into()]).collect();
+    assert!(files.iter().any(|file| file.ends_with("note.tex")));
+    for file in files {
+        let is_current = fs::read(folder.path(&file)).ok() == fs::read(repository(&file)).ok();
+        assert!(is_current, "{file} is stale; run scripts/frontier.py --pages-only");
+    }
+}
+
+#[test]
+fn no_figure_is_typed_outside_the_generated_parts() {
+    let names = ["1x1", "(1,1)", "1.95", "3.10", "7.2", "8.0", "x86-64", "aarch64", "sqlite3", "Zen-3", "Zen-5"];
+    let mut typed = BTreeSet::new();
+    for page in PAGES {
+        let text = without_the_figures(&fs::read_to_string(repository(page)).unwrap()).replace("Zen ", "Zen-");
+        // Commands and their output are code, and other tests run those that show output.
+        let lines: Vec<&str> = text.lines().filter(|line| !line.starts_with("    ")).collect();
+        let text = lines.join("\n").replace("```", "`");
+        let words = text.split('`').step_by(2).flat_map(str::split_whitespace);
+        let figures = words.filter(|word| word.contains(|it: char| it.is_ascii_digit()));
+        typed.extend(figures.map(|word| word.trim_end_matches(['.', ',']).to_owned()));
+    }
+    assert_eq!(typed, names.map(str::to_owned).into());
+}
+
+#[test]
+fn the_results_stay_under_fifteen_megabytes() {
+    let bytes: u64 = published_files().map(|file| fs::metadata(repository(&file)).unwrap().len()).sum();
+    assert!((5_000_000..15_000_000).contains(&bytes), "{bytes}");
+}

@@ -1,0 +1,62 @@
+//! The script, from nothing, on small jobs.
+
+use std::fs;
+
+use super::{PAGES, rows, run_script, unpacked, with_the_script};
+
+#[test]
+fn the_script_starts_afresh_resumes_and_passes_over_what_does_not_fit() {
+    let folder = with_the_script(&[]);
+    let ran = run_script(&folder, "3x20 33x33 6x13", 1);
+    assert!(ran.stderr.contains("too little room for 33x33;"), "{ran:#?}");
+    let page = folder.read(PAGES[1]);
+    // 1x21 is the smallest board left, and 6x13 is in the earlier tables.
+    for fact in ["at most 20 squares is solved.", "**84 boards**", "82 with 1, 1 with 2,", "| 6 | 13 | 13 |"] {
+        assert!(page.replace('\n', " ").contains(fact), "{fact}: {page}");
+    }
+    // Only the strip of three rows holds 1x14.
+    assert!(page.replace('\n', " ").contains("They include every board of at most 13 squares."), "{page}");
+    // As if it had been stopped after the merge of 6x13.
+    let (costs, reports) = (folder.read("results/frontier/costs.csv"), folder.read("results/frontier/verified.txt"));
+    fs::write(folder.path("results/frontier/costs.csv"), &costs[..costs.find("6x13,").unwrap()]).unwrap();
+    assert_eq!(run_script(&folder, "3x20 6x13", 0).stdout, "published 6x13\n");
+    assert_eq!(folder.read("results/frontier/verified.txt"), reports);
+    // Its costs are measured anew.
+    let without_costs = |page: &str| page.lines().filter(|line| !line.contains(" MB (")).collect::<Vec<_>>().join("\n");
+    assert_eq!(without_costs(&folder.read(PAGES[1])), without_costs(&page));
+    assert_eq!(run_script(&folder, "3x20 6x13", 0).stdout, "");
+}
+
+#[test]
+fn each_kind_of_job_adds_its_result_and_says_how_far_it_is_checked() {
+    let folder = with_the_script(&[]);
+    let jobs = "6x13 8x10 --full 6x11 --nim-values 4x7 --nim-values '5^4,1' --three-rows 170 \
+                --search '13 --max-positions 2e4' --search '13 --confirm --max-positions 3e3'";
+    assert_eq!(run_script(&folder, jobs, 0).stdout.lines().count(), 8);
+    let page = folder.read(PAGES[1]).replace('\n', " ");
+    for fact in [
+        "| 6 | 13 | 11 | 10 |",
+        "| 8 | 10 | none | none |",
+        "every board within 4x7**",
+        "Those within 4x5 were computed twice under different ranks, and agree. The others rest on one",
+        "up to 170 columns has exactly one winning first move.**",
+        "Up to width 13, the moves equal",
+    ] {
+        assert!(page.contains(fact), "{fact}: {page}");
+    }
+    assert!(folder.read("results/frontier/b029901.txt").starts_with("0 2\n1 5\n2 7\n"));
+    assert!(folder.read("results/frontier/several.md").contains("| 6x13 | (4,12) (5,9) | none | complete |"));
+
+    // The script and chomp each work out what is confirmed.
+    let (known, moves) =
+        (unpacked(&folder.path("results/frontier/known.db.xz")), folder.read("results/frontier/searched_moves.csv"));
+    let (mut boards, mut confirmed) = (Vec::new(), 0);
+    for row in rows(&moves).into_iter().map(|row| row.split(',').collect::<Vec<_>>()) {
+        boards.push(format!("{}x{}", row[0], row[1]));
+        confirmed += usize::from(row[5] == "1");
+    }
+    assert!(0 < confirmed && confirmed < boards.len());
+    let said = known.ok(&format!("search {} --only --confirm --max-positions 1", boards.join(" ")));
+    assert!(said.contains(&format!("both ways: {confirmed}.")), "{confirmed}: {said}");
+    assert_eq!(run_script(&folder, jobs, 0).stdout, "");
+}

@@ -1,0 +1,64 @@
+//! What the pages say of the searched boards is what chomp says of their database.
+
+use super::{committed, rows, unpacked};
+use crate::support::{Folder, repository};
+
+fn with_all_that_is_known() -> Folder {
+    unpacked(&repository("results/frontier/known.db.xz"))
+}
+
+fn count(folder: &Folder, query: &str) -> i64 {
+    folder.sqlite().query_row(query, [], |row| row.get(0)).unwrap()
+}
+
+#[test]
+fn it_passes_verify_and_has_the_finished_boards_and_the_moves_that_the_pages_count() {
+    let folder = with_all_that_is_known();
+    folder.ok("verify");
+    let query =
+        "SELECT DISTINCT height, width FROM known_winning_moves WHERE 2 <= height AND height < width AND width <= 100";
+    let known = count(&folder, &format!("SELECT count(*) FROM ({query})"));
+    assert!(
+        known >= 1500
+            && committed("README.md").contains(&format!("**{},{:03} of the 4,851", known / 1000, known % 1000))
+    );
+    assert_eq!(
+        count(&folder, "SELECT count(*) FROM boards"),
+        i64::try_from(rows(&committed("counts.csv")).len()).unwrap()
+    );
+}
+
+#[test]
+fn the_table_of_several_moves_says_what_is_confirmed_and_how_far_the_hunt_went() {
+    let (folder, table) = (with_all_that_is_known(), committed("several.md"));
+    let boards: Vec<Vec<&str>> = table
+        .lines()
+        .filter(|line| line.starts_with("| "))
+        .skip(2)
+        .map(|line| line.split('|').map(str::trim).collect())
+        .collect();
+    let confirmed: usize = boards.iter().map(|row| row[if row[3] == "all" { 2 } else { 3 }].matches('(').count()).sum();
+    let said = folder.ok("search 1003 --several --confirm --max-positions 1");
+    assert!(confirmed > 0 && said.contains(&format!("both ways: {confirmed}.")), "{confirmed}: {said}");
+
+    let next_hooks = boards.iter().filter_map(|row| row[5].replace(" x 10^", "e").parse::<f64>().ok());
+    let least = next_hooks.reduce(f64::min).unwrap();
+    // The table rounds down to two digits.
+    for (most, is_any_left) in [(least - 1.0, false), (least * 1.1, true)] {
+        let plan = folder.ok(&format!("search 1003 --several --max-positions {most:.0} --memory 1000G --dry-run"));
+        assert_eq!(plan.contains("of which the largest"), is_any_left, "{plan}");
+    }
+}
+
+#[test]
+fn each_run_with_a_full_check_passed_it() {
+    let (reports, proofs) = (committed("proofs.txt"), committed("proofs.csv"));
+    let passed = reports
+        .split("== chomp enumerate ")
+        .filter(|report| report.contains("Every position was checked of") && report.contains("strip.db passed"));
+    let limits: Vec<&str> = passed.map(|report| report.split(';').next().unwrap()).collect();
+    assert_eq!(limits.len(), rows(&proofs).len());
+    for (limit, row) in limits.into_iter().zip(rows(&proofs)) {
+        assert!(row.replace('"', "").starts_with(&format!("{limit},")), "{limit}: {row}");
+    }
+}
