@@ -11,6 +11,8 @@ from .prose import Result, Table, name
 
 ROOT_TWO = math.sqrt(2)
 ALPHA, BETA = 1 + 1 / ROOT_TWO, 1 + ROOT_TWO
+PUBLISHED_FORMULAS = {"A029901": "n - βk", "A029902": "c - 1 - αk"}
+LAST_DIGIT = 0.001
 
 Move = tuple[int, int, int]
 """A width, and the row and column bitten."""
@@ -27,9 +29,6 @@ class Range:
     def of(cls, values: list[tuple[float, int]]) -> "Range":
         (least, at_least), (greatest, at_greatest) = min(values), max(values)
         return cls((math.floor(least * 1000) / 1000, at_least), (math.ceil(greatest * 1000) / 1000, at_greatest))
-
-    def around(self, middle: str) -> str:
-        return f"${self.least[0]:.3f} < {middle} < {self.greatest[0]:.3f}$"
 
 
 def in_row(moves: list[Move], row: int) -> list[tuple[int, int]]:
@@ -56,6 +55,21 @@ def compare_with_summary(evidence: Evidence, moves: list[Move]) -> int:
     if sorted(evidence.db.execute(query, (width,))) != [move for move in moves if move[0] <= width]:
         raise SystemExit(f"the moves in {THREE_ROWS} differ from those in {SUMMARY}; keep both, and report it")
     return width
+
+
+def compare_with_brouwer(moves: list[Move]) -> str:
+    """Nothing, if the moves end before his do."""
+    agreed = []
+    for sequence, limit, lower, upper in published("three_row_lines.csv"):
+        if moves[-1][0] < int(limit):
+            return ""
+        formula = PUBLISHED_FORMULAS[sequence]
+        ours = ranges([move for move in moves if move[0] < int(limit)])[3, formula]
+        # He does not say how he rounds.
+        if round(max(abs(ours.least[0] - float(lower)), abs(ours.greatest[0] - float(upper))), 6) > LAST_DIGIT:
+            raise SystemExit(f"the bounds of {sequence} differ from Brouwer's: {ours}; report it")
+        agreed.append(f"${lower}$ and ${upper}$ for ${formula}$")
+    return f" Within Brouwer's widths, the bounds are within ${LAST_DIGIT}$ of his: {', and '.join(agreed)}."
 
 
 def result(evidence: Evidence, moves: list[Move]) -> Result | None:
@@ -89,5 +103,6 @@ def result(evidence: Evidence, moves: list[Move]) -> Result | None:
     check = (
         f"{'The whole strip passed the full check. ' if is_proved else ''}Up to width "
         f"{compare_with_summary(evidence, moves):,}, the moves equal those of the finished boards."
+        f"{compare_with_brouwer(moves)}"
     )
     return Result("Three rows", [claim], [where, table], method, [check])
