@@ -24,6 +24,18 @@ SMALL = "15x30 16x28 17x26 18x25"
 SQUARES = "21x21 23x23 24x24"
 # Heights with many boards that have several winning moves, taken further.
 WIDER = "13x45 11x62 8x135"
+# The boards with two winning moves that only one strip holds.
+COMPUTED_ONCE = "7x143 8x89 8x101 11x54 13x36 15x29 15x30 19x24"
+SEARCHES = [
+    "1003x1003 --only --max-positions 1e12",
+    "1003^2,2^1001",
+    "1001x1003 --only --max-positions 1e12",
+    "100 --max-positions 1e11",
+    "200 --max-positions 1e11",
+    "1000x1001 --only --confirm --max-positions 1e12",
+    "1003^2,2^999 1003,3^1000 1003^3,1^998 --confirm",
+    f"{COMPUTED_ONCE} --only --confirm --max-positions 1e13",
+]
 
 # Each says if it added anything.
 KINDS: dict[str, Callable[[Runner, str], bool]] = {
@@ -35,7 +47,10 @@ KINDS: dict[str, Callable[[Runner, str], bool]] = {
 }
 USUAL = {
     "limits": f"{THIN} {SMALL} {SQUARES} {WIDER}".split(),
-    "search": [],
+    "full": [],
+    "nim_values": ["3x3000", "4x300", "300^4,1", "18"],
+    "three_rows": ["50000"],
+    "search": SEARCHES,
 }
 
 
