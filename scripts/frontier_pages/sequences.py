@@ -38,7 +38,7 @@ def extended(evidence: Evidence, moves: list[Move]) -> list[Sequence]:
     values = db.execute("SELECT height + width - 3, nim_value FROM nim_values WHERE 3 IN (height, width) ORDER BY 1")
     found = [
         ("A029899", "the number of P-positions in $3 x n$", {0: 0} | dict(counts)),
-        ("A029900", "the $p$ that makes $(p,n,n)$ a P-position", {col - 1: width for width, col in second}),
+        ("A029900", "$p$ in the P-position $(p,n,n)$", {col - 1: width for width, col in second}),
         ("A029901", "$p$ in the P-positions $(p,p,r)$", dict(enumerate(width for width, _ in third))),
         ("A029902", "$r$ in the P-positions $(p,p,r)$", dict(enumerate(col - 1 for _, col in third))),
         ("A069001", "the nim-value of $3 x n$", dict(values)),

@@ -79,9 +79,10 @@ def result(evidence: Evidence, moves: list[Move]) -> Result | None:
     counts = Counter(width for width, _, _ in moves)
     others = [name((3, width)) for width in range(1, last + 1) if counts[width] != 1]
     but = f", except {', '.join(others)}" if others else ""
+    beside = "This goes past" if last > earlier else "This repeats a part of"
     claim = (
         f"**Every board of three rows and up to {last:,} columns has exactly one winning first move{but}.** "
-        f"Brouwer's computation ends at {earlier:,}."
+        f"{beside} Brouwer's computation, which ends at {earlier:,}."
     )
     where = (
         f"On $3 x n$ the move is $(2,c)$ for {len(in_row(moves, 2)):,} widths and $(3,c)$ for "
