@@ -30,6 +30,8 @@ def ctrl_c_when(condition):
         wait_until(condition)
         os.kill(os.getpid(), signal.SIGINT)
 
+    # A shell has its background jobs ignore the signal, and Python then installs no handler.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     presser = threading.Timer(0.1, press)
     with pytest.raises(KeyboardInterrupt):
         presser.start()
