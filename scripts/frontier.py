@@ -35,6 +35,10 @@ SEARCHES = [
     "1000x1001 --only --confirm --max-positions 1e12",
     "1003^2,2^999 1003,3^1000 1003^3,1^998 --confirm",
     f"{COMPUTED_ONCE} --only --confirm --max-positions 1e13",
+    "100 --max-positions 3e11",
+    "200 --max-positions 3e11",
+    "1003 --several --max-positions 1e11",
+    "1003 --several --max-positions 1e12",
 ]
 
 # Each says if it added anything.
