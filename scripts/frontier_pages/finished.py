@@ -1,6 +1,9 @@
 """The boards whose every position was classified."""
 
-from frontier_jobs.records import COSTS, Cost, read_rows
+import sqlite3
+from contextlib import closing
+
+from frontier_jobs.records import COSTS, SUMMARY, Cost, read_rows
 
 from .evidence import Evidence, published
 from .prose import Board, Part, Result, Table, bite_names, name, names
@@ -80,16 +83,19 @@ def checks_table(evidence: Evidence) -> Table:
 def check(evidence: Evidence) -> list[Part]:
     costs = read_rows(COSTS, Cost)
     positions, found = sum(cost.positions for cost in costs), sum(cost.p_positions for cost in costs)
-    (twice,) = evidence.db.execute("SELECT count(second_strip) FROM boards").fetchone()
-    once = evidence.db.execute("SELECT height * width - 1 FROM boards WHERE second_strip IS NULL")
+    # The summary has just these runs, without the strips that were computed anew for the full check.
+    with closing(sqlite3.connect(SUMMARY)) as db:
+        (twice,) = db.execute("SELECT count(second_strip) FROM boards").fetchone()
+        once = db.execute("SELECT height * width - 1 FROM boards WHERE second_strip IS NULL").fetchall()
     squares_twice = min([squares_covered(evidence), *(below for (below,) in once)])
     return [
         f"The {len(costs)} runs classified {positions:,} positions, of which {found:,} are P. Each strip passed "
         "`chomp verify`, which checks every first move of every stored board by the definition, random samples, the "
         f"theorems and the published figures. Strips overlap, so {twice:,} boards were computed twice under different "
         f"ranks, with equal counts and moves. They include every board of at most {squares_twice} squares.",
-        "For the full check, a strip was computed anew, and had to give the same counts and moves. The table says how "
-        "far each check goes. Past the full check, the definition was tried on first moves and samples only.",
+        "For the full check, a strip was computed anew, and had to give the same counts and moves. The table takes "
+        "those runs in too, and says how far each check goes. Past the full check, the definition was tried on first "
+        "moves and samples only.",
         checks_table(evidence),
     ]
 

@@ -60,3 +60,13 @@ fn each_kind_of_job_adds_its_result_and_says_how_far_it_is_checked() {
     assert!(said.contains(&format!("both ways: {confirmed}.")), "{confirmed}: {said}");
     assert_eq!(run_script(&folder, jobs, 0).stdout, "");
 }
+
+#[test]
+fn a_strip_that_is_computed_anew_changes_the_table_of_checks_but_not_the_figures_of_the_runs() {
+    let folder = with_the_script(&[]);
+    run_script(&folder, "8x10 --full 6x10", 0);
+    let page = folder.read(PAGES[1]).replace('\n', " ");
+    for fact in ["so 0 boards were computed twice", "| 6 | 10 | all | all |", "| 7 | 10 | none | none |"] {
+        assert!(page.contains(fact), "{fact}: {page}");
+    }
+}
