@@ -25,7 +25,7 @@ pub(super) fn jobs(request: &Request, goal: &Goal, folder: Folder) -> Result<Vec
     let prepared = search.prepare(&merged.with(kept.concat()), &request.database);
     let prepared = prepared.and_then(|it| it.hardest.check_memory().map(|()| it)).map_err(|it| memory.explain(it))?;
     let cpu_seconds = |work| seconds_here(work, 1, prepared.hardest.kernel);
-    let seconds = cpu_seconds(prepared.steps.iter().map(|step| step.work()).sum()) / cpus as f64;
+    let seconds = cpu_seconds(prepared.steps.iter().map(|step| step.work).sum()) / cpus as f64;
     let wanted = request.max_jobs.unwrap_or(((seconds / SECONDS_PER_SHARE).ceil() as usize).min(MOST_SHARES));
     let budget = memory.budget(prepared.peak_memory()?);
     let job = |index: usize| Job {
@@ -45,7 +45,7 @@ pub(super) fn jobs(request: &Request, goal: &Goal, folder: Folder) -> Result<Vec
     let mut work = vec![0.0_f64; jobs.len()];
     for step in &prepared.steps {
         if let Some((job, work)) = jobs.iter_mut().zip(&mut work).min_by(|a, b| a.1.total_cmp(b.1)) {
-            *work += step.work();
+            *work += step.work;
             job.hooks.push(step.shape.clone());
             job.positions = job.positions.saturating_add(step.positions);
             job.bytes_to_add += step.record_bytes();

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::*;
 use crate::Board;
 use crate::reference::{Reference, p_ranks};
+use crate::search::{Goal, Solved};
 use crate::store::Store;
 
 fn census(board: Board, positions: u64, shadow_bits: u64) -> Census {
@@ -153,4 +154,32 @@ fn the_work_left_counts_pulling_where_it_falls() {
     assert!(left[0] > 1.25 * plan.left(0).seconds);
     // The first tenth of the ranks holds far less than a tenth of it.
     assert!(pulling.left(0.1) > 0.97 * pulling.left(0.0));
+}
+
+#[test]
+fn a_search_expects_to_pull_where_a_census_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let (shape, database): (Position, _) = ("50^6,5^40".parse().unwrap(), folder.path().join("none.db"));
+    let memory = 3_000_000_000;
+    let search_work = |keeps_positions| {
+        let goal = Goal {
+            limits: Vec::new(),
+            max_squares: None,
+            shapes: vec![shape.clone()],
+            max_positions: 1,
+            only_named: true,
+            only_several: false,
+            confirms: false,
+        };
+        let search = Search { goal, keeps_positions, settings: Census::over(None).threads(2).memory(memory) };
+        search.prepare(&Solved::default(), &database).unwrap().steps[0].work
+    };
+    let census = Census::of_shape(shape.clone()).threads(2).memory(memory);
+    let prepared = census.prepare(&database).unwrap();
+    let plan = &prepared.plan.strips[0];
+    let (sweeping, all) = (plan.left(0).seconds, plan.work_left(&prepared.budget(&plan.strip).unwrap().pulling, 0));
+    assert!(all > 1.25 * sweeping, "{all} {sweeping}");
+    assert!((search_work(true) - all).abs() < 1.0);
+    // The index of its temporary file leaves less memory for the shadows.
+    assert!(search_work(false) > all);
 }

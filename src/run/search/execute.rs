@@ -31,12 +31,12 @@ struct Amount {
 impl Amount {
     fn and(self, step: &Step) -> Self {
         let positions = self.positions.saturating_add(step.positions);
-        Self { hooks: self.hooks + 1, positions, work: self.work + step.work() }
+        Self { hooks: self.hooks + 1, positions, work: self.work + step.work }
     }
 
     /// Where a search of this size stands, with so many positions of a step done after the steps before it.
     fn progress(self, before: Self, step: &Step, added: u64, seconds: f64) -> Progress {
-        let work = before.work + step.work() * added as f64 / step.positions.max(1) as f64;
+        let work = before.work + step.work * added as f64 / step.positions.max(1) as f64;
         Progress {
             fraction: (work / self.work).clamp(0.0, 1.0),
             positions_per_second: (before.positions + added) as f64 / seconds.max(1e-3),

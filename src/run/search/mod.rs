@@ -17,7 +17,7 @@ pub(crate) use execute::SearchReport;
 
 use super::plan::StripPlan;
 use super::{Census, Plan, Prepared};
-use crate::cost::{self, Cost};
+use crate::cost;
 use crate::engine::Shadowing;
 use crate::fault::{Fault, Job, Result};
 use crate::rank::Strip;
@@ -42,7 +42,10 @@ pub(crate) struct Step {
     pub(crate) shape: Position,
     strip: Strip,
     pub(crate) positions: u64,
-    pub(crate) cost: Cost,
+    /// On one thread of the reference machine.
+    pub(crate) work: f64,
+    /// What its P-positions take on the disk, if they go there.
+    position_bytes: f64,
 }
 
 /// A search that has been planned, and has written nothing yet.
@@ -59,39 +62,40 @@ impl Search {
     pub(crate) fn prepare<'a>(&'a self, solved: &Solved, database: &'a Path) -> Result<PreparedSearch<'a>> {
         // Stored positions are carried on from, if it keeps its own.
         let store = if self.keeps_positions { Store::open_if_present(database)? } else { None };
-        let step = |task| Step::new(task, store.as_ref(), &self.settings);
-        let steps = self.goal.plan(solved)?.into_iter().map(step).collect::<Result<Vec<_>>>()?;
+        let tasks = self.goal.plan(solved)?;
+        let fastest = |task: &Task| StripPlan::fastest(task.strips()?, store.as_ref(), &self.settings);
+        let plans = tasks.iter().map(fastest).collect::<Result<Vec<_>>>()?;
         let needs: [fn(&Strip) -> u64; 3] = [
             |strip| Shadowing::new(strip, u32::MAX).least_bits(),
             |strip| Shadowing::new(strip, u32::MAX).all_bits(),
             |strip| strip.levels().len() as u64,
         ];
-        let hardest = needs.iter().filter_map(|need| steps.iter().map(|step| &step.strip).max_by_key(|it| need(it)));
+        let hardest = needs.iter().filter_map(|need| plans.iter().map(|plan| &plan.strip).max_by_key(|it| need(it)));
         let strips = hardest.map(|strip| StripPlan::read(strip.clone(), None)).collect::<Result<_>>()?;
-        let plan = Plan { strips, ..Plan::default() };
-        Ok(PreparedSearch {
-            search: self,
-            steps,
-            solved_size: solved.size(),
-            hardest: self.settings.prepare_plan(database, plan)?,
-        })
+        let hardest = self.settings.prepare_plan(database, Plan { strips, ..Plan::default() })?;
+        let steps = tasks.into_iter().zip(plans).map(|(task, plan)| self.step(task, plan, &hardest));
+        Ok(PreparedSearch { search: self, steps: steps.collect::<Result<_>>()?, solved_size: solved.size(), hardest })
+    }
+
+    fn step(&self, task: Task, plan: StripPlan, hardest: &Prepared) -> Result<Step> {
+        let pulling = if self.keeps_positions {
+            Some(hardest.budget(&plan.strip)?.pulling)
+        } else {
+            tally_only::Needs::of(hardest, &plan.strip)?.spilling
+        };
+        let (seconds, position_bytes) = match pulling {
+            Some(pulling) => (plan.work_left(&pulling, 0), plan.left(0).disk_bytes),
+            None => (plan.left(0).seconds, 0.0),
+        };
+        let work = seconds + SECONDS_PER_HOOK;
+        Ok(Step { shape: task.shape, positions: plan.missing(), strip: plan.strip, work, position_bytes })
     }
 }
 
 impl Step {
-    fn new(task: Task, store: Option<&Store>, settings: &Census) -> Result<Self> {
-        let plan = StripPlan::fastest(task.strips()?, store, settings)?;
-        Ok(Self { shape: task.shape, positions: plan.missing(), cost: plan.left(0), strip: plan.strip })
-    }
-
     /// What its verdicts, and the moves that they prove, add to a database.
     pub(crate) fn record_bytes(&self) -> u64 {
         RECORD_BYTES_PER_SQUARE * self.shape.squares()
-    }
-
-    /// On one thread of the reference machine.
-    pub(crate) fn work(&self) -> f64 {
-        self.cost.seconds + SECONDS_PER_HOOK
     }
 }
 
@@ -111,13 +115,8 @@ impl PreparedSearch<'_> {
 
     /// The bytes that it is expected to add to the disk, at its peak.
     pub(crate) fn disk_bytes(&self) -> u64 {
-        let sizes = self.steps.iter().map(|step| (step, step.cost.disk_bytes));
-        let positions = if self.search.keeps_positions {
-            sizes.map(|(_, bytes)| bytes).sum()
-        } else {
-            let spills = |step: &Step| tally_only::Needs::of(&self.hardest, &step.strip).is_ok_and(|it| it.spills);
-            sizes.filter(|(step, _)| spills(step)).map(|(_, bytes)| bytes).fold(0.0, f64::max)
-        };
+        let sizes = self.steps.iter().map(|step| step.position_bytes);
+        let positions = if self.search.keeps_positions { sizes.sum() } else { sizes.fold(0.0, f64::max) };
         let schema = if self.hardest.database.exists() { 0.0 } else { cost::estimate::EMPTY_DATABASE_BYTES };
         (schema + positions) as u64 + self.steps.iter().map(Step::record_bytes).sum::<u64>()
     }
@@ -125,7 +124,7 @@ impl PreparedSearch<'_> {
     /// The seconds that it is expected to take.
     pub(crate) fn seconds(&self) -> f64 {
         let threads = self.hardest.threads.min(machine::cores());
-        cost::seconds_here(self.steps.iter().map(Step::work).sum(), threads, self.hardest.kernel)
+        cost::seconds_here(self.steps.iter().map(|step| step.work).sum(), threads, self.hardest.kernel)
     }
 
     /// Refuses a search that would fill the disk, or crawl for want of memory.

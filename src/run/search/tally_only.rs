@@ -8,7 +8,7 @@ use super::Step;
 use super::spill::{self, Spill};
 use crate::Position;
 use crate::codec::{Chunk, Flaw};
-use crate::cost::Cost;
+use crate::cost::{Cost, Pulling};
 use crate::engine::{EmptyPosition, Engine, Found, Gauge, Shadowing, Sink, Sizes, Source, locked};
 use crate::fault::{Fault, Result};
 use crate::game::Verdicts;
@@ -22,8 +22,8 @@ use crate::store::FinishedShape;
 /// How one strip is to be solved.
 pub(super) struct Needs {
     sizes: Sizes,
-    /// Its shadows do not all fit in memory, so its P-positions go to a temporary file.
-    pub(super) spills: bool,
+    /// If its shadows do not all fit in memory, its P-positions go to a temporary file, and are pulled from there.
+    pub(super) spilling: Option<Pulling>,
     pub(super) memory: u64,
 }
 
@@ -32,18 +32,18 @@ impl Needs {
         let budget = prepared.budget(strip)?;
         let (mut sizes, all_bits) = (budget.sizes, Shadowing::new(strip, budget.sizes.tiles.thin_cap).all_bits());
         if sizes.tiles.shadow_bits >= all_bits {
-            return Ok(Self { sizes, spills: false, memory: budget.expected_bytes });
+            return Ok(Self { sizes, spilling: None, memory: budget.expected_bytes });
         }
         // A budget may pull by choice, and leave memory unused.
         let more = (all_bits - sizes.tiles.shadow_bits).div_ceil(8);
         let memory = budget.expected_bytes.saturating_add(more);
         if memory <= prepared.memory / 4 * 3 {
             (sizes.tiles.shadow_bits, sizes.shadow_bytes) = (all_bits, sizes.shadow_bytes + more);
-            return Ok(Self { sizes, spills: false, memory });
+            return Ok(Self { sizes, spilling: None, memory });
         }
         let index = (Cost::of(strip).disk_bytes * spill::MEMORY_PER_BYTE) as u64;
         let budget = prepared.budget_beside(strip, index).unwrap_or(budget);
-        Ok(Self { sizes: budget.sizes, spills: true, memory: budget.expected_bytes + index })
+        Ok(Self { sizes: budget.sizes, spilling: Some(budget.pulling), memory: budget.expected_bytes + index })
     }
 }
 
@@ -82,7 +82,7 @@ pub(super) fn solve(
     mut watch: impl FnMut(u64) -> Result<()>,
 ) -> Result<Option<FinishedShape>> {
     let (needs, control, gauge) = (Needs::of(prepared, strip)?, run.control, Gauge::default());
-    let spill = needs.spills.then(|| Spill::beside(run.database, strip.id(), run.disk.spare())).transpose()?;
+    let spill = needs.spilling.map(|_| Spill::beside(run.database, strip.id(), run.disk.spare())).transpose()?;
     let tallies = Tallies { run, strip, tallier: Tallier::new(strip), total: Mutex::default(), spill };
     let engine = Engine {
         strip,
