@@ -53,7 +53,7 @@ USUAL = {
     "limits": f"{THIN} {SMALL} {SQUARES} {WIDER}".split(),
     "full": ["7x143", "13x36", "8x101", "15x30", "11x54", "19x24", "18x25", "17x26"],
     "nim_values": ["3x3000", "4x300", "300^4,1", "18", "19"],
-    "three_rows": ["50000"],
+    "three_rows": ["50000", "150000"],
     "search": SEARCHES,
 }
 
