@@ -39,6 +39,7 @@ SEARCHES = [
     "200 --max-positions 3e11",
     "1003 --several --max-positions 1e11",
     "1003 --several --max-positions 1e12",
+    "100 --max-positions 1e12",
     "1003 --several --confirm --max-positions 1e13",
 ]
 
