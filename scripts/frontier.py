@@ -37,9 +37,10 @@ SEARCHES = [
     f"{COMPUTED_ONCE} --only --confirm --max-positions 1e13",
     "100 --max-positions 3e11",
     "200 --max-positions 3e11",
+    "100 --max-positions 1e12",
+    "200 --max-positions 1e12",
     "1003 --several --max-positions 1e11",
     "1003 --several --max-positions 1e12",
-    "100 --max-positions 1e12",
     "1003 --several --confirm --max-positions 1e13",
 ]
 
@@ -53,7 +54,7 @@ KINDS: dict[str, Callable[[Runner, str], bool]] = {
 }
 USUAL = {
     "limits": f"{THIN} {SMALL} {SQUARES} {WIDER}".split(),
-    "full": ["7x143", "13x36", "8x101", "15x30", "11x54", "19x24", "18x25", "17x26"],
+    "full": ["7x143", "13x36", "8x101", "15x30", "11x54", "19x24", "18x25", "17x26", "16x28", "14x35"],
     "nim_values": ["3x3000", "4x300", "300^4,1", "18", "19"],
     "three_rows": ["50000", "150000"],
     "search": SEARCHES,
