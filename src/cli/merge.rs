@@ -30,6 +30,9 @@ pub(super) struct Merge {
     /// Take only the boards, their winning first moves and nim-values, and the runs, not the packed positions
     #[arg(long)]
     summary_only: bool,
+    /// Pack the boards into a few bytes each: `analyze` answers for them, but no table lists them
+    #[arg(long, requires = "summary_only")]
+    packed: bool,
     /// Take only the strip of N rows, and the boards in it
     #[arg(long, value_name = "N", conflicts_with = "summary_only")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=i64::from(Strip::MAX_HEIGHT)))]
@@ -47,7 +50,9 @@ impl Merge {
         let job = Job {
             target: &context.db,
             sources: &self.sources,
-            take: if self.summary_only {
+            take: if self.packed {
+                Take::Packed
+            } else if self.summary_only {
                 Take::Summaries
             } else {
                 self.only_strip.map_or(Take::Everything, Take::Strip)
@@ -93,13 +98,14 @@ impl Merge {
 }
 
 fn watched(job: &Job) -> Result<Option<Merged>> {
-    let (meter, interrupted) = (Meter::new(), super::interrupted()?);
+    let (meter, interrupted) = (Meter::new(), super::interrupted(None)?);
     job.run(&|event| {
         match event {
             Event::Progress(source, share) => meter.show(share, || format!("merging {}", source.display())),
             Event::Waiting(obstacle) => {
                 meter.warn(format_args!("waiting: {obstacle}; close it, and the merge goes on"))
             }
+            Event::Own(what) => meter.say(what),
             Event::Skipped(source) => meter.say(format_args!("skipping {}, which is the target", source.display())),
         }
         !interrupted.load(Ordering::Relaxed)

@@ -20,11 +20,12 @@ mod status;
 mod table;
 mod verify;
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use clap::Parser;
 
@@ -32,8 +33,10 @@ use clap::Parser;
 pub(crate) use self::invocation::started_by_script;
 #[cfg(feature = "python")]
 pub(crate) use self::shared::args::{JournalArg, parse_duration, parse_size};
-use self::shared::{advice, console};
+use self::shared::watchdog::{self, Alarm};
+use self::shared::{advice, console, progress};
 use crate::fault::{Fault, Kind, Result};
+use crate::words;
 
 /// Solve the game Chomp exhaustively, and query, check and publish the results.
 ///
@@ -110,15 +113,36 @@ pub(crate) fn exit_code() -> u8 {
     if crate::machine::heed_ulimit() {
         shared::out_of_memory::advise_instead_of_aborting();
     }
-    let exit =
-        std::panic::catch_unwind(|| run(Cli::parse_from(invocation::words())).unwrap_or_else(|error| explain(&error)));
-    exit.unwrap_or(Exit::Failed) as u8
+    let parse_and_run = || match Cli::try_parse_from(invocation::words()) {
+        Ok(cli) => watchdog::watching(raise, || run(cli)),
+        Err(usage) if usage.use_stderr() => {
+            _ = usage.print();
+            Ok(Exit::BadInput)
+        }
+        Err(help) => help.print().and_then(|()| std::io::stdout().flush()).map(|()| Exit::Done).map_err(Fault::output),
+    };
+    std::panic::catch_unwind(|| parse_and_run().unwrap_or_else(|error| explain(&error))).unwrap_or(Exit::Failed) as u8
+}
+
+fn raise(alarm: Alarm) {
+    match alarm {
+        Alarm::Silent(time) => {
+            progress::log(format_args!("still working, after {}", words::time(time.as_secs_f64().round())))
+        }
+        Alarm::Overdue { is_time_limit } => {
+            let cause = if is_time_limit { "at the time limit" } else { "by a signal" };
+            console::say(format_args!(
+                "Stopped {cause} while it was still reading and planning. The same command starts again."
+            ));
+            std::process::exit(Exit::Stopped as i32);
+        }
+    }
 }
 
 fn run(cli: Cli) -> Result<Exit> {
     // Without a handler, a file size limit kills the process before it can say why.
     #[cfg(unix)]
-    flag_for(&[signal_hook::consts::SIGXFSZ])?;
+    flag_for(&[signal_hook::consts::SIGXFSZ], Arc::default())?;
     let context = Context { db: cli.db };
     let ended = match cli.command {
         Command::Enumerate(command) => command.run(&context),
@@ -142,8 +166,7 @@ fn run(cli: Cli) -> Result<Exit> {
     ended.map_err(|fault| fault.in_file(&context.db))
 }
 
-fn flag_for(signals: &[std::ffi::c_int]) -> Result<Arc<AtomicBool>> {
-    let flag = Arc::<AtomicBool>::default();
+fn flag_for(signals: &[std::ffi::c_int], flag: Arc<AtomicBool>) -> Result<Arc<AtomicBool>> {
     for &signal in signals {
         signal_hook::flag::register(signal, Arc::clone(&flag))
             .map_err(|error| Fault::Internal(format!("cannot handle signals: {error}")))?;
@@ -152,8 +175,9 @@ fn flag_for(signals: &[std::ffi::c_int]) -> Result<Arc<AtomicBool>> {
 }
 
 /// A flag that a request to stop sets. SIGHUP is left alone, so that `nohup` works.
-fn interrupted() -> Result<Arc<AtomicBool>> {
-    flag_for(&[signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM])
+fn interrupted(time_limit: Option<Duration>) -> Result<Arc<AtomicBool>> {
+    watchdog::limit_time(time_limit);
+    flag_for(&[signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM], Arc::clone(&watchdog::STOP))
 }
 
 /// This command, as it could be typed again.

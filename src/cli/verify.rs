@@ -1,12 +1,13 @@
 //! `chomp verify`: checks a database without trusting the solver.
 
 use std::path::Path;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use super::shared::advice::repair_of;
 use super::shared::args::{parse_duration, parse_limit, parse_size};
-use super::shared::console;
 use super::shared::progress::Meter;
+use super::shared::{console, watchdog};
 use super::{Context, Exit};
 use crate::fault::Result;
 use crate::verify::{Check, Limit, MAX_THREADS, Notable, Options, Report, verify};
@@ -63,7 +64,7 @@ pub(super) struct Verify {
     /// The most memory to use with --full, such as 4G [default: half of what the process may use]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
-    /// Stop the full check after this much time, such as 8h
+    /// Stop after this much time, such as 8h
     #[arg(long, value_name = "TIME", value_parser = parse_duration, requires = "full")]
     time_limit: Option<Duration>,
 }
@@ -81,16 +82,24 @@ impl Verify {
             threads: self.threads.map(usize::from),
             memory: self.memory,
             deadline: self.time_limit.and_then(|limit| Instant::now().checked_add(limit)),
-            interrupted: super::interrupted()?,
+            interrupted: super::interrupted(self.time_limit)?,
             notable_moves: NOTABLE_MOVES,
         };
         let meter = Meter::new();
-        let report = verify(&context.db, &options, &|stage, share| meter.show(share, || stage.to_string()))?;
+        let report = verify(&context.db, &options, &|stage, share| {
+            // The checks before the full one keep no place, so they get a moment longer to reach it.
+            let is_late = options.deadline.is_some_and(|deadline| deadline.elapsed() > watchdog::GRACE);
+            options.interrupted.fetch_or(is_late, Ordering::Relaxed);
+            meter.show(share, || stage.to_string());
+        })?;
         drop(meter);
-        let Some(report) = report else { return Ok(stopped(None)) };
+        let Some(report) = report else {
+            console::say("Stopped before the checks that come first were done. The same command starts them again.");
+            return Ok(Exit::Stopped);
+        };
         let printed = console::print(format_args!("{}\n{}", table(&report), remarks(&report, &context.db, self.seed)));
         let Some(first) = report.findings.examples().next() else {
-            return if report.full.is_stopped { Ok(stopped(Some(&report))) } else { printed.map(|()| Exit::Done) };
+            return if report.full.is_stopped { Ok(stopped(&report)) } else { printed.map(|()| Exit::Done) };
         };
         console::say(format_args!(
             "chomp: {} failed its checks: {first}; {}",
@@ -101,8 +110,8 @@ impl Verify {
     }
 }
 
-fn stopped(report: Option<&Report>) -> Exit {
-    match report.and_then(|report| report.full.unsaved.as_ref()) {
+fn stopped(report: &Report) -> Exit {
+    match &report.full.unsaved {
         Some((file, cause)) => console::say(format_args!(
             "Stopped, and could not keep the place in {}: {cause}. The check can resume only where that file can be written.",
             file.display()
@@ -190,6 +199,10 @@ fn remarks(report: &Report, database: &Path, seed: u64) -> String {
              figures,\nbut cannot be checked by the definition here: verify the databases that they came from.",
             words::counted(report.summaries, "board")
         ));
+    }
+    if report.packed > 0 {
+        let boards = words::counted(report.packed, "board");
+        lines.push(format!("Packed summaries: {boards}. They were checked against their seal and the listed boards."));
     }
     if report.shape_summaries > 0 {
         lines.push(format!(

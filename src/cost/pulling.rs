@@ -45,7 +45,7 @@ pub(super) fn best_shadow_bits(strip: &Strip, cost: Cost, tile_positions: u64, m
     let per_pull = cost.p_positions * SECONDS_PER_PULL + strip.end() as f64 / tile_positions as f64 * SECONDS_PER_SEEK;
     let per_row = cost.p_positions * SECONDS_PER_ROLL;
     let parts = |bits| -> [f64; SAMPLES] {
-        let rolling = Shadowing::new(strip, THIN_CAP).within(bits);
+        let rolling = Shadowing::new(strip, THIN_CAP).rows_within(bits);
         std::array::from_fn(|sample| {
             let (rows, pulls) = rolling.pulls(&samples[sample]);
             (f64::from(pulls) * per_pull - rows as f64 * per_row) / SAMPLES as f64

@@ -1,5 +1,7 @@
 //! How much of each rolling shadow is kept, and so which rows can roll in some memory.
 
+use std::ops::Range;
+
 use crate::rank::{Block, Strip};
 
 #[derive(Clone, Copy)]
@@ -20,7 +22,7 @@ impl<'a> Shadowing<'a> {
         !self.widens_on_reading
     }
 
-    /// As the sweep keeps them, inside a tile.
+    /// With every shadow written out in full, as the sweep keeps them inside a tile.
     pub(super) fn whole(strip: &'a Strip) -> Self {
         Self { strip, widens_on_reading: false }
     }
@@ -44,18 +46,27 @@ impl<'a> Shadowing<'a> {
             .fold(0, |bits, block| bits.saturating_add(self.bits(block)))
     }
 
-    /// If every row rolls.
+    /// The most bits that all the shadows take at once, if every row rolls.
     pub(crate) fn all_bits(self) -> u64 {
         self.bits_under(self.strip.height(), self.strip.width())
     }
 
-    /// The last row and the leg are never pulled.
+    /// What rolls however little memory there is: the shadows of the last row and of the leg, which are never pulled.
     pub(crate) fn least_bits(self) -> u64 {
         self.bits_under(1, self.strip.cap(1))
     }
 
-    /// Nor are the last two parts.
+    /// Which blocks roll, if their shadows may take so many bits. A block of at most two parts always does.
     pub(crate) fn within(self, bits: u64) -> Rolling {
+        self.of_levels(self.strip.levels(), bits)
+    }
+
+    /// The same for the rows alone, which is all that a forecast asks about.
+    pub(crate) fn rows_within(self, bits: u64) -> Rolling {
+        self.of_levels(0..self.strip.height() + 1, bits)
+    }
+
+    fn of_levels(self, levels: Range<usize>, bits: u64) -> Rolling {
         let last_slice = |level| {
             if level <= 1 || self.strip.parts(level).is_some_and(|parts| parts <= 2) {
                 return u32::MAX;
@@ -67,7 +78,7 @@ impl<'a> Shadowing<'a> {
             }
             fits
         };
-        Rolling(self.strip.levels().map(last_slice).collect())
+        Rolling(levels.map(last_slice).collect())
     }
 }
 

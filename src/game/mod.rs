@@ -1,5 +1,6 @@
 //! The nouns of the game, how people write them, and the strategies that have proofs.
 
+mod agreement;
 mod board;
 mod known;
 mod notation;
@@ -10,6 +11,7 @@ pub(crate) mod strategy;
 mod summary;
 mod verdicts;
 
+pub(crate) use agreement::{Conflict, conflicts};
 pub use board::Board;
 pub(crate) use known::{Known, KnownMove, KnownMoves, Searched, open_bites};
 pub(crate) use notation::TIMES;

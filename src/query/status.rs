@@ -86,7 +86,7 @@ impl Status {
         store.at_one_moment(|| {
             let solved = store.finished_corners()?;
             let writer_is_alive = was_alive || store::writer_is_alive(path);
-            store.check_ledgers()?;
+            store.check_tables()?;
             // A repair leaves holes while it works.
             if !writer_is_alive {
                 store.check_ends_of_chunks()?;
@@ -144,8 +144,8 @@ fn strip(store: &Store, layout: Layout, width: u32) -> Result<StripStatus> {
     let (id, height, whole) = (layout.id(), layout.height(), Strip::of(layout, width).end());
     let past = store.finished(id)?.iter().map(|ranks| ranks.end.saturating_sub(ranks.start.max(whole))).sum();
     let sum = &format!(
-        "SELECT coalesce(sum(n_p_positions), 0) FROM {} WHERE strip = ? AND width <= ?",
-        store::table(id, "strip_counts")
+        "SELECT coalesce(sum(n_p_positions), 0) FROM main.{} WHERE strip = ? AND width <= ?",
+        store::Shelf::of(id).counts
     );
     let p_positions = store.connection().query_row(sum, (id, width), |row| unsigned(row, 0))?;
     Ok(StripStatus { height, width, p_positions, positions_past_width: past })

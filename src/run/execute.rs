@@ -74,6 +74,11 @@ impl Prepared<'_> {
         }
         let patience = |obstacle| control.keeps_waiting(obstacle);
         let mut writer = Writer::open(self.database)?;
+        if census.repair {
+            for what in writer.store().restore_schema()? {
+                report(Event::Repair(&format!("{what}, so it is made again")));
+            }
+        }
         // Another run may have added to the database before this one had the lock.
         self.plan = if census.repair { Plan::default() } else { Plan::new(census, Some(writer.store()))? };
         if writer.set_journal(census.journal, &patience)? && census.repair {

@@ -33,7 +33,9 @@ impl Census {
         let plan = match &store {
             Some(store) => match store.at_one_moment(|| Plan::new(self, Some(store))) {
                 // It is planned again once the tables are rebuilt.
-                Err(Fault::Unsound { is_repairable: true, .. }) if self.repair => Plan::default(),
+                Err(Fault::Unsound { is_repairable: true, .. } | Fault::BadValues { .. }) if self.repair => {
+                    Plan::default()
+                }
                 plan => plan?,
             },
             None => Plan::new(self, None)?,

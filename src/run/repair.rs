@@ -6,10 +6,11 @@
 use super::Census;
 use super::control::{Control, Event};
 use super::plan::Plan;
-use crate::Board;
 use crate::fault::{Fault, Result};
 use crate::rank::{Intervals, Layout, Strip};
+use crate::store::values::remove_damaged_values;
 use crate::store::{self, Recount, RunSettings, Store, Writer};
+use crate::{Board, Position};
 
 /// A larger summary is solved again only if the caller names it. 19x20 has two thirds as many positions.
 const MOST_POSITIONS_UNASKED: u64 = 100_000_000_000;
@@ -28,7 +29,7 @@ pub(super) fn plan_with_repairs(
         !control.is_stopping()
     };
     let mut recounts = Vec::new();
-    for layout in writer.store().traced_layouts()? {
+    for layout in writer.store().ignoring_seals(|| writer.store().traced_layouts())? {
         say(format!("checking the chunks of strip {layout}"));
         recounts.push(writer.store().recount(layout, u64::MAX, goes_on)?);
     }
@@ -39,10 +40,12 @@ pub(super) fn plan_with_repairs(
     if complaint.is_none()
         && let Some(holes) = holes_alone(writer.store(), &recounts)?
     {
-        writer.commit(&patience, |store| {
+        let removed = writer.commit(&patience, |store| {
             recounts.iter().try_for_each(|it| store.delete_chunks(it.layout.id(), &it.unsound))?;
-            store.delete_stray_chunks()
+            store.delete_stray_chunks()?;
+            remove_damaged_values(store)
         })?;
+        removed.flatten().into_iter().for_each(say);
         let mut plan = Plan::new(census, Some(writer.store()))?;
         for (layout, holes) in holes {
             holes
@@ -71,18 +74,21 @@ pub(super) fn plan_with_repairs(
     let rebuilt = writer.commit(&patience, |store| {
         let new_run =
             || store::begin_run(store, settings).and_then(|id| store::end_run(store, id, "done", 0.0).map(|()| id));
-        let losses = store::rebuild(store, &audit, &recounts, new_run)?;
-        match losses.boards.iter().find(|&&board| !may_solve(census, board)) {
-            Some(&board) => Err(Fault::LostSummary { path: store.path().to_owned(), board }),
-            None => Ok(losses),
+        let losses = store.ignoring_seals(|| store::rebuild(store, &audit, &recounts, new_run))?;
+        let lost = losses.boards.iter().map(|board| board.position()).chain(losses.shapes.iter().cloned());
+        let limits: Vec<Position> = lost.filter(|limit| !may_solve(census, limit)).collect();
+        if limits.is_empty() {
+            Ok(losses)
+        } else {
+            Err(Fault::LostSummary { path: store.path().to_owned(), board: Board::around(&limits[0]) })
         }
     })?;
     let Some(losses) = rebuilt else { return Ok(Plan::default()) };
-    losses
-        .shapes
-        .iter()
-        .for_each(|shape| say(format!("dropped {shape}, which has no sound verdicts and no positions")));
-    losses.boards.iter().for_each(|board| say(format!("solving {board} again, since its summary is lost")));
+    losses.remarks.into_iter().for_each(say);
+    let lost = losses.boards.iter().map(Board::to_string).chain(losses.shapes.iter().map(Position::short_name));
+    lost.for_each(|limit| say(format!("solving {limit} again, since its summary is lost")));
+    let shapes = losses.shapes.into_iter().filter(|shape| !census.shapes.contains(shape));
+    let census = &Census { shapes: census.shapes.iter().cloned().chain(shapes).collect(), ..census.clone() };
     let mut plan = Plan::new(census, Some(writer.store()))?;
     let boards = losses.boards.iter().map(|board| Strip::new(board.height(), board.width()));
     losses.strips.into_iter().chain(boards).try_for_each(|strip| plan.add_lost(writer.store(), strip))?;
@@ -103,7 +109,9 @@ fn holes_alone(store: &Store, recounts: &[Recount]) -> Result<Option<Vec<(Layout
     Ok(Some(all).filter(|all| !all.is_empty()))
 }
 
-fn may_solve(census: &Census, board: Board) -> bool {
-    board.position_count().is_some_and(|positions| positions <= MOST_POSITIONS_UNASKED)
-        || census.region.as_ref().is_some_and(|region| region.contains(board))
+fn may_solve(census: &Census, limit: &Position) -> bool {
+    let is_in_region = census.region.as_ref().is_some_and(|region| region.contains(Board::around(limit)));
+    limit.position_count().is_some_and(|positions| positions <= MOST_POSITIONS_UNASKED)
+        || is_in_region && limit.is_board()
+        || census.shapes.contains(limit)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::ladder::Ladder;
+use super::ladder::{FINEST, Ladder};
 use super::odds::{self, CERTAIN};
 use crate::game::{Hook, open_bites};
 use crate::{Bite, Board, Position};
@@ -50,7 +50,7 @@ fn small_bites(board: Board, wins: &[Bite], max_positions: f64) -> Vec<Open> {
         let far = if board.height() == board.width() { Bite::new(2, 2) } else { far };
         for row in near.row..=far.row {
             let Some(last) = (near.col..=far.col).take_while(|&col| hook(row, col).is_some()).last() else { break };
-            let ladder = Ladder::through([last]);
+            let ladder = Ladder::through([last], FINEST);
             bites.extend((0..ladder.len()).filter(|&rung| ladder.top(rung) >= near.col).filter_map(|rung| {
                 let hook = hook(row, ladder.top(rung))?;
                 let chance = ladder.span(rung) * odds::chance((row.into(), ladder.middle(rung)), size);

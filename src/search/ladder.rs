@@ -1,17 +1,17 @@
 //! The sizes at which a planner looks: every small one, and then steps of a few percent.
 
-/// A step is at most this part of the size that it starts from.
-const STEPS_PER_SIZE: u32 = 24;
+/// A step is at most this part of the size that it starts from, unless a planner must look at fewer sizes.
+pub(super) const FINEST: u32 = 24;
 
 /// Sizes from 2 up. Each rung stands for those above the rung before it, up to its own.
 pub(super) struct Ladder(Vec<u32>);
 
 impl Ladder {
     /// It ends at the largest of these sizes, and has each of them as a rung.
-    pub(super) fn through(sizes: impl IntoIterator<Item = u32>) -> Self {
+    pub(super) fn through(sizes: impl IntoIterator<Item = u32>, fineness: u32) -> Self {
         let mut rungs: Vec<u32> = sizes.into_iter().filter(|&size| size >= 2).collect();
         let top = rungs.iter().copied().max().unwrap_or(0);
-        let steps = std::iter::successors(Some(2), |size| Some(size + (size / STEPS_PER_SIZE).max(1)));
+        let steps = std::iter::successors(Some(2), |size| Some(size + (size / fineness).max(1)));
         rungs.extend(steps.take_while(|&size| size < top));
         rungs.sort_unstable();
         rungs.dedup();

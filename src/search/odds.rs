@@ -39,8 +39,13 @@ pub(super) fn positions(hook: Hook) -> f64 {
         if hook.low_width <= hook.top_rows { hook } else { hook.transposed() };
     // The last of the top rows covers the whole leg, or cuts it short.
     let whole = binomial(top_rows, top_width - low_width) * binomial(low_rows, low_width);
-    let cut = (0..low_width).map(|last| binomial(top_rows - 1, top_width - last) * binomial(low_rows, last));
-    (whole + cut.sum::<f64>() - 1.0).round()
+    let (mut tops, mut legs, mut cut) = (binomial(top_rows - 1, top_width), 1.0, 0.0);
+    for last in 0..low_width {
+        cut += tops * legs;
+        tops = tops * f64::from(top_width - last) / f64::from(top_width - last + top_rows - 1);
+        legs = legs * f64::from(low_rows + last + 1) / f64::from(last + 1);
+    }
+    (whole + cut - 1.0).round()
 }
 
 /// A rough time, for comparing hooks. About one position is P in as many as a position has squares.

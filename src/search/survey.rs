@@ -7,7 +7,7 @@
 
 use std::collections::BinaryHeap;
 
-use super::ladder::Ladder;
+use super::ladder::{FINEST, Ladder};
 use super::odds::{self, CERTAIN};
 use crate::game::{Hook, Scope, Summaries};
 use crate::{Board, Position};
@@ -16,6 +16,9 @@ use crate::{Board, Position};
 const LEAST_GAIN: f64 = 0.5;
 /// However small it is.
 const LEAST_GAIN_OF_ANY: f64 = 0.02;
+
+/// The time to plan grows faster than the number of moves in the table. Past this many, the rungs are set further apart.
+const MOST_MOVES: usize = 250_000;
 
 /// The rungs of a width, height, row and column.
 type Move = [usize; 4];
@@ -41,12 +44,13 @@ pub(super) fn plan(scope: &Scope, finished: &Summaries, solved: &[Position], max
         let positions = odds::positions(hook);
         let least = (LEAST_GAIN * positions / max_positions as f64).max(LEAST_GAIN_OF_ANY);
         // Positive numbers sort as their bits do.
-        (gain >= least).then(|| ((gain / odds::effort(hook, positions)).to_bits(), at))
+        (gain >= least).then(|| ((gain / odds::effort(hook, positions)).to_bits(), at.map(|rung| rung as u32)))
     };
     let mut offers: BinaryHeap<_> = gains.moves().filter_map(|at| offer(&gains, at)).collect();
     let mut hooks = Vec::new();
     // Gains only fall, so the best offer is the best of all if it still holds.
     while let Some(best @ (_, at)) = offers.pop() {
+        let at = at.map(|rung| rung as usize);
         match offer(&gains, at) {
             Some(now) if now == best => {
                 hooks.push(gains.hook(at));
@@ -60,14 +64,15 @@ pub(super) fn plan(scope: &Scope, finished: &Summaries, solved: &[Position], max
 
 impl Gains {
     fn new(scope: &Scope, finished: &Summaries, max_positions: f64) -> Self {
-        let sides = scope.limits().iter().flat_map(|limit| [limit.height(), limit.width()]);
-        let mut gains = Self { ladder: Ladder::through(sides.chain([scope.width_at(2)])), table: Vec::new() };
         let unfinished = Unfinished::new(scope, finished);
-        let boards = |width| {
-            let heights = (0..=width).take_while(|&height| gains.ladder.bottom(height) <= unfinished.tallest);
-            heights.map(|height| gains.chances([width, height], &unfinished, max_positions)).collect()
+        let mut fineness = FINEST;
+        let mut gains = loop {
+            let most_moves = if fineness > 1 { MOST_MOVES } else { usize::MAX };
+            match Self::of_single_moves(scope, &unfinished, fineness, (max_positions, most_moves)) {
+                Some(gains) => break gains,
+                None => fineness = fineness * 2 / 3,
+            }
         };
-        gains.table = (0..gains.ladder.len()).map(boards).collect();
         let moves: Vec<Move> = gains.moves().collect();
         for axis in (0..4).rev() {
             for &at in moves.iter().filter(|at| at[axis] > 0) {
@@ -77,6 +82,25 @@ impl Gains {
             }
         }
         gains
+    }
+
+    /// With each move's own chance as its gain. `None` if there are more than so many.
+    fn of_single_moves(
+        scope: &Scope,
+        unfinished: &Unfinished,
+        fineness: u32,
+        (max_positions, mut most_moves): (f64, usize),
+    ) -> Option<Self> {
+        let sides = scope.limits().iter().flat_map(|limit| [limit.height(), limit.width()]);
+        let mut gains = Self { ladder: Ladder::through(sides.chain([scope.width_at(2)]), fineness), table: Vec::new() };
+        for width in 0..gains.ladder.len() {
+            let heights = (0..=width).take_while(|&height| gains.ladder.bottom(height) <= unfinished.tallest);
+            let boards: Vec<_> =
+                heights.map(|height| gains.chances([width, height], unfinished, max_positions)).collect();
+            most_moves = most_moves.checked_sub(boards.iter().flatten().map(Vec::len).sum())?;
+            gains.table.push(boards);
+        }
+        Some(gains)
     }
 
     /// The likely wins of each bite whose hook is small enough, on the boards of one width and height.
@@ -134,14 +158,17 @@ impl Gains {
             return;
         }
         // Backwards, so that each gain is read before it is lowered.
+        let mut lost = Vec::new();
         for width in (0..self.table.len()).rev() {
             for height in (0..self.table[width].len()).rev() {
                 for row in (0..self.table[width][height].len()).rev() {
-                    for col in (0..self.table[width][height][row].len()).rev() {
-                        let both = [width.min(last[0]), height.min(last[1]), row.min(last[2]), col.min(last[3])];
-                        let Some(lost @ 1..) = self.get(both) else { break };
-                        self.table[width][height][row][col] -= lost;
-                    }
+                    let both = self.table[width.min(last[0])].get(height.min(last[1]));
+                    let Some(both) = both.and_then(|rows| rows.get(row.min(last[2]))) else { continue };
+                    let both = &both[..both.len().min(last[3] + 1)];
+                    let Some(&most @ 1..) = both.last() else { continue };
+                    both.clone_into(&mut lost);
+                    let lost = lost.iter().copied().chain(std::iter::repeat(most));
+                    self.table[width][height][row].iter_mut().zip(lost).for_each(|(gain, lost)| *gain -= lost);
                 }
             }
         }

@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 
 use rusqlite::Row;
 
-use super::boards::{checksum, position_left, seal, square_from};
+use super::boards::{checksum, position_left, record_checksum, square_from};
 use super::tallies::boards_of;
 use super::{Store, unsigned};
 use crate::fault::{Fault, Result};
@@ -58,14 +58,9 @@ struct Auditor<'a> {
 impl Store {
     /// Whatever the rows hold, it fails only if SQLite cannot read them.
     pub(crate) fn audit(&self) -> Result<Audit> {
-        let audit = || {
-            // A statement in progress holds one moment, even on a connection that may begin no transaction.
-            let mut pin = self.db.prepare("SELECT 1 FROM main.sqlite_master")?;
-            let mut pinned = pin.query([])?;
-            pinned.next()?;
-            Auditor { store: self, has_checksums: self.format()? >= 2, listed: BTreeMap::new(), complaint: None }.run()
-        };
-        audit().map_err(|fault| fault.in_file(&self.path))
+        let has_checksums = self.has("summary_checksums")?;
+        let auditor = Auditor { store: self, has_checksums, listed: BTreeMap::new(), complaint: None };
+        self.pinned(|| self.ignoring_seals(|| auditor.run()))
     }
 
     /// For a file that leaves format 1. What fails its audit gets no checksum, and so goes on failing.
@@ -76,43 +71,19 @@ impl Store {
             summaries.extend(board_in(row).and_then(|it| audit.sound.get_key_value(&it)));
             Ok(())
         })?;
-        summaries.into_iter().try_for_each(|(&board, summary)| seal(self, board, summary))?;
+        summaries.into_iter().try_for_each(|(&board, summary)| record_checksum(self, board, summary))?;
         let sealed = self.strips().and_then(|strips| {
-            strips.into_iter().try_for_each(|(height, width)| self.seal_tallies(&height.into(), width))
+            strips.into_iter().try_for_each(|(height, width)| self.record_tally_checksum(&height.into(), width))
         });
         if audit.complaint.is_some() { Ok(()) } else { sealed }
     }
 
-    /// All that can be checked without reading the chunks, for those who are about to build on the file.
-    pub(crate) fn check_for_writing(&self) -> Result<()> {
-        self.checked_boards()?;
-        self.check_ledgers()?;
-        self.check_ends_of_chunks()
-    }
-
     pub(super) fn check_verdicts_have_rows(&self) -> Result<()> {
         let orphans = "SELECT 1 FROM main.shape_verdicts WHERE shape NOT IN (SELECT shape FROM main.shapes)";
-        if self.format()? >= 2 && self.db.prepare(orphans)?.exists([])? {
-            return Err(self.edited("the table shape_verdicts has a shape that shapes lacks"));
-        }
+        self.rows(orphans, [], |_| {
+            Err::<(), _>(self.edited("the table shape_verdicts has a shape that shapes lacks"))
+        })?;
         Ok(())
-    }
-
-    /// For those who go on to read the tables of results by SQL, and so through any of their indexes.
-    pub(crate) fn check_results(&self) -> Result<()> {
-        self.at_one_moment(|| {
-            let later: &[&str] = if self.format()? < 2 { &[] } else { &["shapes", "searched_moves"] };
-            for table in ["boards", "winning_moves"].iter().chain(later) {
-                let check = format!("PRAGMA main.integrity_check({table})");
-                let verdict: String = self.db.query_row(&check, [], |row| row.get(0))?;
-                if verdict != "ok" {
-                    self.checked_boards()?;
-                    return Err(self.broken(&format!("SQLite finds fault with the table {table} ({verdict})")));
-                }
-            }
-            self.check_verdicts_have_rows()?;
-            self.searched_boards(&*self.checked_boards()?).map(drop)
-        })
     }
 }
 

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use rusqlite::types::Null;
 use rusqlite::{OptionalExtension, params};
 
+use super::rows::{row, table_named};
 use super::{Store, unsigned};
 use crate::fault::{Fault, Result};
 use crate::game::{Summaries, maximal, strategy};
@@ -17,29 +19,26 @@ pub(crate) struct Origin {
     pub(crate) strip: Option<u32>,
 }
 
-/// The boards as they last passed their audit, with the marks of the file's state at that time.
-pub(super) type Checked = Option<((i64, u64), Arc<Summaries>)>;
-
 impl Store {
     /// Every reader's way to the boards. They are audited again whenever the file has changed.
     pub(super) fn checked_boards(&self) -> Result<Arc<Summaries>> {
-        let others = self.db.prepare_cached("PRAGMA main.data_version")?.query_row([], |row| row.get(0))?;
-        let state = (others, if self.is_lent { self.db.total_changes() } else { 0 });
-        if let Some((_, boards)) = self.checked.borrow().as_ref().filter(|checked| checked.0 == state) {
-            return Ok(Arc::clone(boards));
-        }
-        let audit = self.audit()?;
-        if let Some(what) = audit.complaint {
-            return Err(self.edited(&what));
-        }
-        let boards = Arc::new(audit.sound);
-        self.checked.replace(Some((state, Arc::clone(&boards))));
+        let passed = self.passed()?.boards.clone();
+        let boards = passed.map_or_else(|| self.pinned(|| self.audited_boards()), Ok)?;
+        ["boards", "winning_moves"].into_iter().try_for_each(|table| self.check_seal(table_named(table)?))?;
         Ok(boards)
+    }
+
+    fn audited_boards(&self) -> Result<Arc<Summaries>> {
+        let audit = self.audit()?;
+        match audit.complaint {
+            Some(what) => Err(self.edited(&what)),
+            None => Ok(Arc::clone(self.passed()?.boards.insert(Arc::new(audit.sound)))),
+        }
     }
 
     /// For this connection's own writes, which `data_version` does not count.
     pub(super) fn forget_checked_boards(&self) {
-        self.checked.take();
+        self.passed.borrow_mut().boards = None;
     }
 
     /// Every finished board.
@@ -53,20 +52,18 @@ impl Store {
         self.summaries_where(|board| region.contains(board))
     }
 
-    /// The finished boards that fit in this height and width.
-    pub(super) fn summaries_up_to(&self, height: u32, width: u32) -> Result<Summaries> {
-        self.summaries_where(|board| board.height() <= height && board.width() <= width)
-    }
-
-    fn summaries_where(&self, is_wanted: impl Fn(Board) -> bool) -> Result<Summaries> {
+    pub(super) fn summaries_where(&self, is_wanted: impl Fn(Board) -> bool) -> Result<Summaries> {
         let boards = self.checked_boards()?;
         Ok(boards.iter().filter(|(board, _)| is_wanted(**board)).map(|(board, it)| (*board, it.clone())).collect())
     }
 
-    /// The board's result, turned as the board is, if it is finished.
+    /// The board's result, turned as the board is, if it is finished or packed.
     pub(crate) fn summary(&self, board: Board) -> Result<Option<BoardSummary>> {
         let turned = |it: &BoardSummary| if board == board.landscape() { it.clone() } else { it.transposed() };
-        Ok(self.checked_boards()?.get(&board.landscape()).map(turned))
+        match self.checked_boards()?.get(&board.landscape()) {
+            Some(listed) => Ok(Some(turned(listed))),
+            None => Ok(self.packed_summary(board.landscape())?.as_ref().map(turned)),
+        }
     }
 
     /// The finished boards that fit in no other. Every board that fits in one is finished too.
@@ -116,64 +113,45 @@ pub(super) fn checksum(board: Board, summary: &BoardSummary) -> u32 {
     super::checksum_of([board.height().into(), board.width().into(), summary.p_positions].into_iter().chain(bites))
 }
 
+/// The condition for the rows of one board.
+pub(super) const OF_BOARD: &str = "height = ?1 AND width = ?2";
+
 /// Gives a board that no strip holds its checksum.
-pub(super) fn seal(store: &Store, board: Board, summary: &BoardSummary) -> Result<()> {
-    let mut insert = store.db.prepare_cached("INSERT OR REPLACE INTO main.summary_checksums VALUES (?, ?, ?)")?;
-    Ok(insert.execute([board.height(), board.width(), checksum(board, summary)]).map(drop)?)
+pub(super) fn record_checksum(store: &Store, board: Board, summary: &BoardSummary) -> Result<()> {
+    store.insert("summary_checksums", row![board.height(), board.width(), checksum(board, summary)]).map(drop)
 }
 
 /// Adds a board, with height <= width, whose positions are not in the file.
 pub(super) fn record_summary(store: &Store, board: Board, summary: &BoardSummary, origin: Origin) -> Result<()> {
-    record_board(store, board, summary, origin)?;
-    let mut mark = store.db.prepare_cached("UPDATE main.boards SET summary_only = 1 WHERE height = ? AND width = ?")?;
-    mark.execute([board.height(), board.width()])?;
-    seal(store, board, summary)
+    add_board(store, board, summary, origin, true)?;
+    record_checksum(store, board, summary)
 }
 
-/// Adds a board, turned either way. If it is there already, the two results must agree.
+/// Adds a board, turned either way.
 pub(crate) fn record_board(store: &Store, board: Board, summary: &BoardSummary, origin: Origin) -> Result<()> {
     if board != board.landscape() {
         return record_board(store, board.landscape(), &summary.transposed(), origin);
     }
+    add_board(store, board, summary, origin, false)
+}
+
+/// If it is there already, the two results must agree.
+fn add_board(store: &Store, board: Board, summary: &BoardSummary, origin: Origin, is_summary: bool) -> Result<()> {
     store.forget_checked_boards();
-    let (db, height, width) = (&store.db, board.height(), board.width());
-    let positions = board.position_count().unwrap_or(0) as i64;
-    let insert =
-        "INSERT OR IGNORE INTO boards (height, width, n_positions, n_p_positions, n_winning_moves, run_id, strip)
-                  VALUES (?, ?, ?, ?, ?, ?, ?)";
-    let (p_positions, moves) = (summary.p_positions as i64, summary.winning_moves.len() as i64);
-    if db.prepare_cached(insert)?.execute(params![
-        height,
-        width,
-        positions,
-        p_positions,
-        moves,
-        origin.run_id,
-        origin.strip
-    ])? == 0
-    {
-        return confirm_board(store, board, summary, origin);
+    let (height, width, Origin { run_id, strip }) = (board.height(), board.width(), origin);
+    let counts = [board.position_count().unwrap_or(0), summary.p_positions, summary.winning_moves.len() as u64];
+    let [positions, p_positions, moves] = counts.map(|count| count as i64);
+    if !store.insert("boards", row![height, width, positions, p_positions, moves, run_id, strip, Null, is_summary])? {
+        return confirm_board(store, board, summary, origin, is_summary);
     }
-    let mut insert = db.prepare_cached(
-        "INSERT INTO winning_moves (height, width, bite_row, bite_col, eaten_height, eaten_width, position_left)
-         VALUES (?, ?, ?, ?, ?, ?, ?)",
-    )?;
-    for bite in &summary.winning_moves {
-        let left = position_left(board, *bite).unwrap_or_default();
-        insert.execute(params![
-            height,
-            width,
-            bite.row,
-            bite.col,
-            height + 1 - bite.row,
-            width + 1 - bite.col,
-            left
-        ])?;
+    for &bite @ Bite { row, col } in &summary.winning_moves {
+        let left = position_left(board, bite).unwrap_or_default();
+        store.insert("winning_moves", row![height, width, row, col, height + 1 - row, width + 1 - col, left])?;
     }
     Ok(())
 }
 
-fn confirm_board(store: &Store, board: Board, summary: &BoardSummary, origin: Origin) -> Result<()> {
+fn confirm_board(store: &Store, board: Board, summary: &BoardSummary, origin: Origin, is_summary: bool) -> Result<()> {
     if let Some(stored) = store.listed(board)?.filter(|stored| stored != summary) {
         let describe = |summary: &BoardSummary| {
             let moves = crate::words::spaced(&summary.winning_moves);
@@ -186,11 +164,9 @@ fn confirm_board(store: &Store, board: Board, summary: &BoardSummary, origin: Or
             describe(summary)
         )));
     }
-    let update = "UPDATE boards SET summary_only = 0, strip = coalesce(strip, ?3),
-                      second_strip = coalesce(second_strip, CASE WHEN strip <> ?3 THEN ?3 END)
-                  WHERE height = ?1 AND width = ?2";
-    store.db.prepare_cached(update)?.execute(params![board.height(), board.width(), origin.strip])?;
-    Ok(())
+    let set = "summary_only = summary_only AND ?4, strip = coalesce(strip, ?3),
+               second_strip = coalesce(second_strip, CASE WHEN strip <> ?3 THEN ?3 END)";
+    store.update("boards", set, OF_BOARD, params![board.height(), board.width(), origin.strip, is_summary]).map(drop)
 }
 
 /// The result for n x n, from those for (n - 1) x n and (n - 1) x (n - 1).
@@ -207,7 +183,7 @@ pub(crate) fn derive_square(store: &Store, side: u32, run_id: i64) -> Result<boo
         return Ok(false);
     };
     // The square has its positions exactly when the board that it rests on has.
-    let rests_on = "SELECT summary_only FROM boards WHERE height = ?1 - 1 AND width = ?1";
+    let rests_on = "SELECT summary_only FROM main.boards WHERE height = ?1 - 1 AND width = ?1";
     let summary_only: Option<bool> = store.db.query_row(rests_on, [side], |row| row.get(0)).optional()?;
     let record = if summary_only == Some(true) { record_summary } else { record_board };
     record(store, Board::of(side, side), &square_from(&oblong, &smaller), Origin { run_id, strip: None })?;

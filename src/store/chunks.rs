@@ -5,16 +5,10 @@ use std::ops::Range;
 
 use rusqlite::{Row, params};
 
-use super::{Store, table};
+use super::{SHELVES, Shelf, Store};
 use crate::codec::{Chunk, Flaw, MAX_BYTES};
 use crate::fault::{Fault, Result};
 use crate::rank::StripId;
-
-/// A blob is not even loaded if it is too long to be a chunk.
-const FROM_RANK: [&str; 2] = [
-    "SELECT first_rank, end_rank, checksum, CASE WHEN length(data) <= ?3 THEN data END, chunk_id FROM",
-    "WHERE strip = ?1 AND end_rank > ?2 ORDER BY end_rank",
-];
 
 /// A value of the wrong type reads as one that fails the checksum.
 pub(super) fn chunk_of<'a>(strip: StripId, row: &'a Row) -> Result<Chunk<'a>> {
@@ -34,7 +28,12 @@ impl Store {
         mut visit: impl FnMut(i64, &Chunk) -> Result<bool>,
     ) -> Result<()> {
         let strip = strip.into();
-        let mut query = self.db.prepare_cached(&[FROM_RANK[0], &table(strip, "chunks"), FROM_RANK[1]].join(" "))?;
+        // A blob is not even loaded if it is too long to be a chunk.
+        let mut query = self.db.prepare_cached(&format!(
+            "SELECT first_rank, end_rank, checksum, CASE WHEN length(data) <= ?3 THEN data END, chunk_id FROM main.{}
+             WHERE strip = ?1 AND end_rank > ?2 ORDER BY end_rank",
+            Shelf::of(strip).chunks
+        ))?;
         let mut rows = query.query(params![strip, from as i64, MAX_BYTES as i64])?;
         while let Some(row) = rows.next()?
             && visit(row.get(4)?, &chunk_of(strip, row)?)?
@@ -73,14 +72,17 @@ impl Store {
     }
 
     pub(crate) fn delete_chunks(&self, strip: StripId, ids: &[i64]) -> Result<()> {
-        let mut delete = self.db.prepare(&format!("DELETE FROM {} WHERE chunk_id = ?", table(strip, "chunks")))?;
+        let mut delete =
+            self.db.prepare(&format!("DELETE FROM main.{} WHERE chunk_id = ?", Shelf::of(strip).chunks))?;
         Ok(ids.iter().try_for_each(|id| delete.execute([id]).map(drop))?)
     }
 
     /// Deletes the chunks of strips that the file does not list.
     pub(crate) fn delete_stray_chunks(&self) -> Result<()> {
-        for twin in ["", "shape_"] {
-            let sql = format!("DELETE FROM main.{twin}chunks WHERE strip NOT IN (SELECT strip FROM main.{twin}strips)");
+        for (chunks, strips) in
+            SHELVES.map(|it| (it.chunks, it.strips)).into_iter().chain([("nim_chunks", "nim_strips")])
+        {
+            let sql = format!("DELETE FROM main.{chunks} WHERE strip NOT IN (SELECT strip FROM main.{strips})");
             self.db.execute(&sql, [])?;
         }
         Ok(())
@@ -111,8 +113,8 @@ pub(crate) fn insert_chunks(store: &Store, chunks: &[&Chunk]) -> Result<()> {
     for (chunks, rows) in [(many, ROWS), (rest, 1)].into_iter().filter(|(chunks, _)| !chunks.is_empty()) {
         // With FAIL, SQLite keeps no journal to undo the statement alone.
         let mut insert = store.db.prepare_cached(&format!(
-            "INSERT OR FAIL INTO {} (strip, first_rank, end_rank, checksum, data) VALUES {}",
-            table(strip, "chunks"),
+            "INSERT OR FAIL INTO main.{} (strip, first_rank, end_rank, checksum, data) VALUES {}",
+            Shelf::of(strip).chunks,
             vec!["(?, ?, ?, ?, ?)"; rows].join(", ")
         ))?;
         for group in chunks.chunks(rows) {

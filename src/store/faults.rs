@@ -9,6 +9,11 @@ impl From<rusqlite::Error> for Fault {
         use rusqlite::ErrorCode::*;
         let bad_value =
             matches!(error, FromSqlConversionFailure(..) | IntegralValueOutOfRange(..) | InvalidColumnType(..));
+        // Only chomp's own statements name a table so.
+        if let Some(rest) = error.to_string().strip_prefix("no such table: main.") {
+            let what = format!("the table {} is gone", rest.split(' ').next().unwrap_or_default());
+            return Self::Unsound { path: None, what, is_repairable: true };
+        }
         let cause = match error.sqlite_error_code() {
             code if bad_value || matches!(code, Some(DatabaseCorrupt | NotADatabase)) => {
                 let what =

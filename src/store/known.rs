@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use rusqlite::types::Value;
 
 use super::Store;
+use super::rows::row;
 use crate::fault::{Fault, Result};
 use crate::game::{Known, Searched, Summaries};
 
@@ -49,11 +50,8 @@ impl Store {
     /// Every board on which the shapes prove a move. It fails unless `searched_moves` says just the same.
     pub(crate) fn checked_known(&self) -> Result<Known> {
         self.at_one_moment(|| {
-            if self.format()? < 2 {
-                return Ok(Known::new());
-            }
             let known = self.searched()?.known();
-            let board = match self.searched_rows()? {
+            let board = match self.ignoring_seals(|| self.searched_rows())? {
                 Some(stored) => match stored.symmetric_difference(&rows_of(&known)).next() {
                     Some(([height, width, ..], _)) => format!(" on {height}x{width}"),
                     None => return Ok(known),
@@ -66,13 +64,11 @@ impl Store {
 
     /// `None` if a value has the wrong type.
     fn searched_rows(&self) -> Result<Option<BTreeSet<Row>>> {
-        let mut query = self
-            .db
-            .prepare_cached("SELECT height, width, bite_row, bite_col, complete, hook FROM main.searched_moves")?;
+        let sql = "SELECT height, width, bite_row, bite_col, complete, hook FROM main.searched_moves";
         let read = |row: &rusqlite::Row| -> rusqlite::Result<Row> {
             Ok(([row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?, row.get(4)?], row.get(5)?))
         };
-        Ok(query.query_map([], |row| Ok(read(row).ok()))?.collect::<Result<_, _>>()?)
+        Ok(self.rows(sql, [], |row| Ok(read(row).ok()))?.into_iter().collect())
     }
 }
 
@@ -80,19 +76,18 @@ impl Store {
 pub(crate) fn write_searched_moves(store: &Store, searched: &Searched) -> Result<()> {
     let (wanted, stored) = (rows_of(&searched.known()), store.searched_rows()?);
     if stored.is_none() {
-        store.db.execute("DELETE FROM main.searched_moves", [])?;
+        store.delete("searched_moves", "true", &[])?;
     }
     let stored = stored.unwrap_or_default();
-    let mut delete = store
-        .db
-        .prepare_cached("DELETE FROM main.searched_moves WHERE (height, width, bite_row, bite_col) = (?, ?, ?, ?)")?;
-    for (numbers, _) in stored.difference(&wanted) {
-        delete.execute(rusqlite::params_from_iter(&numbers[..4]))?;
+    for ([height, width, row, col, _], _) in stored.difference(&wanted) {
+        store.delete(
+            "searched_moves",
+            "(height, width, bite_row, bite_col) = (?, ?, ?, ?)",
+            &[height, width, row, col],
+        )?;
     }
-    let mut insert = store.db.prepare_cached("INSERT INTO main.searched_moves VALUES (?, ?, ?, ?, ?, ?)")?;
     for (numbers, hook) in wanted.difference(&stored) {
-        insert
-            .execute(rusqlite::params_from_iter(numbers.map(Value::from).into_iter().chain([hook.clone().into()])))?;
+        store.insert("searched_moves", &[&numbers.map(Value::from)[..], row![hook.clone()]].concat())?;
     }
     Ok(())
 }

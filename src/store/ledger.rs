@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use rusqlite::params;
 
+use super::rows::row;
 use super::tallies::first_moves;
-use super::{Origin, Store, record_board, table, unsigned};
+use super::{Origin, Shelf, Store, record_board, unsigned};
 use crate::fault::Result;
 use crate::rank::{Intervals, Strip, Tally};
 use crate::{Bite, Board, BoardSummary};
@@ -47,49 +48,45 @@ impl<'a> Ledger<'a> {
 
     /// Notes newly classified ranks with their tally, and records each board that they finish.
     pub(crate) fn add(&mut self, store: &Store, ranks: &Intervals, tally: &Tally, run_id: i64) -> Result<()> {
-        let (db, strip) = (&store.db, self.strip.id());
-        let [finished, counts, hooks] = ["finished", "strip_counts", "strip_two_blocks"].map(|name| table(strip, name));
+        let (strip, shelf) = (self.strip.id(), Shelf::of(self.strip.id()));
         store.check_tallies(self.strip.layout(), self.width)?;
         ranks.iter().for_each(|range| self.finished.insert(range));
-        db.prepare_cached(&format!("DELETE FROM {finished} WHERE strip = ?"))?.execute([strip])?;
-        let mut insert = db.prepare_cached(&format!("INSERT INTO {finished} VALUES (?, ?, ?)"))?;
+        store.delete(shelf.finished, "strip = ?", &[&strip])?;
         for range in self.finished.iter() {
-            insert.execute(params![strip, range.start as i64, range.end as i64])?;
+            store.insert(shelf.finished, row![strip, range.start as i64, range.end as i64])?;
         }
-        let mut add = db.prepare_cached(&format!(
-            "INSERT INTO {counts} VALUES (?, ?, ?, ?)
-             ON CONFLICT DO UPDATE SET n_p_positions = n_p_positions + excluded.n_p_positions"
-        ))?;
         for (&(width, height), &count) in &tally.counts {
-            add.execute(params![strip, width, height, count as i64])?;
+            if !store.insert(shelf.counts, row![strip, width, height, count as i64])? {
+                let (set, key) = ("n_p_positions = n_p_positions + ?4", "(strip, width, height) = (?1, ?2, ?3)");
+                store.update(shelf.counts, set, key, params![strip, width, height, count as i64])?;
+            }
         }
-        let mut insert = db.prepare_cached(&format!("INSERT INTO {hooks} VALUES (?, ?, ?, ?, ?)"))?;
-        for found in &tally.hooks {
-            insert.execute(params![strip, found.top_width, found.top_rows, found.low_width, found.low_rows])?;
+        for hook in &tally.hooks {
+            store.insert(shelf.hooks, row![strip, hook.top_width, hook.top_rows, hook.low_width, hook.low_rows])?;
         }
         let width = self.strip.width_below(self.finished.first_gap_from(0));
+        store.delete(shelf.strips, "strip = ?", &[&strip])?;
         if strip.is_shape() {
             self.width = self.width.max(width);
-            let row = params![strip, self.width, self.strip.layout().to_string()];
-            db.prepare_cached("INSERT OR REPLACE INTO shape_strips VALUES (?, ?, ?)")?.execute(row)?;
+            store.insert(shelf.strips, row![strip, self.width, self.strip.layout().to_string()])?;
         } else {
             while self.width < width {
                 self.width += 1;
                 self.record_boards(store, Origin { run_id, strip: Some(self.height) })?;
             }
-            db.prepare_cached("INSERT OR REPLACE INTO strips VALUES (?, ?)")?.execute([self.height, self.width])?;
+            store.insert(shelf.strips, row![strip, self.width])?;
         }
-        store.seal_tallies(self.strip.layout(), self.width)
+        store.record_tally_checksum(self.strip.layout(), self.width)
     }
 
     fn add_counts(&mut self, store: &Store, widths: Range<u32>) -> Result<()> {
         let mut query = store.db.prepare_cached(
-            "SELECT height, n_p_positions FROM strip_counts WHERE strip = ?1 AND width >= ?2 AND width < ?3",
+            "SELECT height, n_p_positions FROM main.strip_counts WHERE strip = ?1 AND width >= ?2 AND width < ?3",
         )?;
         let mut rows = query.query([self.height, widths.start, widths.end])?;
         while let Some(row) = rows.next()? {
             let count = self.counts.get_mut((row.get::<_, u32>(0)? as usize).wrapping_sub(1));
-            let count = count.ok_or_else(|| store.edited("the table strip_counts has an impossible row"))?;
+            let count = count.ok_or_else(|| store.impossible_row("strip_counts"))?;
             *count += unsigned(row, 1)?;
         }
         Ok(())
@@ -99,7 +96,7 @@ impl<'a> Ledger<'a> {
     fn record_boards(&mut self, store: &Store, origin: Origin) -> Result<()> {
         self.add_counts(store, self.width..self.width + 1)?;
         let mut query = store.db.prepare_cached(
-            "SELECT top_rows + low_rows, top_rows + 1, low_width + 1 FROM strip_two_blocks
+            "SELECT top_rows + low_rows, top_rows + 1, low_width + 1 FROM main.strip_two_blocks
              WHERE strip = ? AND top_width = ? ORDER BY top_rows, low_width",
         )?;
         let moves =

@@ -4,6 +4,7 @@ mod archive;
 mod audit;
 mod boards;
 mod checkpointer;
+mod checks;
 mod chunks;
 mod faults;
 mod file;
@@ -12,22 +13,26 @@ mod ledger;
 mod lock;
 pub(crate) mod merge;
 mod network;
+mod packed;
 mod read_only;
 mod rebuild;
 mod recount;
+mod rows;
 mod runs;
 mod schema;
+mod seals;
 mod shapes;
+mod shelf;
 mod tallies;
 pub(crate) mod values;
 mod watch;
 mod writer;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::{Path, PathBuf};
 
 use rusqlite::Connection;
-use rusqlite::types::{Assign, ToSql};
+use rusqlite::types::{Assign, ToSql, Value};
 
 pub(crate) use boards::{Origin, derive_square, record_board};
 pub(crate) use chunks::{insert_chunk, insert_chunks};
@@ -40,6 +45,7 @@ pub(crate) use rebuild::rebuild;
 pub(crate) use recount::Recount;
 pub(crate) use runs::{RunProgress, RunSettings, begin_run, end_run, replan_run, update_run};
 pub(crate) use shapes::{FinishedShape, record_shape, record_shapes};
+pub(crate) use shelf::{SHELVES, Shelf};
 pub(crate) use writer::{Journal, Obstacle, Writer};
 
 use crate::fault::{Fault, FileFault, Result};
@@ -54,12 +60,15 @@ pub(crate) struct Store {
     is_lent: bool,
     /// If it reads without locks.
     watch: Option<watch::Watch>,
-    checked: RefCell<boards::Checked>,
+    passed: RefCell<checks::Passed>,
+    ignores_seals: Cell<bool>,
+    changes: RefCell<seals::Changes>,
 }
 
 impl Store {
     fn new(db: Connection, path: &Path) -> Self {
-        Self { db, path: path.to_owned(), is_lent: false, watch: None, checked: RefCell::default() }
+        let (passed, ignores_seals, changes) = Default::default();
+        Self { db, path: path.to_owned(), is_lent: false, watch: None, passed, ignores_seals, changes }
     }
 
     /// Opens a census for reading. It never creates one.
@@ -102,20 +111,6 @@ impl Store {
         read()
     }
 
-    pub(crate) fn each_row(
-        &self,
-        sql: &str,
-        values: impl rusqlite::Params,
-        mut visit: impl FnMut(&rusqlite::Row) -> rusqlite::Result<()>,
-    ) -> Result<()> {
-        let mut query = self.db.prepare_cached(sql)?;
-        let mut rows = query.query(values)?;
-        while let Some(row) = rows.next()? {
-            visit(row)?;
-        }
-        Ok(())
-    }
-
     /// Each strip as the board, never turned, whose positions are all stored. Lowest first.
     pub(crate) fn packed_boards(&self) -> Result<Vec<Board>> {
         let strips = self.strips()?.into_iter();
@@ -124,30 +119,19 @@ impl Store {
 
     /// The height and finished width of every strip of boards that has been started. Lowest first.
     pub(crate) fn strips(&self) -> Result<Vec<(u32, u32)>> {
-        let mut query = self.db.prepare_cached("SELECT strip, width FROM main.strips ORDER BY strip")?;
-        let strips: Vec<(u32, u32)> =
-            query.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_, _>>()?;
-        let is_possible = |&(height, width): &(u32, u32)| {
-            (1..=Strip::MAX_HEIGHT).contains(&height)
+        self.rows("SELECT strip, width FROM main.strips ORDER BY strip", [], |row| {
+            let (height, width): (u32, u32) = row.try_into()?;
+            let is_possible = (1..=Strip::MAX_HEIGHT).contains(&height)
                 && width <= Region::MAX_WIDTH
-                && Board::of(height, width.max(1)).position_count().is_some()
-        };
-        if !strips.iter().all(is_possible) {
-            return Err(self.edited("the table strips has an impossible row"));
-        }
-        Ok(strips)
+                && Board::of(height, width.max(1)).position_count().is_some();
+            is_possible.then_some((height, width)).ok_or_else(|| self.impossible_row("strips"))
+        })
     }
 
     /// The same for the strips of boards and then those of shapes.
     pub(crate) fn layouts(&self) -> Result<Vec<(Layout, u32)>> {
-        let mut layouts: Vec<(Layout, u32)> =
-            self.strips()?.into_iter().map(|(height, width)| (height.into(), width)).collect();
-        if self.format()? < 2 {
-            return Ok(layouts);
-        }
-        let mut query = self.db.prepare_cached("SELECT strip, width, layout FROM main.shape_strips ORDER BY layout")?;
-        let mut rows = query.query([])?;
-        while let Some(row) = rows.next()? {
+        let of_boards = self.strips()?.into_iter().map(|(height, width)| (height.into(), width));
+        let of_shapes = self.rows("SELECT strip, width, layout FROM main.shape_strips ORDER BY layout", [], |row| {
             let (key, width, name): (u64, u32, String) = (unsigned(row, 0)?, row.get(1)?, row.get(2)?);
             let is_rankable = |layout: &Layout| {
                 width == 0 || Position::new(layout.outline(width)).is_ok_and(|shape| shape.position_count().is_some())
@@ -157,9 +141,9 @@ impl Store {
                 .ok()
                 .filter(|layout: &Layout| layout.id().key() == key && width <= Region::MAX_WIDTH)
                 .filter(is_rankable);
-            layouts.push((layout.ok_or_else(|| self.edited("the table shape_strips has an impossible row"))?, width));
-        }
-        Ok(layouts)
+            Ok((layout.ok_or_else(|| self.impossible_row("shape_strips"))?, width))
+        })?;
+        Ok(of_boards.chain(of_shapes).collect())
     }
 
     /// The finished width of one strip, or 0 if it has not been started.
@@ -171,13 +155,12 @@ impl Store {
     /// The ranks of a strip that are classified.
     pub(crate) fn finished(&self, strip: impl Into<StripId>) -> Result<Intervals> {
         let strip = strip.into();
-        if strip.is_shape() && self.format()? < 2 {
-            return Ok(Intervals::default());
-        }
-        let sql = format!("SELECT first_rank, end_rank FROM {} WHERE strip = ?", table(strip, "finished"));
-        let mut query = self.db.prepare_cached(&sql)?;
-        let ranges = query.query_map([strip], |row| Ok(unsigned(row, 0)?..unsigned(row, 1)?))?;
-        Ok(ranges.collect::<Result<_, _>>()?)
+        let sql = format!("SELECT first_rank, end_rank FROM main.{} WHERE strip = ?", Shelf::of(strip).finished);
+        Ok(self.rows(&sql, [strip], |row| Ok(unsigned(row, 0)?..unsigned(row, 1)?))?.into_iter().collect())
+    }
+
+    fn impossible_row(&self, table: &str) -> Fault {
+        self.edited(&format!("the table {table} has an impossible row"))
     }
 
     /// For plain tables that contradict themselves, which no run leaves behind.
@@ -196,14 +179,15 @@ fn checksum_of(numbers: impl Iterator<Item = u64>) -> u32 {
     crc32fast::hash(&numbers.flat_map(u64::to_le_bytes).collect::<Vec<u8>>())
 }
 
-/// The table of this name for boards, or its twin for shapes. A user's temporary table never stands in for it.
-pub(crate) fn table(strip: StripId, name: &str) -> String {
-    format!("main.{}{name}", if strip.is_shape() { "shape_" } else { "" })
-}
-
 impl ToSql for StripId {
     fn to_sql(&self, target: Assign) -> rusqlite::Result<()> {
         (self.key() as i64).to_sql(target)
+    }
+}
+
+impl From<StripId> for Value {
+    fn from(strip: StripId) -> Self {
+        Self::Integer(strip.key() as i64)
     }
 }
 

@@ -7,17 +7,24 @@ use std::collections::{BTreeMap, BTreeSet};
 use rusqlite::params;
 
 use super::audit::{Audit, board_in};
-use super::boards::record_summary;
+use super::boards::{OF_BOARD, record_summary};
 use super::known::write_searched_moves;
-use super::shapes::{decode, strips_of, write_shape};
-use super::{FinishedShape, Ledger, Origin, Recount, Store, derive_square};
-use crate::fault::{Fault, Result};
+use super::rows::table_named;
+use super::seals::Seal;
+use super::shapes::{UNKNOWN_LAYOUT, decode, layouts_of, strips_of, write_shape};
+use super::values::remove_damaged_values;
+use super::{FinishedShape, Ledger, Origin, Recount, SHELVES, Store, derive_square};
+use crate::fault::Result;
 use crate::game::{Searched, maximal};
 use crate::rank::{Layout, Strip};
-use crate::{Board, Position};
+use crate::{Board, Position, words};
 
 /// Stands for the repair's own run, until it is known to need one.
 const NO_RUN: i64 = 0;
+
+/// The tables whose rows need not follow from the positions.
+const UNREPEATED: [&str; 7] =
+    ["runs", "boards", "shapes", "nim_values", "shape_nim_values", "nim_strips", "packed_summaries"];
 
 /// What a rebuild could not bring back.
 pub(crate) struct Losses {
@@ -25,8 +32,10 @@ pub(crate) struct Losses {
     pub(crate) strips: Vec<Strip>,
     /// The largest boards that were summaries, and must be solved again.
     pub(crate) boards: Vec<Board>,
-    /// The shapes that had neither sound verdicts nor positions, and are now unsolved.
-    pub(crate) shapes: Vec<String>,
+    /// The shapes that had neither sound verdicts nor positions, and must be too.
+    pub(crate) shapes: Vec<Position>,
+    /// All else, in words.
+    pub(crate) remarks: Vec<String>,
 }
 
 impl Store {
@@ -35,15 +44,6 @@ impl Store {
         let layouts = [(strip.layout().clone(), strip.width())];
         let shapes = self.shapes()?.into_iter().map(|finished| finished.verdicts.shape);
         Ok(shapes.filter_map(|shape| strips_of(&shape, &layouts).pop().map(|strip| (shape, strip))).collect())
-    }
-
-    /// What is wrong with the tables, as far as can be seen without reading chunks.
-    pub(crate) fn first_complaint(&self) -> Result<Option<String>> {
-        let checked = self.checked_boards().and_then(|_| self.check_ledgers());
-        match checked.and_then(|()| self.check_verdicts_have_rows()).and_then(|()| self.checked_known()) {
-            Err(Fault::Unsound { what, is_repairable: true, .. }) => Ok(Some(what)),
-            checked => checked.map(|_| None),
-        }
     }
 }
 
@@ -55,20 +55,62 @@ pub(crate) fn rebuild(
     new_run: impl FnOnce() -> Result<i64>,
 ) -> Result<Losses> {
     let strips = recounts.iter().map(|recount| as_wide_as_it_was(store, recount)).collect::<Result<Vec<_>>>()?;
-    let origins = origins(store)?;
-    rebuild_strips(store, recounts)?;
-    let boards = restore_boards(store, audit, &origins, &strips)?;
-    let shapes = rebuild_shapes(store)?;
-    let credit = |run_id: i64| -> Result<usize> {
-        let update =
-            |table| format!("UPDATE main.{table} SET run_id = ? WHERE run_id NOT IN (SELECT run_id FROM main.runs)");
-        Ok(store.db.execute(&update("boards"), [run_id])? + store.db.execute(&update("shapes"), [run_id])?)
+    let (broken, mut remarks) = (store.broken_seals()?, Vec::new());
+    if let Some(seal) = broken.get("packed_summaries") {
+        for height in store.doubtful_rows(table_named("packed_summaries")?, seal, |row| row.get::<_, i64>(0))? {
+            store.delete("packed_summaries", "height = ?", &[&height])?;
+        }
+    }
+    let rebuild_results = || -> Result<_> {
+        let origins = origins(store)?;
+        rebuild_strips(store, recounts)?;
+        Ok((restore_boards(store, audit, &origins, &strips)?, rebuild_shapes(store)?))
+    };
+    let (boards, shapes) = rebuild_results()?;
+    let doubtful = forget_doubtful_origins(store, &broken)?;
+    if doubtful > 0 {
+        // The stored positions still say where some came from.
+        rebuild_results()?;
+        remarks.push(format!(
+            "forgot any second opinion on {}, which may have been edited",
+            words::counted(doubtful, "result")
+        ));
+    }
+    for (&table, seal) in broken.iter().filter(|(table, _)| UNREPEATED.contains(table)) {
+        let lost = seal.rows().saturating_sub(store.sums_of(table_named(table)?)?.rows());
+        remarks
+            .extend((lost > 0).then(|| format!("the table {table} has lost {}", words::counted(lost as u64, "row"))));
+    }
+    remarks.extend(remove_damaged_values(store)?);
+    let credit = |run_id: i64| -> Result<u64> {
+        let has_no_run = "run_id NOT IN (SELECT run_id FROM main.runs)";
+        let credited = UNREPEATED.iter().filter(|table| !["runs", "nim_strips"].contains(table));
+        credited.map(|table| store.update(table, "run_id = ?1", has_no_run, &[&run_id])).sum()
     };
     // Marked first, since a new run may get the id of one that was deleted.
     if credit(NO_RUN)? > 0 {
         credit(new_run()?)?;
     }
-    Ok(Losses { strips, boards, shapes })
+    store.seal_afresh()?;
+    Ok(Losses { strips, boards, shapes, remarks })
+}
+
+/// Only its seal vouches for the strips and layouts that a result names. A rebuilt table that still fails its seal
+/// may have had those edited. Returns how many results are in doubt.
+fn forget_doubtful_origins(store: &Store, broken: &BTreeMap<&str, Seal>) -> Result<u64> {
+    let mut forgotten = 0;
+    if let Some(seal) = broken.get("boards") {
+        for (height, width) in store.doubtful_rows(table_named("boards")?, seal, |row| <(u32, u32)>::try_from(row))? {
+            forgotten += store.update("boards", "strip = NULL, second_strip = NULL", OF_BOARD, &[&height, &width])?;
+        }
+    }
+    if let Some(seal) = broken.get("shapes") {
+        for shape in store.doubtful_rows(table_named("shapes")?, seal, |row| row.get::<_, String>(0))? {
+            let forget = "layout = ?2, second_layout = NULL";
+            forgotten += store.update("shapes", forget, "shape = ?1", &[&shape, &UNKNOWN_LAYOUT])?;
+        }
+    }
+    Ok(forgotten)
 }
 
 /// As wide as its last sound chunk, or as two tables agree that it was.
@@ -93,9 +135,8 @@ fn origins(store: &Store) -> Result<Origins> {
 }
 
 fn rebuild_strips(store: &Store, recounts: &[Recount]) -> Result<()> {
-    let twins = ["strips", "finished", "strip_counts", "strip_two_blocks"].map(|it| [it.into(), format!("shape_{it}")]);
-    let plain = ["winning_moves", "boards", "summary_checksums", "tally_checksums"].map(String::from);
-    for table in plain.iter().chain(twins.iter().flatten()) {
+    let of_strips = SHELVES.iter().flat_map(|shelf| [shelf.strips, shelf.finished, shelf.counts, shelf.hooks]);
+    for table in ["winning_moves", "boards", "summary_checksums", "tally_checksums"].into_iter().chain(of_strips) {
         store.db.execute(&format!("DELETE FROM main.{table}"), [])?;
     }
     store.forget_checked_boards();
@@ -147,10 +188,11 @@ fn restore_boards(store: &Store, audit: &Audit, origins: &Origins, strips: &[Str
     Ok(maximal(lost.into_iter()))
 }
 
-/// Returns the names of the shapes that are lost.
-fn rebuild_shapes(store: &Store) -> Result<Vec<String>> {
+/// Returns the shapes that are lost.
+fn rebuild_shapes(store: &Store) -> Result<Vec<Position>> {
     let sql = "SELECT shape, checksum, record, run_id, layout, second_layout
-               FROM (SELECT shape FROM main.shapes UNION SELECT shape FROM main.shape_verdicts)
+               FROM (SELECT shape FROM main.shapes UNION SELECT shape FROM main.shape_verdicts
+                     UNION SELECT hook FROM main.searched_moves)
                LEFT JOIN main.shape_verdicts USING (shape) LEFT JOIN main.shapes USING (shape) ORDER BY shapes.rowid";
     let mut listed = Vec::new();
     store.each_row(sql, [], |row| {
@@ -162,18 +204,15 @@ fn rebuild_shapes(store: &Store) -> Result<Vec<String>> {
     })?;
     store.db.execute_batch("DELETE FROM main.shape_verdicts; DELETE FROM main.shapes")?;
     let (stored, mut lost) = (store.layouts()?, Vec::new());
-    for (name, verdicts, run_id, mut layouts) in listed {
-        let shape = name.parse::<Position>().ok().filter(|shape| format!("{shape:#}") == name);
-        let holding = shape.iter().flat_map(|shape| strips_of(shape, &stored).into_iter().map(move |it| (shape, it)));
-        let tallied = holding.map(|(shape, strip)| store.tallied_shape(shape, &strip, run_id));
-        let finished = match (tallied.collect::<Result<Vec<_>>>()?.pop(), verdicts) {
+    for (name, verdicts, run_id, layouts) in listed {
+        let Some(shape) = name.parse::<Position>().ok().filter(|shape| format!("{shape:#}") == name) else { continue };
+        let layouts = layouts_of(&shape, &layouts);
+        let tallied = strips_of(&shape, &stored).pop().map(|strip| store.tallied_shape(&shape, &strip, run_id));
+        let finished = match (tallied.transpose()?, verdicts) {
             (Some(tallied), _) => FinishedShape { layouts: [layouts, tallied.layouts].concat(), ..tallied },
-            (None, Some(verdicts)) => {
-                layouts.resize(layouts.len().max(1), "unknown".into());
-                FinishedShape { verdicts, run_id, layouts, has_positions: false }
-            }
+            (None, Some(verdicts)) => FinishedShape { verdicts, run_id, layouts, has_positions: false },
             (None, None) => {
-                lost.push(name);
+                lost.extend(Some(shape).filter(|shape| !shape.is_board()));
                 continue;
             }
         };

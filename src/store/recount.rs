@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Store, table};
+use super::Store;
 use crate::Region;
 use crate::fault::Result;
 use crate::rank::{Intervals, Layout, Strip, Tallier, Tally};
@@ -27,21 +27,14 @@ impl Store {
             layouts.extend(traces.exists([height])?.then(|| Layout::of_height(height)));
         }
         let mut of_shapes = BTreeMap::new();
-        if self.format()? >= 2 {
-            let names = "SELECT layout FROM main.shape_strips UNION SELECT layout FROM main.shapes
-                         UNION SELECT second_layout FROM main.shapes";
-            self.each_row(names, [], |row| {
-                let layout = row.get::<_, String>(0).ok().and_then(|name| name.parse::<Layout>().ok());
-                of_shapes.extend(layout.map(|layout| (layout.id(), layout)));
-                Ok(())
-            })?;
+        let names = "SELECT layout FROM main.shape_strips UNION SELECT layout FROM main.shapes
+                     UNION SELECT second_layout FROM main.shapes";
+        for name in self.rows(names, [], |row| Ok(row.get::<_, String>(0).unwrap_or_default()))? {
+            of_shapes.extend(name.parse::<Layout>().ok().map(|layout| (layout.id(), layout)));
         }
         for (strip, layout) in of_shapes {
-            let traces = format!(
-                "SELECT 1 FROM {} WHERE strip = ?1 UNION ALL SELECT 1 FROM main.shape_strips WHERE strip = ?1",
-                table(strip, "chunks")
-            );
-            layouts.extend(self.db.prepare_cached(&traces)?.exists([strip])?.then_some(layout));
+            let traces = "SELECT 1 FROM main.shape_chunks WHERE strip = ?1 UNION ALL SELECT 1 FROM main.shape_strips WHERE strip = ?1";
+            layouts.extend(self.db.prepare_cached(traces)?.exists([strip])?.then_some(layout));
         }
         Ok(layouts)
     }

@@ -1,8 +1,10 @@
 //! The record of each run.
 
 use rusqlite::params;
+use rusqlite::types::Null;
 
 use super::Store;
+use super::rows::row;
 use crate::fault::Result;
 
 const NOW: &str = "strftime('%Y-%m-%dT%H:%M:%SZ', 'now')";
@@ -32,54 +34,47 @@ fn signed(count: u64) -> i64 {
 impl Store {
     /// Whether no run has been recorded in it or merged into it.
     pub(super) fn is_unused(&self) -> rusqlite::Result<bool> {
-        self.db.query_row("SELECT count(*) = 0 FROM runs", [], |row| row.get(0))
+        self.db.query_row("SELECT count(*) = 0 FROM main.runs", [], |row| row.get(0))
+    }
+
+    pub(super) fn next_run_id(&self) -> Result<i64> {
+        Ok(self.db.query_row("SELECT coalesce(max(run_id), 0) + 1 FROM main.runs", [], |row| row.get(0))?)
     }
 }
 
 /// Returns the new `run_id`.
 pub(crate) fn begin_run(store: &Store, run: &RunSettings) -> Result<i64> {
     // Whoever holds the lock knows that no other run is alive.
-    store.db.execute("UPDATE runs SET ending = 'killed' WHERE ending IS NULL", [])?;
-    store.db.execute(
-        &format!(
-            "INSERT INTO runs (uid, command, region, version, cpu, kernel, threads, memory_bytes,
-                               positions_planned, started_at, updated_at)
-             VALUES (lower(hex(randomblob(16))), ?, ?, ?, ?, ?, ?, ?, ?, {NOW}, {NOW})"
-        ),
-        params![
-            run.command,
-            run.region,
-            env!("CARGO_PKG_VERSION"),
-            run.cpu,
-            run.kernel,
-            run.threads as i64,
-            signed(run.memory_bytes),
-            signed(run.positions_planned)
-        ],
-    )?;
-    Ok(store.db.last_insert_rowid())
+    store.update("runs", "ending = 'killed'", "ending IS NULL", &[])?;
+    let fresh = format!("SELECT lower(hex(randomblob(16))), {NOW}");
+    let (uid, now): (String, String) = store.db.query_row(&fresh, [], |row| row.try_into())?;
+    let (id, version) = (store.next_run_id()?, env!("CARGO_PKG_VERSION"));
+    let [command, region, cpu, kernel, version, started, updated] =
+        [&run.command, &run.region, &run.cpu, &run.kernel, version, &now, &now].map(str::to_owned);
+    let [threads, memory, planned] = [run.threads as u64, run.memory_bytes, run.positions_planned].map(signed);
+    let settings = row![id, uid, command, region, version, cpu, kernel, threads, memory, started, updated];
+    store.insert("runs", &[&settings[..], row![Null, Null, 0, Null, Null, planned, 0]].concat())?;
+    Ok(id)
 }
 
 pub(crate) fn update_run(store: &Store, run_id: i64, progress: &RunProgress) -> Result<()> {
-    let mut update = store.db.prepare_cached(&format!(
-        "UPDATE runs SET seconds = round(?, 3), seconds_left = round(?), strip = ?,
-                         positions_done = positions_done + ?, updated_at = {NOW} WHERE run_id = ?"
-    ))?;
+    let set = format!(
+        "seconds = round(?2, 3), seconds_left = round(?3), strip = ?4, positions_done = positions_done + ?5,
+         updated_at = {NOW}"
+    );
     let added = signed(progress.positions_added);
-    update.execute(params![progress.seconds, progress.seconds_left, progress.strip, added, run_id])?;
-    Ok(())
+    let values = params![run_id, progress.seconds, progress.seconds_left, progress.strip, added];
+    store.update("runs", &set, "run_id = ?1", values).map(drop)
 }
 
 pub(crate) fn replan_run(store: &Store, run_id: i64, positions_planned: u64) -> Result<()> {
-    store.db.execute("UPDATE runs SET positions_planned = ? WHERE run_id = ?", [signed(positions_planned), run_id])?;
-    Ok(())
+    store.update("runs", "positions_planned = ?2", "run_id = ?1", params![run_id, signed(positions_planned)]).map(drop)
 }
 
 pub(crate) fn end_run(store: &Store, run_id: i64, ending: &str, seconds: f64) -> Result<()> {
-    let update = format!(
-        "UPDATE runs SET ending = ?1, seconds = round(?2, 3), ended_at = {NOW}, updated_at = {NOW},
-                         seconds_left = CASE WHEN ?1 = 'done' THEN 0 ELSE seconds_left END WHERE run_id = ?3"
+    let set = format!(
+        "ending = ?2, seconds = round(?3, 3), ended_at = {NOW}, updated_at = {NOW},
+         seconds_left = CASE WHEN ?2 = 'done' THEN 0 ELSE seconds_left END"
     );
-    store.db.execute(&update, params![ending, seconds, run_id])?;
-    Ok(())
+    store.update("runs", &set, "run_id = ?1", params![run_id, ending, seconds]).map(drop)
 }

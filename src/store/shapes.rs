@@ -1,14 +1,18 @@
 //! The finished shapes, and their verdicts on first moves.
 
+use std::collections::HashMap;
+
 use bincode::config::{self, Config};
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::types::Null;
+use rusqlite::{Row, params};
 
 use super::known::write_searched_moves;
+use super::rows::row;
 use super::{Store, unsigned};
+use crate::Position;
 use crate::fault::{Fault, Result};
-use crate::game::{Hook, Searched, Summaries, Verdicts};
+use crate::game::{Conflict, Hook, Searched, Summaries, Verdicts, conflicts};
 use crate::rank::{Layout, Strip};
-use crate::{Board, Position};
 
 /// No record is larger, whatever its first bytes claim.
 const MOST_RECORD_BYTES: usize = 1 << 28;
@@ -40,15 +44,27 @@ pub(super) fn strips_of(shape: &Position, layouts: &[(Layout, u32)]) -> Vec<Stri
     strips
 }
 
+/// Those of these names that are different layouts of the shape, turned either way.
+pub(super) fn layouts_of(shape: &Position, names: &[String]) -> Vec<String> {
+    let ways = [shape, &shape.transposed()];
+    let holds = |layout: Layout| ways.iter().any(|way| layout.outline(way.width()) == way.rows());
+    let mut names: Vec<String> = names.iter().filter(|name| name.parse().is_ok_and(holds)).cloned().collect();
+    names.dedup();
+    names
+}
+
 /// A row of `shapes`, with its verdicts.
 #[derive(Clone, Debug)]
 pub(crate) struct FinishedShape {
     pub(crate) verdicts: Verdicts,
     pub(crate) run_id: i64,
-    /// The layouts that have given this result: one, or two.
+    /// The layouts that are known to have given this result: at most two.
     pub(crate) layouts: Vec<String>,
     pub(crate) has_positions: bool,
 }
+
+/// Stands in the column `layout` once a repair has had to forget it.
+pub(super) const UNKNOWN_LAYOUT: &str = "unknown";
 
 const SHAPES: &str =
     "SELECT shape, checksum, record, n_positions, n_p_positions, run_id, layout, second_layout, summary_only
@@ -57,27 +73,16 @@ const SHAPES: &str =
 impl Store {
     /// Every finished shape, oldest first.
     pub(crate) fn shapes(&self) -> Result<Vec<FinishedShape>> {
-        if self.format()? < 2 {
-            return Ok(Vec::new());
-        }
-        let mut query = self.db.prepare_cached(&format!("{SHAPES} ORDER BY shapes.rowid"))?;
-        query.query_and_then([], |row| self.shape_of(row))?.collect()
+        self.rows(&format!("{SHAPES} ORDER BY shapes.rowid"), [], |row| self.shape_of(row))
     }
 
     pub(super) fn count_shapes(&self) -> Result<u64> {
-        if self.format()? < 2 {
-            return Ok(0);
-        }
-        Ok(self.db.prepare_cached("SELECT count(*) FROM main.shapes")?.query_row([], |row| unsigned(row, 0))?)
+        Ok(self.rows("SELECT count(*) FROM main.shapes", [], |row| Ok(unsigned(row, 0)?))?.pop().unwrap_or(0))
     }
 
     /// The shape, if it was finished under this name, which is to say turned this way.
     pub(crate) fn finished_shape(&self, shape: &Position) -> Result<Option<FinishedShape>> {
-        if self.format()? < 2 {
-            return Ok(None);
-        }
-        let mut query = self.db.prepare_cached(&format!("{SHAPES} WHERE shape = ?"))?;
-        query.query_row([format!("{shape:#}")], |row| Ok(self.shape_of(row))).optional()?.transpose()
+        Ok(self.rows(&format!("{SHAPES} WHERE shape = ?"), [format!("{shape:#}")], |row| self.shape_of(row))?.pop())
     }
 
     /// The verdicts of a shape that is finished either way, turned as it is.
@@ -93,23 +98,24 @@ impl Store {
         let counts = (unsigned(row, 3)?, unsigned(row, 4)?);
         let verdicts = decode(&name, row.get(1).ok(), &record);
         let verdicts = verdicts.filter(|read| Some(counts) == read.shape.position_count().zip(Some(read.p_positions)));
-        Ok(FinishedShape {
-            verdicts: verdicts
-                .ok_or_else(|| self.edited(&format!("the tables shapes and shape_verdicts disagree on {name}")))?,
-            run_id: row.get(5)?,
-            layouts: [row.get::<_, Option<String>>(6)?, row.get(7)?].into_iter().flatten().collect(),
-            has_positions: !row.get::<_, bool>(8)?,
-        })
+        let verdicts =
+            verdicts.ok_or_else(|| self.edited(&format!("the tables shapes and shape_verdicts disagree on {name}")))?;
+        let names = [row.get::<_, Option<String>>(6)?, row.get(7)?].into_iter().flatten();
+        let layouts: Vec<String> = names.filter(|name| name != UNKNOWN_LAYOUT).collect();
+        if layouts.len() != layouts_of(&verdicts.shape, &layouts).len() {
+            return Err(self.edited(&format!("the table shapes gives {name} a layout that cannot have computed it")));
+        }
+        Ok(FinishedShape { verdicts, run_id: row.get(5)?, layouts, has_positions: !row.get::<_, bool>(8)? })
     }
 
     /// What the tallies of a finished strip say of its shape, which may be turned the other way.
     pub(crate) fn tallied_shape(&self, shape: &Position, strip: &Strip, run_id: i64) -> Result<FinishedShape> {
         self.check_tallies(strip.layout(), 0)?;
         let values = params![strip.id(), strip.width()];
-        let sum = "SELECT coalesce(sum(n_p_positions), 0) FROM shape_strip_counts WHERE strip = ? AND width <= ?";
+        let sum = "SELECT coalesce(sum(n_p_positions), 0) FROM main.shape_strip_counts WHERE strip = ? AND width <= ?";
         let p_positions = self.db.query_row(sum, values, |row| unsigned(row, 0))?;
         let mut query = self.db.prepare_cached(
-            "SELECT top_width, top_rows, low_width, low_rows FROM shape_strip_two_blocks
+            "SELECT top_width, top_rows, low_width, low_rows FROM main.shape_strip_two_blocks
              WHERE strip = ? AND top_width <= ? ORDER BY 1, 2, 3, 4",
         )?;
         let hook = |row: &Row| {
@@ -118,7 +124,7 @@ impl Store {
         let p_hooks = query.query_map(values, hook)?.collect::<Result<_, _>>()?;
         let verdicts = Verdicts { shape: Position::new(strip.outline())?, p_positions, p_hooks };
         if !verdicts.is_well_formed() {
-            return Err(self.edited("the table shape_strip_two_blocks has an impossible row"));
+            return Err(self.impossible_row("shape_strip_two_blocks"));
         }
         let verdicts = if verdicts.shape == *shape { verdicts } else { verdicts.transposed() };
         Ok(FinishedShape { verdicts, run_id, layouts: vec![strip.layout().to_string()], has_positions: true })
@@ -132,20 +138,13 @@ pub(crate) fn record_shape(store: &Store, shape: &FinishedShape) -> Result<()> {
 
 /// The same for several, at little more than the cost of one.
 pub(crate) fn record_shapes(store: &Store, shapes: &[FinishedShape]) -> Result<()> {
-    let Some(reach) = shapes
-        .iter()
-        .map(|it| Board::around(&it.verdicts.shape).landscape())
-        .reduce(|one, other| Board::of(one.height().max(other.height()), one.width().max(other.width())))
-    else {
+    if shapes.is_empty() {
         return Ok(());
-    };
-    let boards = store.summaries_up_to(reach.height(), reach.width())?;
-    let mut all: Vec<Verdicts> = store.shapes()?.into_iter().map(|shape| shape.verdicts).collect();
-    for shape in shapes {
-        check_agreement(store, &shape.verdicts, &all, &boards)?;
-        write_shape(store, shape)?;
-        all.push(shape.verdicts.clone());
     }
+    let mut all: Vec<Verdicts> = store.shapes()?.into_iter().map(|shape| shape.verdicts).collect();
+    all.extend(shapes.iter().map(|shape| shape.verdicts.clone()));
+    check_agreement(store, &all)?;
+    shapes.iter().try_for_each(|shape| write_shape(store, shape))?;
     write_searched_moves(store, &Searched::new(all))
 }
 
@@ -156,40 +155,39 @@ pub(super) fn write_shape(store: &Store, shape: &FinishedShape) -> Result<()> {
         let record =
             record.map_err(|error| Fault::Internal(format!("cannot encode the verdicts of {name}: {error}")))?;
         let counts = [verdicts.shape.position_count().unwrap_or(0), verdicts.p_positions].map(|count| count as i64);
-        let row = params![name, counts[0], counts[1], shape.run_id, shape.layouts.first()];
-        store.db.execute("INSERT INTO shapes VALUES (?, ?, ?, ?, ?, NULL, 1)", row)?;
-        store.db.execute(
-            "INSERT OR REPLACE INTO shape_verdicts VALUES (?, ?, ?)",
-            params![name, checksum(&name, &record), record],
-        )?;
+        let layout = UNKNOWN_LAYOUT.to_owned();
+        store.insert("shapes", row![name.clone(), counts[0], counts[1], shape.run_id, layout, Null, true])?;
+        store.insert("shape_verdicts", row![name.clone(), checksum(&name, &record), record])?;
     }
-    let confirm = "UPDATE shapes SET summary_only = summary_only AND NOT ?3,
-                       second_layout = coalesce(second_layout, nullif(?2, layout)) WHERE shape = ?1";
-    shape
-        .layouts
-        .iter()
-        .try_for_each(|layout| store.db.execute(confirm, params![name, layout, shape.has_positions]).map(drop))?;
+    let confirm = "summary_only = summary_only AND NOT ?3, layout = coalesce(nullif(layout, ?4), ?2),
+                   second_layout = coalesce(second_layout, CASE WHEN layout NOT IN (?2, ?4) THEN ?2 END)";
+    for layout in &shape.layouts {
+        store.update("shapes", confirm, "shape = ?1", params![name, layout, shape.has_positions, UNKNOWN_LAYOUT])?;
+    }
     Ok(())
 }
 
-fn check_agreement(store: &Store, new: &Verdicts, shapes: &[Verdicts], boards: &Summaries) -> Result<()> {
-    let disagree = |other: String, about: String| {
+/// Fails unless these shapes, the oldest first, agree with each other and with the file's boards.
+pub(super) fn check_agreement(store: &Store, shapes: &[Verdicts]) -> Result<()> {
+    let disagree = |new: &Verdicts, other: String, about: String| {
         let (name, file) = (new.shape.short_name(), store.path.display());
-        Err(Fault::Disagreement(format!(
-            "the new result for {name} and that for {other} in {file} disagree on {about}"
-        )))
+        Err(Fault::Disagreement(format!("the result for {name} and that for {other} in {file} disagree on {about}")))
     };
-    let wins = |hook: Hook| {
-        let (board, bite) = hook.landscape().first_move();
-        format!("whether {bite} wins {board}")
-    };
-    let mirror = new.shape.transposed();
-    for old in shapes {
-        if let Some(hook) = new.conflict_with(old) {
-            return disagree(old.shape.short_name(), wins(hook));
-        } else if (old.shape == new.shape || old.shape == mirror) && old.p_positions != new.p_positions {
-            return disagree(old.shape.short_name(), "the number of P-positions".into());
-        }
+    let longest = shapes.iter().map(|it| it.shape.width().max(it.shape.height())).max().unwrap_or(0);
+    let mut boards: Summaries = store.summaries_where(|board| board.width() <= longest)?;
+    boards.extend(store.unpacked(|board| board.width() <= longest)?);
+    if let Some(Conflict { hook, shape, other }) = conflicts(&Vec::from_iter(shapes), &boards).into_iter().next() {
+        let (board, bite) = hook.first_move();
+        let other = other.map_or(board.to_string(), |other| shapes[other].shape.short_name());
+        return disagree(&shapes[shape], other, format!("whether {bite} wins {board}"));
     }
-    new.conflict_with_boards(boards).map_or(Ok(()), |hook| disagree(hook.first_move().0.to_string(), wins(hook)))
+    let mut counted = HashMap::<Position, &Verdicts>::new();
+    for new in shapes {
+        let old = counted.get(&new.shape).or_else(|| counted.get(&new.shape.transposed()));
+        if let Some(old) = old.filter(|old| old.p_positions != new.p_positions) {
+            return disagree(new, old.shape.short_name(), "the number of P-positions".into());
+        }
+        counted.insert(new.shape.clone(), new);
+    }
+    Ok(())
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use rusqlite::{OptionalExtension, params};
 
-use super::{Store, table, unsigned};
+use super::rows::row;
+use super::{SHELVES, Shelf, Store, unsigned};
 use crate::fault::Result;
 use crate::game::Hook;
 use crate::rank::{Intervals, Layout, Strip, StripId, Tally};
@@ -43,11 +44,11 @@ impl Store {
     /// The tallies of the widths past this one, or all of them. The hooks are sorted.
     pub(super) fn tally_past(&self, strip: StripId, width: Option<u32>) -> Result<Tally> {
         let (mut tally, key) = (Tally::default(), params![strip, width.map_or(i64::MIN, i64::from)]);
-        let [counts, hooks] = ["strip_counts", "strip_two_blocks"].map(|name| table(strip, name));
-        let sql = format!("SELECT width, height, n_p_positions FROM {counts} WHERE strip = ? AND width > ?");
+        let Shelf { counts, hooks, .. } = Shelf::of(strip);
+        let sql = format!("SELECT width, height, n_p_positions FROM main.{counts} WHERE strip = ? AND width > ?");
         self.each_row(&sql, key, |row| Ok(_ = tally.counts.insert((row.get(0)?, row.get(1)?), unsigned(row, 2)?)))?;
         let sql = format!(
-            "SELECT top_width, top_rows, low_width, low_rows FROM {hooks} WHERE strip = ? AND top_width > ?
+            "SELECT top_width, top_rows, low_width, low_rows FROM main.{hooks} WHERE strip = ? AND top_width > ?
              ORDER BY 1, 2, 3, 4"
         );
         self.each_row(&sql, key, |row| {
@@ -88,17 +89,16 @@ impl Store {
         Ok((!numbers.is_empty()).then(|| super::checksum_of(std::iter::once(layout.id().key()).chain(numbers))))
     }
 
-    pub(super) fn seal_tallies(&self, layout: &Layout, width: u32) -> Result<()> {
-        self.db.prepare_cached("DELETE FROM main.tally_checksums WHERE strip = ?")?.execute([layout.id()])?;
+    pub(super) fn record_tally_checksum(&self, layout: &Layout, width: u32) -> Result<()> {
+        self.delete("tally_checksums", "strip = ?", &[&layout.id()])?;
         if let Some(checksum) = self.loose_tallies(layout, width)? {
-            let mut insert = self.db.prepare_cached("INSERT INTO main.tally_checksums VALUES (?, ?)")?;
-            insert.execute(params![layout.id(), checksum])?;
+            self.insert("tally_checksums", row![layout.id(), checksum])?;
         }
         Ok(())
     }
 
     pub(super) fn check_tallies(&self, layout: &Layout, width: u32) -> Result<()> {
-        if self.format()? < 2 {
+        if !self.has("tally_checksums")? {
             return Ok(());
         }
         let mut query = self.db.prepare_cached("SELECT checksum FROM main.tally_checksums WHERE strip = ?")?;
@@ -112,18 +112,16 @@ impl Store {
     }
 
     /// Checks the account of every strip, without reading its chunks.
-    pub(crate) fn check_ledgers(&self) -> Result<()> {
+    pub(super) fn check_ledgers(&self) -> Result<()> {
         let layouts = self.layouts()?;
         for (layout, width) in &layouts {
             self.check_width(&Strip::of(layout.clone(), width + 1), *width)?;
             self.check_tallies(layout, *width)?;
         }
-        for twin in if self.format()? < 2 { &[""][..] } else { &["", "shape_"] } {
-            let orphans =
-                format!("SELECT 1 FROM main.{twin}finished WHERE strip NOT IN (SELECT strip FROM main.{twin}strips)");
-            if self.db.prepare(&orphans)?.exists([])? {
-                return Err(self.edited(&format!("the table {twin}finished has a strip that {twin}strips lacks")));
-            }
+        for Shelf { strips, finished, .. } in SHELVES {
+            let orphans = format!("SELECT 1 FROM main.{finished} WHERE strip NOT IN (SELECT strip FROM main.{strips})");
+            let stray = format!("the table {finished} has a strip that {strips} lacks");
+            self.rows(&orphans, [], |_| Err::<(), _>(self.edited(&stray)))?;
         }
         let mut stored = self.shapes()?.into_iter().filter(|it| it.has_positions).map(|it| it.verdicts.shape);
         match stored.find(|shape| super::shapes::strips_of(shape, &layouts).is_empty()) {

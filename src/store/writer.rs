@@ -105,8 +105,7 @@ impl Writer {
         while self.log_bytes() > self.log_cap && !self.empty_log()? && patience(Obstacle::Log) {}
         let begin = || Transaction::new_unchecked(&self.store.db, TransactionBehavior::Exclusive);
         let Some(transaction) = when_free(patience, begin)? else { return Ok(None) };
-        self.store.migrate()?;
-        let result = change(&self.store)?;
+        let result = self.store.sealing(change)?;
         transaction.commit()?;
         Ok(Some(result))
     }

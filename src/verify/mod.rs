@@ -78,6 +78,8 @@ pub(crate) struct Report {
     pub(crate) derived: Vec<Board>,
     /// How many boards were merged in without their positions.
     pub(crate) summaries: u64,
+    /// And how many as packed summaries.
+    pub(crate) packed: u64,
     pub(crate) shapes: u64,
     pub(crate) shape_summaries: u64,
     /// Strips whose chunks are damaged, and which were checked no further.
@@ -105,15 +107,27 @@ pub(crate) fn verify(database: &Path, options: &Options, watch: Watch) -> Result
 fn check(database: &Path, options: &Options, watch: Watch) -> Result<Report> {
     let (store, mut findings) = (Store::open(database)?, Findings::default());
     let snapshot = store.at_one_moment(|| Snapshot::read(&store, &mut findings))?;
+    // A broken seal is in the snapshot's complaint, and must not end the checks that can say more.
+    store.ignoring_seals(|| check_all(&store, &snapshot, findings, options, watch))
+}
+
+fn check_all(
+    store: &Store,
+    snapshot: &Snapshot,
+    mut findings: Findings,
+    options: &Options,
+    watch: Watch,
+) -> Result<Report> {
     options.full.iter().try_for_each(|limit| limit.admit(&snapshot.strips))?;
     let share = full::Share::of(options, &snapshot.strips, snapshot.boards.len())?;
-    let workers = Workers::new(database, share.threads, watch, &options.interrupted)?;
-    let unstored = tables::check_rows(&snapshot, &mut findings);
-    let shape_summaries = shapes::check_rows(&snapshot, &mut findings);
-    theorems::check_boards(&snapshot, &mut findings);
+    let workers = Workers::new(store.path(), share.threads, watch, &options.interrupted)?;
+    let unstored = tables::check_rows(snapshot, &mut findings);
+    let shape_summaries = shapes::check_rows(snapshot, &mut findings);
+    theorems::check_boards(snapshot, &mut findings);
+    let packed = if snapshot.complaint.is_none() { store.unpacked(|_| true)?.len() as u64 } else { 0 };
 
     let (mut sound, mut damaged_strips, mut compared) = (Vec::new(), Vec::new(), BTreeSet::new());
-    let mut pass = pass::Pass::new(&store, &workers, &snapshot.strips)?;
+    let mut pass = pass::Pass::new(store, &workers, &snapshot.strips)?;
     for stored in &snapshot.strips {
         let Some(contents) = pass.read(stored, &mut findings)? else {
             damaged_strips.push(stored.name.clone());
@@ -121,26 +135,26 @@ fn check(database: &Path, options: &Options, watch: Watch) -> Result<Report> {
         };
         tables::check_tallies(stored, &contents, &mut findings);
         if stored.is_board() {
-            tables::check_boards(&snapshot, stored, &contents, &mut compared, &mut findings);
+            tables::check_boards(snapshot, stored, &contents, &mut compared, &mut findings);
         } else {
-            shapes::check_verdicts(&snapshot, stored, &contents, &mut findings);
+            shapes::check_verdicts(snapshot, stored, &contents, &mut findings);
         }
         theorems::check_positions(stored, &contents, &mut findings);
         sound.push(stored);
     }
 
     samples::check(&workers, &sound, options, &mut findings)?;
-    let notable = check_notable(&workers, &snapshot, &sound, options.notable_moves, &mut findings)?;
-    published::check_boards(&snapshot, &mut findings)?;
-    sound.iter().try_for_each(|stored| published::check_positions(&store, stored, &mut findings))?;
+    let notable = check_notable(&workers, snapshot, &sound, options.notable_moves, &mut findings)?;
+    published::check_boards(snapshot, &mut findings)?;
+    sound.iter().try_for_each(|stored| published::check_positions(store, stored, &mut findings))?;
     let outcomes = sound.iter().filter(|stored| stored.width > 0);
     let outcomes: Vec<_> = outcomes.map(|stored| Strip::of(stored.strip.layout().clone(), stored.width)).collect();
-    let recomputed = nim_values::check(&store, &outcomes, options, &mut findings)?;
-    // The checks above say it better, but they do not know the checksums of summaries and tallies.
+    let recomputed = nim_values::check(store, &outcomes, options, &mut findings)?;
+    // The checks above say it better, but they do not know the seals and the checksums.
     if let Some(what) = snapshot.complaint.clone().filter(|_| findings.mismatches() == 0) {
         findings.mismatch(Check::Rows, || what);
     }
-    let full = full::check(&store, &workers, &sound, (options, share), &mut findings)?;
+    let full = full::check(store, &workers, &sound, (options, share), &mut findings)?;
     let past = |stored: &StoredStrip| {
         let whole = stored.strip.block(stored.strip.height(), stored.width);
         stored.finished.iter().map(|ranks| ranks.end.saturating_sub(ranks.start.max(whole))).sum::<u64>()
@@ -150,6 +164,7 @@ fn check(database: &Path, options: &Options, watch: Watch) -> Result<Report> {
         boards: snapshot.boards.len() as u64,
         derived: unstored.derived,
         summaries: unstored.summaries,
+        packed,
         shapes: snapshot.shapes.len() as u64,
         shape_summaries,
         damaged_strips,

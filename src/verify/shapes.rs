@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::pass::Contents;
 use super::snapshot::{Snapshot, Step, StoredStrip};
 use super::{Check, Findings};
-use crate::game::{Hook, Summaries, Verdicts};
+use crate::game::{Conflict, Hook, Summaries, Verdicts, conflicts};
 use crate::rank::Strip;
 use crate::{Board, BoardSummary};
 
@@ -98,22 +98,21 @@ pub(super) fn check_rows(snapshot: &Snapshot, findings: &mut Findings) -> u64 {
     let summary = |row: &super::snapshot::BoardRow| BoardSummary { p_positions: 0, winning_moves: row.moves.clone() };
     let boards: Summaries = snapshot.boards.iter().map(|(&board, row)| (board, summary(row))).collect();
     let mut summaries = 0;
-    for (index, finished) in snapshot.shapes.iter().enumerate() {
+    for finished in &snapshot.shapes {
         let (verdicts, shape) = (&finished.verdicts, &finished.verdicts.shape);
         let is_stored = snapshot.strips.iter().any(|stored| as_stored(verdicts, stored).is_some());
         summaries += u64::from(!is_stored);
         findings.expect(Check::Rows, is_stored || !finished.has_positions, || {
             format!("{shape:#} is not marked as a summary, but no strip holds its positions")
         });
-        let with_boards = verdicts.conflict_with_boards(&boards).map(|hook| (hook, "the table winning_moves".into()));
-        let mut others = snapshot.shapes[..index].iter().map(|other| &other.verdicts);
-        let with_shapes = || others.find_map(|it| Some((verdicts.conflict_with(it)?, format!("{:#}", it.shape))));
-        match with_boards.or_else(with_shapes) {
-            Some((hook, other)) => findings.expect(Check::Agreement, false, || {
-                format!("{shape:#} and {other} disagree on whether {} is P", Step::from(hook))
-            }),
-            None => findings.count(Check::Agreement, 1),
-        }
+    }
+    let shapes: Vec<&Verdicts> = snapshot.shapes.iter().map(|finished| &finished.verdicts).collect();
+    findings.count(Check::Agreement, shapes.len() as u64);
+    for Conflict { hook, shape, other } in conflicts(&shapes, &boards) {
+        let other = other.map_or("the table winning_moves".into(), |other| format!("{:#}", shapes[other].shape));
+        findings.mismatch(Check::Agreement, || {
+            format!("{:#} and {other} disagree on whether {} is P", shapes[shape].shape, Step::from(hook))
+        });
     }
     summaries
 }

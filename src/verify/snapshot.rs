@@ -9,7 +9,7 @@ use rusqlite::{Row, params};
 use super::{Check, Findings};
 use crate::fault::{Fault, Result};
 use crate::rank::{Intervals, Layout, Strip, StripId};
-use crate::store::{FinishedShape, Store, table, unsigned};
+use crate::store::{FinishedShape, SHELVES, Shelf, Store, unsigned};
 use crate::{Bite, Board, Position};
 
 /// The position (w^a, t^b): `a` rows of `w` squares over `b` rows of `t`, for w > t > 0.
@@ -77,11 +77,6 @@ impl StoredStrip {
         self.strip.layout().is_board()
     }
 
-    /// The table of this name for boards, or its twin for shapes.
-    pub(super) fn table(&self, name: &str) -> String {
-        format!("{}{name}", if self.is_board() { "" } else { "shape_" })
-    }
-
     /// Whether this is a strip of boards, with every position of this one as it stands.
     pub(super) fn holds(&self, board: Board) -> bool {
         self.is_board() && board.height() <= self.height && board.width() <= self.width
@@ -120,11 +115,6 @@ pub(super) struct Snapshot {
     pub(super) complaint: Option<String>,
 }
 
-const SMALL_TABLES: [&str; 7] =
-    ["boards", "winning_moves", "runs", "strips", "finished", "strip_counts", "strip_two_blocks"];
-const SHAPE_TABLES: [&str; 6] =
-    ["shapes", "shape_verdicts", "shape_strips", "shape_finished", "shape_strip_counts", "shape_strip_two_blocks"];
-
 fn each_row(store: &Store, sql: &str, visit: impl FnMut(&Row) -> rusqlite::Result<()>) -> Result<()> {
     store.each_row(sql, [], visit)
 }
@@ -132,8 +122,13 @@ fn each_row(store: &Store, sql: &str, visit: impl FnMut(&Row) -> rusqlite::Resul
 impl Snapshot {
     /// Call it within one transaction. Rows that belong to nothing are reported and left out.
     pub(super) fn read(store: &Store, findings: &mut Findings) -> Result<Self> {
-        let has_shapes = store.format()? >= 2;
-        for table in SMALL_TABLES.into_iter().chain(SHAPE_TABLES.into_iter().filter(|_| has_shapes)) {
+        store.check_schema()?;
+        let complaint = store.first_complaint()?;
+        store.ignoring_seals(|| Self::read_as_it_stands(store, complaint, findings))
+    }
+
+    fn read_as_it_stands(store: &Store, complaint: Option<String>, findings: &mut Findings) -> Result<Self> {
+        for table in store.small_tables()? {
             each_row(store, &format!("PRAGMA integrity_check({table})"), |row| {
                 let verdict: String = row.get(0)?;
                 if verdict != "ok" {
@@ -147,9 +142,10 @@ impl Snapshot {
         let strips = store.layouts()?.into_iter().map(|(layout, width)| read_strip(store, layout, width, findings));
         let strips = strips.collect::<Result<Vec<_>>>()?;
         let (of_boards, of_shapes) = strips.split_at(strips.partition_point(StoredStrip::is_board));
-        find_strays(store, "", of_boards, findings)?;
-        if has_shapes {
-            find_strays(store, "shape_", of_shapes, findings)?;
+        for (shelf, strips) in SHELVES.iter().zip([of_boards, of_shapes]) {
+            if store.has(shelf.strips)? {
+                find_strays(store, shelf, strips, findings)?;
+            }
         }
         let shapes = match store.shapes() {
             Err(Fault::Unsound { what, is_repairable: true, .. }) => {
@@ -158,7 +154,7 @@ impl Snapshot {
             }
             shapes => shapes?,
         };
-        Ok(Self { boards, shapes, strips, complaint: store.first_complaint()? })
+        Ok(Self { boards, shapes, strips, complaint })
     }
 }
 
@@ -215,12 +211,13 @@ fn read_strip(store: &Store, layout: Layout, claimed_width: u32, findings: &mut 
         format!("strip {name} claims width {claimed_width}, but its finished ranks reach only width {width}")
     });
     let (mut counts, mut steps) = (Counts::new(), BTreeSet::new());
-    let of_strip = |name| format!("{} WHERE strip = {}", table(id, name), id.key());
-    each_row(store, &format!("SELECT width, height, n_p_positions FROM {}", of_strip("strip_counts")), |row| {
+    let [of_counts, of_hooks] =
+        [Shelf::of(id).counts, Shelf::of(id).hooks].map(|it| format!("{it} WHERE strip = {}", id.key()));
+    each_row(store, &format!("SELECT width, height, n_p_positions FROM {of_counts}"), |row| {
         counts.insert((row.get(0)?, row.get(1)?), unsigned(row, 2)?);
         Ok(())
     })?;
-    let sql = format!("SELECT top_width, top_rows, low_width, low_rows FROM {}", of_strip("strip_two_blocks"));
+    let sql = format!("SELECT top_width, top_rows, low_width, low_rows FROM {of_hooks}");
     each_row(store, &sql, |row| {
         steps.insert(Step { w: row.get(0)?, a: row.get(1)?, t: row.get(2)?, b: row.get(3)? });
         Ok(())
@@ -229,7 +226,7 @@ fn read_strip(store: &Store, layout: Layout, claimed_width: u32, findings: &mut 
 }
 
 /// Finds what the pass will never meet, and a resumed run would trip over. Each query is a seek.
-fn find_strays(store: &Store, twin: &str, strips: &[StoredStrip], findings: &mut Findings) -> Result<()> {
+fn find_strays(store: &Store, shelf: &Shelf, strips: &[StoredStrip], findings: &mut Findings) -> Result<()> {
     let db = store.connection();
     let known: Intervals = strips.iter().map(|stored| stored.id().key()..stored.id().key() + 1).collect();
     // SQLite's integers are signed, and its text sorts after them all.
@@ -239,17 +236,18 @@ fn find_strays(store: &Store, twin: &str, strips: &[StoredStrip], findings: &mut
         let bounds: [rusqlite::types::Value; 2] = [low, high];
         bounds
     };
-    for table in ["chunks", "finished", "strip_counts", "strip_two_blocks"].map(|name| format!("{twin}{name}")) {
+    for table in [shelf.chunks, shelf.finished, shelf.counts, shelf.hooks] {
         let mut query = db.prepare(&format!("SELECT 1 FROM {table} WHERE strip >= ? AND strip < ?"))?;
         for gap in known.gaps(0..u64::MAX) {
             if query.exists(bounds(gap))? {
-                findings
-                    .mismatch(Check::Rows, || format!("the table {table} has rows of a strip that {twin}strips lacks"));
+                findings.mismatch(Check::Rows, || {
+                    format!("the table {table} has rows of a strip that {} lacks", shelf.strips)
+                });
             }
         }
     }
     let mut query =
-        db.prepare(&format!("SELECT 1 FROM {twin}chunks WHERE strip = ? AND end_rank > ? AND end_rank <= ?"))?;
+        db.prepare(&format!("SELECT 1 FROM {} WHERE strip = ? AND end_rank > ? AND end_rank <= ?", shelf.chunks))?;
     for StoredStrip { name, strip, finished, .. } in strips {
         let below_all = [f64::NEG_INFINITY.into(), 0.into()];
         for [low, high] in finished.gaps(0..u64::MAX).map(bounds).chain([below_all]) {

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::pass::Contents;
 use super::snapshot::{Snapshot, Step, StoredStrip};
 use super::{Check, Findings};
+use crate::store::Shelf;
 use crate::{Bite, Board};
 
 /// The boards whose positions are not stored.
@@ -61,7 +62,7 @@ pub(super) fn check_rows(snapshot: &Snapshot, findings: &mut Findings) -> Unstor
 /// The boards that a resumed run adds are built on these two tables.
 pub(super) fn check_tallies(stored: &StoredStrip, contents: &Contents, findings: &mut Findings) {
     let strip = &stored.name;
-    let [counts_table, steps_table] = ["strip_counts", "strip_two_blocks"].map(|name| stored.table(name));
+    let Shelf { counts: counts_table, hooks: steps_table, .. } = Shelf::of(stored.id());
     findings.count(Check::Tallies, contents.counts.values().sum());
     for size @ (width, height) in stored.counts.keys().chain(contents.counts.keys()).collect::<BTreeSet<_>>() {
         let [listed, packed] = [&stored.counts, &contents.counts].map(|counts| counts.get(size).unwrap_or(&0));

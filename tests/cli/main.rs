@@ -20,9 +20,11 @@ mod manual_pages;
 #[cfg(target_os = "linux")]
 mod memory_limits;
 mod merge;
+mod merge_extras;
 mod notes_play_and_report;
 mod random_damage;
 mod saved_queries;
+mod seals;
 mod search;
 mod shapes;
 mod sql;

@@ -111,7 +111,7 @@ fn one_strip_can_be_taken_alone() {
 fn the_later_state_of_a_run_wins_in_either_order() {
     let folder = solved(&[("late.db", "5"), ("other.db", "2x9")]);
     std::fs::copy(folder.path("late.db"), folder.path("early.db")).unwrap();
-    Database::at(&folder, "early.db").edit("UPDATE runs SET ending = 'killed', ended_at = NULL, positions_done = 3");
+    Database::at(&folder, "early.db").forge("UPDATE runs SET ending = 'killed', ended_at = NULL, positions_done = 3");
     for order in ["early.db late.db", "late.db early.db"] {
         folder.ok(&format!("merge other.db {order} --db '{order}'"));
         let runs = Database::at(&folder, order).ask("SELECT run_id, region, ending FROM runs");
@@ -121,7 +121,7 @@ fn the_later_state_of_a_run_wins_in_either_order() {
 
 #[test]
 fn any_disagreement_or_damage_changes_nothing() {
-    let edit = |sql: &'static str| Box::new(move |source: &Database| source.edit(sql)) as Box<dyn Fn(&Database)>;
+    let edit = |sql: &'static str| Box::new(move |source: &Database| source.forge(sql)) as Box<dyn Fn(&Database)>;
     let cases = [
         (edit("UPDATE boards SET n_p_positions = 99 WHERE height = 3 AND width = 5"), "disagree on 3x5"),
         (

@@ -83,14 +83,14 @@ fn judge(found: &[Option<String>], truths: &[Vec<Option<String>>], damage: &str,
     }
 }
 
-/// Changes, deletes or copies one row of a table of results. It may break a constraint, and then changes nothing.
+/// Changes, deletes or copies one row of a table. It may break a constraint, and then changes nothing.
 fn random_edit(database: &Database, rng: &mut Rng) -> String {
     let mut pick = |sql: String| {
         let choices = database.ask(&sql);
         rng.choice(choices.split(' ').collect::<Vec<_>>()).unwrap().to_owned()
     };
     let table = pick(
-        "SELECT name FROM sqlite_master WHERE type = 'table' AND name <> 'runs'
+        "SELECT name FROM sqlite_master WHERE type = 'table'
          UNION ALL VALUES ('boards'), ('boards'), ('boards'), ('winning_moves'), ('winning_moves'), ('winning_moves')"
             .into(),
     );

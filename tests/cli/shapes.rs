@@ -71,7 +71,7 @@ fn questions_are_answered_from_it_or_on_the_spot_or_with_its_command() {
 fn a_chunk_that_is_filed_under_another_shape_fails_its_checksum() {
     let folder = Folder::solved("12^2,2^9 --strip-height 2");
     folder.ok("enumerate 12^2,2^10 --strip-height 2");
-    database(&folder).edit(
+    database(&folder).forge(
         "DELETE FROM shape_chunks WHERE strip = (SELECT strip FROM shape_strips WHERE layout = 'w^2|9^2');
          UPDATE shape_chunks SET strip = (SELECT strip FROM shape_strips WHERE layout = 'w^2|9^2');
          DELETE FROM shape_strips WHERE layout <> 'w^2|9^2'",
@@ -85,6 +85,7 @@ fn a_second_layout_is_a_second_opinion() {
     folder.ok("enumerate 12^2,3^8 --strip-height 10");
     assert_eq!(database(&folder).ask("SELECT layout, second_layout FROM shapes"), "w^2|8^3|w^2,3^8");
     database(&folder).forge_verdicts("12^2,3^8", &[]);
+    database(&folder).forge("DELETE FROM searched_moves");
     folder.fails("enumerate 10^3,2^9 --strip-height 3", 1, "disagree on whether");
 }
 
@@ -135,6 +136,7 @@ fn a_merge_of_verdicts_that_disagree_changes_nothing() {
     let mut hooks = bad.p_hooks("9,2^5");
     hooks.retain(|&hook| hook != [9, 1, 2, 5]);
     bad.forge_verdicts("9,2^5", &hooks);
+    bad.forge("DELETE FROM searched_moves WHERE (height, width) = (6, 9)");
     drop(bad);
     for (source, target) in [("bad", "shape"), ("bad", "board"), ("shape", "bad"), ("board", "bad")] {
         let bytes = || std::fs::read(folder.path(&format!("{target}.db"))).unwrap();
@@ -161,7 +163,7 @@ fn writing_migrates_a_format_1_file_even_under_kills() {
         let mut child = folder.command("enumerate 9^2,2^7").spawn().unwrap();
         std::thread::sleep(whole_run * twelfths / 12);
         let _ = (child.kill(), child.wait());
-        let is_migrated = database(&folder).ask("PRAGMA user_version") == "2";
+        let is_migrated = database(&folder).ask("PRAGMA user_version") != "1";
         assert_eq!(objects(&folder), objects(if is_migrated { &new } else { &old }));
         folder.ok("enumerate 9^2,2^7");
         assert_eq!(database(&folder).ask(SHAPES), database(&new).ask(SHAPES));

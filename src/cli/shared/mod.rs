@@ -10,3 +10,4 @@ pub(super) mod options;
 pub(super) mod out_of_memory;
 pub(super) mod progress;
 pub(super) mod publishing;
+pub(super) mod watchdog;

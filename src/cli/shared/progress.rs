@@ -6,8 +6,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::console;
-
+use super::{console, watchdog};
 use crate::run::Progress;
 use crate::words;
 
@@ -33,7 +32,7 @@ impl Meter {
     /// A line that stays.
     pub(in crate::cli) fn say(&self, message: impl Display) {
         if self.bar.is_hidden() {
-            console::say(format_args!("{} {message}", humantime::format_rfc3339_seconds(SystemTime::now())));
+            log(message);
         } else {
             self.bar.suspend(|| console::say(message));
         }
@@ -41,6 +40,7 @@ impl Meter {
 
     /// A line that may be given many times a second, and is written once a minute.
     pub(in crate::cli) fn warn(&self, message: impl Display) {
+        watchdog::note_work_in_hand();
         let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
         if last.1.is_none_or(|warned| warned.elapsed() >= WARN_EVERY) {
             last.1 = Some(Instant::now());
@@ -50,6 +50,7 @@ impl Meter {
 
     /// Shows the share that is done, from 0 to 1. It may be called many times a second.
     pub(in crate::cli) fn show(&self, fraction: f64, message: impl FnOnce() -> String) {
+        watchdog::note_work_in_hand();
         if !self.bar.is_hidden() {
             self.bar.set_position((fraction * STEPS as f64) as u64);
             return self.bar.set_message(message());
@@ -60,6 +61,11 @@ impl Meter {
             self.say(format_args!("{:.1}% {}", 100.0 * fraction, message()));
         }
     }
+}
+
+/// A line with the time before it.
+pub(in crate::cli) fn log(message: impl Display) {
+    console::say(format_args!("{} {message}", humantime::format_rfc3339_seconds(SystemTime::now())));
 }
 
 impl Drop for Meter {

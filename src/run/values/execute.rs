@@ -9,12 +9,12 @@ use super::jobs::{Job, Known};
 use super::sweeping::{Pace, Sweeping};
 use crate::engine::{Threads, locked};
 use crate::fault::{Fault, Result};
+use crate::machine;
 use crate::run::control::Control;
 use crate::run::execute::record_ending;
 use crate::run::{Ending, Event, Report};
-use crate::store::values::{Checkpoint, remove_damaged_values};
+use crate::store::values::Checkpoint;
 use crate::store::{self, RunSettings, Writer};
-use crate::{machine, words};
 
 const TICK: Duration = Duration::from_millis(100);
 
@@ -33,9 +33,6 @@ impl PreparedValues<'_> {
         }
         let patience = |obstacle| control.keeps_waiting(obstacle);
         let mut writer = Writer::open(self.database)?;
-        if census.repair && !repair(&mut writer, &control)? {
-            return Ok(ran(false, 0));
-        }
         // Another run may have added to the database before this one had the lock.
         self.plan(Some(writer.store()))?;
         let mut report = ran(true, 0);
@@ -97,19 +94,4 @@ impl PreparedValues<'_> {
         control.take_failure()?;
         Ok((is_done == Some(true), locked(&pace).valued))
     }
-}
-
-/// Returns `false` if the run is stopping.
-fn repair(writer: &mut Writer, control: &Control) -> Result<bool> {
-    if writer.store().format()? < 2 {
-        return Ok(true);
-    }
-    let removed = writer.commit(&|obstacle| control.keeps_waiting(obstacle), remove_damaged_values)?;
-    if let Some([rows, strips]) = removed.filter(|&removed| removed != [0, 0]) {
-        let (rows, strips) = (words::counted(rows, "damaged nim-value"), words::counted(strips, "damaged strip"));
-        (control.report)(Event::Repair(&format!(
-            "removed {rows}, and {strips} of nim-values; a run of nim-values over them computes them again"
-        )));
-    }
-    Ok(removed.is_some())
 }

@@ -46,7 +46,9 @@ impl Known {
     }
 
     fn has(&self, limit: &Position) -> bool {
-        self.0.contains(limit) || self.0.contains(&limit.transposed())
+        // The mirror of a long board has too many rows to write out for each.
+        let other = if limit.is_board() { Board::around(limit).landscape().position() } else { limit.transposed() };
+        self.0.contains(limit) || self.0.contains(&other)
     }
 
     /// Whether it has the limit, and every board that fits in it.
@@ -86,9 +88,9 @@ pub(super) fn plan(census: &Census, database: &Path, store: Option<&Store>) -> R
             started.cloned().unwrap_or_else(|| Kept::new(strip.clone()))
         });
         let is_asked = |board| shape.is_some() || census.region.as_ref().is_some_and(|region| region.contains(board));
-        let is_narrow = |board: Board| board.height() >= board.width() || !strip.holds(&board.transposed().position());
+        let is_narrow = |board: Board| board.height() >= board.width() || outline.row(board.width()) < board.height();
         let boards = boards_in(strip.outline()).map(|board| (board.position(), is_asked(board) && is_narrow(board)));
-        let targets = boards.chain(shape.map(|_| (outline, true))).map(|(limit, is_asked)| {
+        let targets = boards.chain(shape.map(|_| (outline.clone(), true))).map(|(limit, is_asked)| {
             let is_stored = known.has(&limit);
             let is_wanted = is_asked && (!is_stored || census.strip_height.is_some());
             Target { rank: strip.rank(limit.rows()), limit, is_wanted, is_stored }

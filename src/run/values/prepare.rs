@@ -45,7 +45,7 @@ impl<'a> Prepared<'a> {
         let store = Store::open_if_present(database)?;
         match prepared.plan(store.as_ref()) {
             // A repair plans again once it has removed what is damaged.
-            Err(Fault::BadValues { .. }) if census.repair => {}
+            Err(Fault::BadValues { .. } | Fault::Unsound { is_repairable: true, .. }) if census.repair => {}
             planned => planned?,
         }
         Ok(Some(prepared))

@@ -7,18 +7,24 @@ use rusqlite::params;
 use super::Merged;
 use super::source::Source;
 use crate::fault::{Fault, Result};
-use crate::store::boards::record_summary;
+use crate::store::boards::{OF_BOARD, record_summary};
+use crate::store::packed::{Packed, boards_in};
 use crate::store::{Origin, Store};
 use crate::{Board, BoardSummary};
 
 /// A new board comes in as a summary, until the target is seen to hold its positions.
-pub(super) fn fold(target: &Store, source: &Source, run_ids: &BTreeMap<i64, i64>, merged: &mut Merged) -> Result<()> {
+pub(super) fn fold(
+    target: &Store,
+    source: &Source,
+    run_ids: &BTreeMap<i64, i64>,
+    merged: &mut Merged,
+    go_on: &mut dyn FnMut() -> Result<()>,
+) -> Result<()> {
     // The first two different strips that are known to give the result.
-    let mut credit = target.db.prepare(
-        "UPDATE boards SET strip = coalesce(strip, ?3), second_strip = CASE WHEN strip <> ?3 THEN ?3 END
-         WHERE height = ?1 AND width = ?2 AND second_strip IS NULL AND strip IS NOT ?3",
-    )?;
+    let set = "strip = coalesce(strip, ?3), second_strip = CASE WHEN strip <> ?3 THEN ?3 END";
+    let lacks_it = format!("{OF_BOARD} AND second_strip IS NULL AND strip IS NOT ?3");
     for (&board, summary) in &source.boards {
+        go_on()?;
         let (height, width) = (board.height(), board.width());
         let known = source.provenance.get(&(height, width)).filter(|_| height <= width);
         let Some((provenance, &run_id)) = known.and_then(|known| Some((known, run_ids.get(&known.run_id)?))) else {
@@ -33,10 +39,48 @@ pub(super) fn fold(target: &Store, source: &Source, run_ids: &BTreeMap<i64, i64>
             }
         }
         for strip in provenance.strips.iter().flatten() {
-            credit.execute(params![height, width, strip])?;
+            target.update("boards", set, &lacks_it, params![height, width, strip])?;
         }
     }
     Ok(())
+}
+
+/// Takes the source's packed boards and, if it is asked to, packs its listed ones.
+pub(super) fn fold_packed(
+    target: &Store,
+    source: &Source,
+    packs_listed: bool,
+    run_ids: &BTreeMap<i64, i64>,
+    merged: &mut Merged,
+) -> Result<()> {
+    let mut offered = Packed::clone(&*source.store.packed_summaries()?);
+    // Theorems answer one row and two.
+    for (board, summary) in source.boards.iter().filter(|(board, _)| packs_listed && board.height() > 2) {
+        let (run_id, boards) = offered.entry(board.height()).or_default();
+        if boards.len() as u32 == board.width() - board.height() {
+            *run_id = source.provenance[&(board.height(), board.width())].run_id;
+            boards.push(summary.clone());
+        }
+    }
+    let compare = |board, offered: &BoardSummary, held: &BoardSummary| {
+        if offered == held { Ok(()) } else { Err(disagreement(board, offered, held)) }
+    };
+    for (board, held) in boards_in(&*target.packed_summaries()?) {
+        source.boards.get(&board).map_or(Ok(()), |summary| compare(board, summary, held))?;
+    }
+    if offered.is_empty() {
+        return Ok(());
+    }
+    let mut held = target.unpacked(|_| true)?;
+    held.extend(target.summaries()?);
+    for (board, summary) in boards_in(&offered) {
+        held.get(&board).map_or(Ok(()), |held| compare(board, summary, held))?;
+        *(if held.contains_key(&board) { &mut merged.boards_compared } else { &mut merged.boards_added }) += 1;
+    }
+    offered.iter().try_for_each(|(&height, (run_id, boards))| {
+        let run_id = run_ids.get(run_id).ok_or_else(|| source.store.impossible_row("packed_summaries"))?;
+        target.pack(height, *run_id, boards)
+    })
 }
 
 fn disagreement(board: Board, offered: &BoardSummary, held: &BoardSummary) -> Fault {
@@ -54,12 +98,9 @@ fn disagreement(board: Board, offered: &BoardSummary, held: &BoardSummary) -> Fa
 /// Clears `summary_only` on each board whose positions are stored, and each square that rests on such.
 pub(super) fn note_positions(target: &Store) -> Result<()> {
     target.forget_checked_boards();
-    let mut clear = target.db.prepare(
-        "UPDATE boards SET summary_only = 0
-         WHERE summary_only AND width <= ?2 AND (height <= ?1 OR height = ?1 + 1 AND height = width)",
-    )?;
-    for packed in target.packed_boards()?.into_iter().map(Board::landscape) {
-        clear.execute([packed.height(), packed.width()])?;
+    let is_held = "summary_only AND width <= ?2 AND (height <= ?1 OR height = ?1 + 1 AND height = width)";
+    for stored in target.packed_boards()?.into_iter().map(Board::landscape) {
+        target.update("boards", "summary_only = 0", is_held, params![stored.height(), stored.width()])?;
     }
     Ok(())
 }

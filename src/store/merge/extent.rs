@@ -7,7 +7,7 @@ use rusqlite::{OptionalExtension, params};
 use crate::Region;
 use crate::fault::Result;
 use crate::rank::{Intervals, Layout, Strip, StripId};
-use crate::store::{Store, table};
+use crate::store::{Shelf, Store};
 
 impl Store {
     /// The narrowest strip of this layout that holds all these ranks.
@@ -18,9 +18,7 @@ impl Store {
         });
         let wide = widths.map(|width| Strip::of(layout.clone(), width)).find(|strip| strip.end() > last);
         let narrow = wide.map(|wide| Strip::of(layout, wide.slice_at(wide.height(), last).max(1)));
-        narrow
-            .filter(|strip| strip.end() <= 1 << 63)
-            .ok_or_else(|| self.edited("the table finished has an impossible row"))
+        narrow.filter(|strip| strip.end() <= 1 << 63).ok_or_else(|| self.impossible_row("finished"))
     }
 
     /// Cuts finished ranks, at the ends of chunks, into batches of at most so many chunks.
@@ -33,10 +31,10 @@ impl Store {
         let strip = strip.into();
         let batch_end = move |start: u64| {
             let mut query = self.db.prepare_cached(&format!(
-                "SELECT end_rank FROM {}
+                "SELECT end_rank FROM main.{}
                  WHERE strip = ? AND end_rank > ? AND end_rank < ? AND typeof(end_rank) = 'integer'
                  ORDER BY end_rank LIMIT 1 OFFSET ?",
-                table(strip, "chunks")
+                Shelf::of(strip).chunks
             ))?;
             let values = params![strip, start as i64, ranks.end as i64, chunks - 1];
             let end: Option<i64> = query.query_row(values, |row| row.get(0)).optional()?;
@@ -62,8 +60,8 @@ impl Store {
         const STEP: u32 = 1 << 16;
         let strip = strip.into();
         let mut query = self.db.prepare_cached(&format!(
-            "SELECT count(*) FROM {} WHERE strip = ? AND end_rank > ? AND end_rank <= ?",
-            table(strip, "chunks")
+            "SELECT count(*) FROM main.{} WHERE strip = ? AND end_rank > ? AND end_rank <= ?",
+            Shelf::of(strip).chunks
         ))?;
         let counts = ranks.iter().flat_map(|range| self.batches(strip, range, STEP)).map(|batch| {
             let batch = batch?;

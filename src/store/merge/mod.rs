@@ -2,7 +2,8 @@
 
 mod boards;
 mod extent;
-mod packed;
+mod own;
+mod positions;
 mod runs;
 mod shapes;
 mod source;
@@ -31,6 +32,8 @@ pub(crate) enum Take {
     Everything,
     /// The boards, their moves, the verdicts of the shapes, and the runs.
     Summaries,
+    /// The same, with the boards packed and not listed.
+    Packed,
     /// The strip of this height, the boards in it and the runs.
     Strip(u32),
 }
@@ -50,6 +53,8 @@ pub(crate) enum Event<'a> {
     Waiting(Obstacle),
     /// This source is the target itself.
     Skipped(&'a Path),
+    /// What became of a table or view that the source's owner had added.
+    Own(String),
 }
 
 /// What a merge did.
@@ -110,7 +115,7 @@ impl Merge<'_> {
         // the readers of a file that already has one.
         let during = if before == Journal::Wal && !is_unused { after } else { Journal::Rollback };
         writer.store().check_for_writing().map_err(|fault| fault.in_file(self.target))?;
-        let load = self.load(writer.store(), sources)?;
+        let Some(load) = self.load(writer.store(), sources, &watch)? else { return Ok(None) };
         self.check_disk(load.bytes_to_add, during)?;
         if !writer.set_journal(Some(during), &patience)? {
             return Ok(None);
@@ -122,12 +127,17 @@ impl Merge<'_> {
                     chunks_read += chunks;
                     let share = chunks_read as f64 / load.chunks_to_read.max(chunks_read).max(1) as f64;
                     // Only an error rolls the transaction back.
-                    if watch(Event::Progress(path, share)) { Ok(()) } else { Err(Fault::Internal("stopped".into())) }
+                    if watch(Event::Progress(path, share)) { Ok(()) } else { Err(Fault::Interrupted) }
                 };
-                self.fold(target, path, &mut merged, &mut advance).map_err(|error| self.refusal(path, error))?;
+                let own = self.fold(target, path, &mut merged, &mut advance);
+                own.map_err(|error| self.refusal(path, error))?.into_iter().for_each(|it| _ = watch(Event::Own(it)));
             }
             boards::note_positions(target)?;
             shapes::note_positions(target)?;
+            // The last moment at which a stop leaves nothing merged.
+            if !watch(Event::Progress(self.target, 1.0)) {
+                return Err(Fault::Interrupted);
+            }
             Ok(merged)
         });
         if !matches!(merged, Ok(Some(_))) {
@@ -140,31 +150,45 @@ impl Merge<'_> {
     }
 
     /// The boards go first, so that the ledger confirms each of them against the chunks that follow.
+    /// Returns what became of the tables and views that are not chomp's.
     fn fold(
         &self,
         target: &Store,
         path: &Path,
         merged: &mut Merged,
         advance: &mut dyn FnMut(u64) -> Result<()>,
-    ) -> Result<()> {
+    ) -> Result<Vec<String>> {
         advance(0)?;
         let source = Source::read(path, self.take)?;
         let run_ids = runs::fold(target, &source.runs)?;
-        boards::fold(target, &source, &run_ids, merged)?;
+        if self.take != Take::Packed {
+            boards::fold(target, &source, &run_ids, merged, &mut || advance(0))?;
+        }
+        if !matches!(self.take, Take::Strip(_)) {
+            boards::fold_packed(target, &source, self.take == Take::Packed, &run_ids, merged)?;
+        }
         for (layout, finished) in &source.strips {
             let last_run = run_ids.last_key_value().ok_or_else(|| source.store.edited("the table runs is empty"))?;
-            let strip = packed::StripMerge { target, source: &source.store, layout, finished };
+            let strip = positions::StripMerge { target, source: &source.store, layout, finished };
             strip.run(self.compare_overlap, *last_run.1, merged, advance)?;
         }
+        advance(0)?;
         shapes::fold(target, &source, &run_ids, merged)?;
         source.values.fold([target, &source.store], &run_ids, self.compare_overlap, merged, &mut || advance(0))?;
         merged.sources += 1;
-        Ok(())
+        match self.take {
+            Take::Strip(_) => Ok(Vec::new()),
+            _ => own::fold(target, &source.store, &mut || advance(0)),
+        }
     }
 
-    fn load(&self, target: &Store, sources: &[&Path]) -> Result<Load> {
+    /// `None` once `watch` returns `false`.
+    fn load(&self, target: &Store, sources: &[&Path], watch: &dyn Fn(Event) -> bool) -> Result<Option<Load>> {
         let (mut load, mut held) = (Load::default(), BTreeMap::<StripId, Intervals>::new());
         for &path in sources {
+            if !watch(Event::Progress(path, 0.0)) {
+                return Ok(None);
+            }
             let source = Source::read(path, self.take).map_err(|error| self.refusal(path, error))?;
             load.bytes_to_add += BYTES_PER_BOARD * source.boards.len() as u64;
             load.bytes_to_add += source.values.bytes_to_add(target, &source.store)?;
@@ -179,7 +203,7 @@ impl Merge<'_> {
                 lacking.iter().for_each(|range| held.insert(range));
             }
         }
-        Ok(load)
+        Ok(Some(load))
     }
 
     /// Blames the source, unless the damage is the target's. All that is read from a source names it in its faults.

@@ -2,53 +2,49 @@
 
 use std::collections::BTreeMap;
 
-use rusqlite::params_from_iter;
+use rusqlite::OptionalExtension;
 use rusqlite::types::Value;
 
 use crate::fault::Result;
 use crate::store::Store;
-
-const COLUMNS: &str = "uid, command, region, version, cpu, kernel, threads, memory_bytes, started_at, updated_at,
-                       ended_at, ending, seconds, seconds_left, strip, positions_planned, positions_done";
+use crate::store::rows::table_named;
 
 pub(super) struct Run {
     id: i64,
-    /// One for each of `COLUMNS`.
+    uid: String,
+    age: Age,
+    /// The whole row.
     values: Vec<Value>,
-}
-
-pub(super) fn read(store: &Store) -> Result<Vec<Run>> {
-    let mut query = store.db.prepare(&format!("SELECT run_id, {COLUMNS} FROM runs ORDER BY run_id"))?;
-    let count = query.column_count();
-    let runs = query.query_map([], |row| {
-        Ok(Run { id: row.get(0)?, values: (1..count).map(|column| row.get(column)).collect::<Result<_, _>>()? })
-    })?;
-    Ok(runs.collect::<Result<_, _>>()?)
 }
 
 /// It grows as a run goes on. 'killed' counts for little: it is a guess by the next run on a file,
 /// and wrong if the row was copied from a live one.
-fn age(table: &str) -> String {
-    format!(
-        "({table}.ended_at IS NOT NULL, {table}.positions_done, {table}.seconds, {table}.updated_at,
-          {table}.ending IS NOT NULL)"
-    )
+type Age = (bool, i64, f64, String, bool);
+const AGE: &str = "ended_at IS NOT NULL, positions_done, seconds, updated_at, ending IS NOT NULL";
+
+fn age_in(row: &rusqlite::Row) -> rusqlite::Result<Age> {
+    row.try_into()
+}
+
+pub(super) fn read(store: &Store) -> Result<Vec<Run>> {
+    let sql = format!("SELECT {AGE}, {} FROM main.runs ORDER BY run_id", table_named("runs")?.columns);
+    store.rows(&sql, [], |row| {
+        let values = (5..).map_while(|column: usize| row.get(column).ok()).collect();
+        Ok(Run { id: row.get("run_id")?, uid: row.get("uid")?, age: age_in(row)?, values })
+    })
 }
 
 /// Returns the target's `run_id` for each of the source's.
 pub(super) fn fold(target: &Store, runs: &[Run]) -> Result<BTreeMap<i64, i64>> {
-    let names = COLUMNS.split(',').map(str::trim);
-    let places = names.clone().map(|_| "?").collect::<Vec<_>>().join(", ");
-    let updates = names.skip(1).map(|name| format!("{name} = excluded.{name}")).collect::<Vec<_>>().join(", ");
-    let mut upsert = target.db.prepare(&format!(
-        "INSERT INTO runs ({COLUMNS}) VALUES ({places}) ON CONFLICT (uid) DO UPDATE SET {updates} WHERE {} > {}",
-        age("excluded"),
-        age("runs")
-    ))?;
-    let mut find = target.db.prepare("SELECT run_id FROM runs WHERE uid = ?")?;
+    let mut find = target.db.prepare(&format!("SELECT {AGE}, run_id FROM main.runs WHERE uid = ?"))?;
     let ids = runs.iter().map(|run| {
-        upsert.execute(params_from_iter(&run.values))?;
-        Ok((run.id, find.query_row([&run.values[0]], |row| row.get(0))?))
+        let held = find.query_row([&run.uid], |row| Ok((age_in(row)?, row.get("run_id")?))).optional()?;
+        let id = held.as_ref().map_or_else(|| target.next_run_id(), |&(_, id)| Ok(id))?;
+        if held.is_none_or(|(age, _)| age < run.age) {
+            target.delete("runs", "run_id = ?", &[&id])?;
+            target.insert("runs", &[&[id.into()], &run.values[1..]].concat())?;
+        }
+        Ok((run.id, id))
     });
     ids.collect()
 }

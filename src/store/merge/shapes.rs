@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::Merged;
 use super::source::Source;
-use crate::fault::{Fault, Result};
-use crate::store::shapes::strips_of;
+use crate::fault::Result;
+use crate::store::shapes::{check_agreement, strips_of};
 use crate::store::{FinishedShape, Store, record_shapes};
 
 /// A new shape comes in as a summary, until the target is seen to hold its positions.
@@ -19,17 +19,11 @@ pub(super) fn fold(target: &Store, source: &Source, run_ids: &BTreeMap<i64, i64>
         *(if is_new { &mut merged.shapes_added } else { &mut merged.shapes_compared }) += 1;
         shapes.push(FinishedShape { run_id, has_positions: false, ..shape.clone() });
     }
-    record_shapes(target, &shapes)?;
-    // Each new shape has met the boards, but the new boards have not met the old shapes.
-    for FinishedShape { verdicts, .. } in target.shapes()? {
-        if let Some((board, bite)) = verdicts.conflict_with_boards(&source.boards).map(|hook| hook.first_move()) {
-            let shape = verdicts.shape.short_name();
-            return Err(Fault::Disagreement(format!(
-                "it disagrees with the shape {shape} on whether {bite} wins {board}"
-            )));
-        }
+    if shapes.is_empty() {
+        // The new boards have not met the old shapes.
+        return check_agreement(target, &Vec::from_iter(target.shapes()?.into_iter().map(|shape| shape.verdicts)));
     }
-    Ok(())
+    record_shapes(target, &shapes)
 }
 
 /// Records each shape whose positions are stored once more, from the tallies of those.

@@ -11,7 +11,7 @@ use crate::codec::MAX_BYTES;
 use crate::fault::{Fault, Result};
 use crate::game::Summaries;
 use crate::rank::{Intervals, Layout, StripId};
-use crate::store::{FinishedShape, Store, bytes_on_disk, table};
+use crate::store::{FinishedShape, Shelf, Store, bytes_on_disk};
 
 /// Where a board's result came from.
 pub(super) struct Provenance {
@@ -43,10 +43,11 @@ impl Source {
 
     fn of(store: Store, take: Take) -> Result<Self> {
         let (runs, boards, provenance, strips, shapes, values) = store.at_one_moment(|| {
+            store.check_tables()?;
             let (mut boards, mut strips, mut shapes) = (store.summaries()?, store.layouts()?, store.shapes()?);
             match take {
                 Take::Everything => {}
-                Take::Summaries => strips.clear(),
+                Take::Summaries | Take::Packed => strips.clear(),
                 Take::Strip(wanted) => {
                     shapes.clear();
                     strips.retain(|(layout, _)| layout.id() == wanted.into());
@@ -70,7 +71,7 @@ impl Source {
 
     /// About how much of the file this many of its chunks take.
     pub(super) fn bytes_of(&self, strip: StripId, chunks: u64) -> Result<u64> {
-        let last_id = &format!("SELECT coalesce(max(chunk_id), 1) FROM {}", table(strip, "chunks"));
+        let last_id = &format!("SELECT coalesce(max(chunk_id), 1) FROM main.{}", Shelf::of(strip).chunks);
         let all: i64 = self.store.db.query_row(last_id, [], |row| row.get(0))?;
         let mean = bytes_on_disk(self.store.path()) / all.max(1) as u64;
         Ok(chunks * mean.min(MAX_BYTES as u64 * 11 / 10))
@@ -78,7 +79,7 @@ impl Source {
 }
 
 fn provenance(store: &Store) -> Result<BTreeMap<(u32, u32), Provenance>> {
-    let mut query = store.db.prepare("SELECT height, width, run_id, strip, second_strip FROM boards")?;
+    let mut query = store.db.prepare("SELECT height, width, run_id, strip, second_strip FROM main.boards")?;
     let rows = query.query_map([], |row| {
         Ok(((row.get(0)?, row.get(1)?), Provenance { run_id: row.get(2)?, strips: [row.get(3)?, row.get(4)?] }))
     })?;

@@ -20,7 +20,7 @@ impl Offered {
     pub(super) fn read(source: &Store, take: Take) -> Result<Self> {
         Ok(match take {
             Take::Everything => Self { rows: source.nim_rows()?, kept: source.kept_strips()? },
-            Take::Summaries => Self { rows: source.nim_rows()?, kept: Vec::new() },
+            Take::Summaries | Take::Packed => Self { rows: source.nim_rows()?, kept: Vec::new() },
             _ => Self::default(),
         })
     }

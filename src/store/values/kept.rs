@@ -8,6 +8,7 @@ use crate::codec::{Chunk, Flaw, MAX_BYTES};
 use crate::fault::{Fault, Result};
 use crate::rank::{Layout, Strip, StripId};
 use crate::store::chunks::chunk_of;
+use crate::store::rows::row;
 use crate::store::{Store, unsigned};
 use crate::values::Kept;
 use crate::{Position, Region};
@@ -30,12 +31,8 @@ fn checked(row: &Row) -> Option<Kept> {
 impl Store {
     /// Finished or not.
     pub(crate) fn kept_strips(&self) -> Result<Vec<Kept>> {
-        if !self.has_nim_tables()? {
-            return Ok(Vec::new());
-        }
-        let mut query = self.db.prepare_cached(STRIPS)?;
         let flaw = || self.bad_values("a row of the table nim_strips fails its checksum".into());
-        query.query_map([], |row| Ok(checked(row)))?.map(|kept| kept?.ok_or_else(flaw)).collect()
+        self.rows(STRIPS, [], |row| checked(row).ok_or_else(flaw))
     }
 
     /// Visits the chunks of one class that cover these ranks, in order. The first and last may reach past them.
@@ -108,19 +105,16 @@ pub(crate) fn insert_class_chunk(store: &Store, key: StripId, value: u32, chunk:
 /// Once it is finished, the strips that it covers are removed.
 pub(crate) fn record_kept(store: &Store, kept: &Kept) -> Result<()> {
     let Kept { strip, values, valued } = kept;
-    store.db.execute(
-        "INSERT OR REPLACE INTO main.nim_strips (strip, layout, width, n_values, n_valued, checksum)
-         VALUES (?, ?, ?, ?, ?, ?)",
-        params![kept.key(), strip.layout().to_string(), strip.width(), values, *valued as i64, checksum(kept)],
-    )?;
+    store.delete("nim_strips", "strip = ?", &[&kept.key()])?;
+    let (layout, valued) = (strip.layout().to_string(), *valued as i64);
+    store.insert("nim_strips", row![kept.key(), layout, strip.width(), *values, valued, checksum(kept)])?;
     let covered = |other: &&Kept| other.key() != kept.key() && kept.covers(other.strip.outline());
     store.kept_strips()?.iter().filter(covered).try_for_each(|other| remove(store, other.key().key() as i64))
 }
 
 fn remove(store: &Store, key: i64) -> Result<()> {
     store.db.execute("DELETE FROM main.nim_chunks WHERE strip = ?", [key])?;
-    store.db.execute("DELETE FROM main.nim_strips WHERE strip = ?", [key])?;
-    Ok(())
+    store.delete("nim_strips", "strip = ?", &[&key]).map(drop)
 }
 
 pub(super) fn remove_damaged(store: &Store) -> Result<u64> {

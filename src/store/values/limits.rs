@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use rusqlite::{Params, Row, params};
+use rusqlite::{Params, Row};
 
 use crate::fault::{Fault, Result};
 use crate::store::Store;
+use crate::store::rows::row;
 use crate::{Board, Position};
 
 /// Both tables, with each row's limit as text.
@@ -39,12 +40,8 @@ fn checked(row: &Row) -> Result<NimRow, String> {
 
 impl Store {
     fn nim_rows_where(&self, query: &str, parameters: impl Params) -> Result<Vec<NimRow>> {
-        if !self.has_nim_tables()? {
-            return Ok(Vec::new());
-        }
-        let mut query = self.db.prepare_cached(query)?;
         let flaw = |name: String| self.bad_values(format!("the nim-value of {name:.60} fails its checksum"));
-        query.query_map(parameters, |row| Ok(checked(row)))?.map(|row| row?.map_err(flaw)).collect()
+        self.rows(query, parameters, |row| checked(row).map_err(flaw))
     }
 
     /// Of every board, and then of every shape.
@@ -90,18 +87,14 @@ pub(crate) fn record_nim_value(store: &Store, NimRow { limit, value, run_id }: &
                 store.path.display()
             )));
         }
-        None if limit.is_board() => store
-            .db
-            .prepare_cached(
-                "INSERT INTO main.nim_values (height, width, nim_value, run_id, checksum) VALUES (?, ?, ?, ?, ?)",
-            )?
-            .execute(params![board.height(), board.width(), value, run_id, checksum(&name, *value)])?,
-        None => store.db.execute(
-            "INSERT INTO main.shape_nim_values (shape, nim_value, run_id, checksum) VALUES (?, ?, ?, ?)",
-            params![name, value, run_id, checksum(&name, *value)],
-        )?,
-    };
-    Ok(true)
+        None => {}
+    }
+    let checksum = checksum(&name, *value);
+    if limit.is_board() {
+        store.insert("nim_values", row![board.height(), board.width(), *value, *run_id, checksum])
+    } else {
+        store.insert("shape_nim_values", row![name, *value, *run_id, checksum])
+    }
 }
 
 pub(super) fn remove_damaged(store: &Store) -> Result<u64> {
@@ -112,7 +105,8 @@ pub(super) fn remove_damaged(store: &Store) -> Result<u64> {
     let damaged = rows.iter().filter(|row| row.is_err()).count() as u64;
     if damaged > 0 {
         // A damaged row may have no key to delete it by.
-        store.db.execute_batch("DELETE FROM main.nim_values; DELETE FROM main.shape_nim_values")?;
+        store.delete("nim_values", "true", &[])?;
+        store.delete("shape_nim_values", "true", &[])?;
         rows.iter().flatten().try_for_each(|row| record_nim_value(store, row).map(drop))?;
     }
     Ok(damaged)

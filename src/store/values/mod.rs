@@ -10,18 +10,19 @@ pub(crate) use limits::{NimRow, record_nim_value};
 
 use super::Store;
 use crate::fault::{Fault, Result};
+use crate::words::counted;
 
 impl Store {
-    fn has_nim_tables(&self) -> Result<bool> {
-        Ok(self.format()? >= 2)
-    }
-
     fn bad_values(&self, flaw: String) -> Fault {
         Fault::BadValues { path: self.path.clone(), flaw }
     }
 }
 
-/// Removes each nim-value and each kept strip that fails its checks, and says how many there were.
-pub(crate) fn remove_damaged_values(store: &Store) -> Result<[u64; 2]> {
-    Ok([limits::remove_damaged(store)?, kept::remove_damaged(store)?])
+/// Removes each nim-value and each kept strip that fails its checks, and says so if there are any.
+pub(crate) fn remove_damaged_values(store: &Store) -> Result<Option<String>> {
+    let (rows, strips) = (limits::remove_damaged(store)?, kept::remove_damaged(store)?);
+    Ok((rows + strips > 0).then(|| {
+        let (rows, strips) = (counted(rows, "damaged nim-value"), counted(strips, "damaged strip"));
+        format!("removed {rows}, and {strips} of nim-values; a run of nim-values over them computes them again")
+    }))
 }

@@ -11,7 +11,7 @@ fn a_file_that_is_not_ours_or_is_too_new_is_left_as_it_was() {
     fs::write(folder.path("notes.txt"), "Not a database.\n".repeat(99)).unwrap();
     let foreign = rusqlite::Connection::open(folder.path("other.db")).unwrap();
     foreign.execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE boards (x); INSERT INTO boards VALUES (1)").unwrap();
-    folder.sqlite().execute_batch("PRAGMA user_version = 3").unwrap();
+    folder.sqlite().execute_batch("PRAGMA user_version = 4").unwrap();
     let names = ["notes.txt", "other.db", "other.db-wal", "data/chomp.db"];
     let before = names.map(|name| fs::read(folder.path(name)).unwrap());
     for command in ["enumerate 5", "verify", "status", "table grid", "sql 'SELECT 1'"] {

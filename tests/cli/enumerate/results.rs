@@ -91,7 +91,7 @@ fn another_strip_height_confirms_a_board_or_contradicts_it() {
     // The tallies are made to fit, so that only another strip can tell.
     let edit = "UPDATE boards SET n_p_positions = n_p_positions + 1 WHERE height = 6 AND width = 13;
                 UPDATE strip_counts SET n_p_positions = n_p_positions + 1 WHERE height * width = 78";
-    folder.sqlite().execute_batch(edit).unwrap();
+    crate::support::database::Database(folder.sqlite()).forge(edit);
     folder.fails("enumerate 6x13 --strip-height 7", 1, "two results for 6x13 disagree");
     assert_eq!(number(&folder, "SELECT count(*) FROM runs WHERE ending = 'failed'"), 1);
 }

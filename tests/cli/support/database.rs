@@ -1,5 +1,6 @@
 //! Reads and tampers with a database as docs/database.md describes it, with no code from the crate.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rusqlite::types::Value;
@@ -61,6 +62,46 @@ impl Database {
     pub fn edit(&self, sql: &str) {
         self.0.execute_batch(&format!("PRAGMA foreign_keys = OFF; {sql}")).unwrap();
         assert!(self.0.changes() > 0, "{sql}");
+    }
+
+    /// As `edit`, and then seals every table as it stands.
+    pub fn forge(&self, sql: &str) {
+        self.edit(sql);
+        self.reseal();
+    }
+
+    fn reseal(&self) {
+        let tables =
+            "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE '%chunks' AND name <> 'seals'";
+        self.0.execute_batch("BEGIN; DELETE FROM seals").unwrap();
+        for table in self.ask(tables).split(' ') {
+            for (part, (rows, sum)) in self.seal(table) {
+                self.0.execute("INSERT INTO seals VALUES (?, ?, ?, ?)", params![table, part, rows, sum]).unwrap();
+            }
+        }
+        self.0.execute_batch("COMMIT").unwrap();
+    }
+
+    /// For each part of a table, its rows and the sum of their checksums.
+    pub fn seal(&self, table: &str) -> BTreeMap<i64, (i64, i64)> {
+        let tagged = |tag: u8, number: u64, rest: &[u8]| [&[tag], &number.to_le_bytes()[..], rest].concat();
+        let bytes = |value| match value {
+            Value::Null => tagged(b'n', 0, &[]),
+            Value::Integer(number) => tagged(b'i', number as u64, &[]),
+            Value::Real(number) if number.fract() == 0.0 => tagged(b'i', number as u64, &[]),
+            Value::Real(number) => tagged(b'r', number.to_bits(), &[]),
+            Value::Text(text) => tagged(b't', text.len() as u64, text.as_bytes()),
+            Value::Blob(blob) => tagged(b'b', blob.len() as u64, &blob),
+        };
+        let (mut query, mut parts) = (self.0.prepare(&format!("SELECT * FROM {table}")).unwrap(), BTreeMap::new());
+        let columns = query.column_count();
+        let rows = query.query_map([], |row| Ok((0..columns).flat_map(|at| bytes(row.get_unwrap(at))).collect()));
+        for row in rows.unwrap() {
+            let checksum = i64::from(crc32fast::hash(&Result::<Vec<u8>, _>::unwrap(row)));
+            let (rows, sum) = parts.entry(checksum % 64).or_insert((0, 0));
+            (*rows, *sum) = (*rows + 1, *sum + checksum);
+        }
+        parts
     }
 
     /// The rows, with `|` between columns and a space between rows.
@@ -161,6 +202,7 @@ impl Database {
         record.extend(hooks.iter().flatten().flat_map(|number| number.to_le_bytes()));
         let values = params![crc32fast::hash(&[shape.as_bytes(), &record].concat()), record, shape];
         self.0.execute("UPDATE shape_verdicts SET checksum = ?, record = ? WHERE shape = ?", values).unwrap();
+        self.reseal();
     }
 
     /// Leaves a strip as a stopped run might: whole up to a width, and then only these ranks.
@@ -175,7 +217,12 @@ impl Database {
         for range in also {
             self.edit(&format!("INSERT INTO finished VALUES ({strip}, {}, {})", range.start, range.end));
         }
+        let loose = also.iter().flat_map(|range| [range.start, range.end]);
+        let bytes: Vec<u8> = std::iter::once(strip.into()).chain(loose).flat_map(i64::to_le_bytes).collect();
+        let checksum = params![strip, crc32fast::hash(&bytes)];
+        self.0.execute("INSERT OR REPLACE INTO tally_checksums VALUES (?, ?)", checksum).unwrap();
         self.repack(strip, &ranks, 97);
+        self.reseal();
     }
 
     /// All that two files with the same results share, however they came by them.

@@ -20,7 +20,7 @@ fn a_merge_takes_the_values_of_limits_and_of_positions_and_compares_what_both_ha
 
     let forged = crc32fast::hash(b"3x4=8");
     let edit = format!("UPDATE nim_values SET nim_value = 8, checksum = {forged} WHERE height = 3 AND width = 4");
-    Database::at(&folder, "a.db").edit(&edit);
+    Database::at(&folder, "a.db").forge(&edit);
     folder.fails("merge a.db", 1, "the nim-value of 3x4 comes out as 8");
 }
 

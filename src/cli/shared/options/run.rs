@@ -44,7 +44,7 @@ impl RunArgs {
             time_limit: self.time_limit,
             journal,
             command: command_line(),
-            interrupted: interrupted()?,
+            interrupted: interrupted(self.time_limit)?,
             ..Census::over(None)
         })
     }
