@@ -37,6 +37,7 @@
 //! | `words` | numbers, sizes, times and lists as people read them |
 //! | `error` | the public error |
 //! | `fault` | what can go wrong, as data |
+//! | `files` | writes a file whole or not at all |
 //! | `machine` | the cores, memory and disk that this process may use |
 //! | `cpu` | which instruction set to use |
 //! | `game` | positions, bites, boards and regions; their notation; the proved strategies |
@@ -74,6 +75,8 @@ mod error;
 #[cfg(feature = "extension")]
 mod extension;
 mod fault;
+#[cfg(feature = "sqlite")]
+mod files;
 mod game;
 mod machine;
 #[cfg(feature = "python")]

@@ -11,6 +11,7 @@ use crate::cluster::{ASSUMED_CPUS, Folder, Piece, Request, Schedule, Scratch, Wo
 use crate::fault::{Fault, Result};
 use crate::game::Scope;
 use crate::machine;
+use crate::report::{Selection, Tables};
 use crate::search::Goal;
 use crate::words;
 
@@ -110,9 +111,15 @@ impl Cluster {
             return list(folder, self.region.region()?.as_ref());
         }
         let work = self.work(folder)?;
+        let tables = Tables::new(self.out.as_deref(), &work.scope().slug(), &context.db);
+        // Now, and not when the last job has waited for all the others.
+        match &work {
+            Work::Census(region) => tables.check_census(region)?,
+            Work::Search(goal) => tables.check_known(&goal.scope(), &Selection::All)?,
+        }
         let request = Request {
             database: context.db.clone(),
-            out: self.out.unwrap_or_else(|| Path::new("results").join(work.scope().slug())),
+            out: tables.folder,
             work,
             summary_only: self.summary_only,
             checks_in_full: self.full.is_some(),

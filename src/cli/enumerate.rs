@@ -8,14 +8,16 @@ use super::shared::args::RegionArgs;
 use super::shared::console;
 use super::shared::options::{RunArgs, conclude};
 use super::shared::progress::{Meter, eta};
+use super::shared::publishing::conclude_with_tables;
 use super::{Context, Exit};
 use crate::fault::Result;
 use crate::game::{Summaries, Verdicts};
 use crate::rank::Strip;
+use crate::report::Tables;
 use crate::run::{Census, Ending, Event, NimValues, Prepared, PreparedValues, Progress, Report};
 use crate::store::{self, Store};
 use crate::words;
-use crate::{Board, Region, report};
+use crate::{Board, Region};
 
 const DEFAULT_LIMIT: Board = Board::of(16, 16);
 
@@ -77,13 +79,23 @@ impl Enumerate {
             region: region.clone(),
             ..self.options.census(&context.db)?
         };
+        let tables = region.as_ref().map(|it| (it, Tables::new(self.out.as_deref(), &it.slug(), &context.db)));
         let prepared = census.prepare(&context.db)?;
         self.options.note_lowered_memory(&prepared);
         let values = prepared.values()?;
+        let may_run = check_room(&prepared, values.as_ref()).and_then(|()| {
+            let Some((region, tables)) = &tables else { return Ok(()) };
+            tables.check_census(region)?;
+            if self.nim_values { tables.check_nim_values(region) } else { Ok(()) }
+        });
         if self.options.dry_run {
-            return dry_run(&census, &prepared, values.as_ref(), &context.db);
+            dry_run(&census, &prepared, values.as_ref(), &context.db)?;
+            if let Err(refusal) = may_run {
+                console::say(format_args!("The run would be refused: {}.", worded(&refusal)));
+            }
+            return Ok(Exit::Done);
         }
-        check_room(&prepared, values.as_ref())?;
+        may_run?;
         let ran = execute(prepared, &context.db)?;
         let values = values.filter(|_| ran.ending == Ending::Done);
         let valued = values.map(|values| execute_values(values, ran.seconds, &context.db)).transpose()?;
@@ -97,17 +109,17 @@ impl Enumerate {
             context.db.display(),
             words::size(store::bytes_on_disk(&context.db))
         );
-        if let Some(region) = &region {
-            let out = self.out.unwrap_or_else(|| Path::new("results").join(region.slug()));
+        let mut written = Ok(());
+        if let Some((region, tables)) = &tables {
             let finished = Store::open(&context.db)?.summaries_in(region)?;
-            report::write_summary_tables(&out, region, &finished)?;
+            written = tables.write_census(region, &finished);
             let mut findings = findings(region, &finished);
             if self.nim_values {
                 let values = Store::open(&context.db)?.nim_values()?;
-                report::write_nim_value_tables(&out, region, &values)?;
+                written = written.and_then(|()| tables.write_nim_values(region, &values));
                 findings += &value_findings(region, &values);
             }
-            summary = format!("{findings}{summary}The tables are in {}.\n", out.display());
+            summary.insert_str(0, &findings);
         }
         for shape in census.shapes.iter().rev().filter(|_| context.db.exists()) {
             let store = Store::open(&context.db)?;
@@ -119,7 +131,11 @@ impl Enumerate {
             let verdicts = store.verdicts_of(shape)?;
             summary.insert_str(0, &verdicts.as_ref().map(shape_findings).unwrap_or_default());
         }
-        conclude(&summary, valued.map_or(ran.ending, |valued| valued.ending))
+        let ending = valued.map_or(ran.ending, |valued| valued.ending);
+        match &tables {
+            Some((_, tables)) => conclude_with_tables(&summary, ending, tables, written),
+            None => conclude(&summary, ending),
+        }
     }
 }
 
@@ -137,7 +153,7 @@ fn listed<'a>(strips: impl Iterator<Item = &'a Strip>) -> String {
     if strips.is_empty() { "none".into() } else { strips.join(" ") }
 }
 
-fn dry_run(census: &Census, prepared: &Prepared, values: Option<&PreparedValues>, database: &Path) -> Result<Exit> {
+fn dry_run(census: &Census, prepared: &Prepared, values: Option<&PreparedValues>, database: &Path) -> Result<()> {
     let (store, mut limits) = (Store::open_if_present(database)?, String::new());
     if let Some(region) = &census.region {
         let finished = store.as_ref().map(|store| store.summaries_in(region)).transpose()?.unwrap_or_default();
@@ -183,10 +199,7 @@ fn dry_run(census: &Census, prepared: &Prepared, values: Option<&PreparedValues>
             words::counted(values.threads as u64, "thread"),
         ))?;
     }
-    if let Err(refusal) = check_room(prepared, values) {
-        console::say(format_args!("The run would be refused: {}.", worded(&refusal)));
-    }
-    Ok(Exit::Done)
+    Ok(())
 }
 
 fn execute(prepared: Prepared, database: &Path) -> Result<Report> {

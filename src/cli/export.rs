@@ -8,6 +8,7 @@ use super::shared::args::parse_limit;
 use super::shared::console;
 use super::{Context, Exit};
 use crate::fault::Result;
+use crate::files::refuse_name_beside_a_database;
 use crate::query::export;
 use crate::report::table::{Cell, Column, Format, Style, TableWriter};
 use crate::tablebase::Oracle;
@@ -46,6 +47,7 @@ impl Export {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let limit = parse_limit(&self.board.join(" "))?;
         let board = limit.short_name();
+        self.into.as_deref().map_or(Ok(()), refuse_name_beside_a_database)?;
         let oracle = Oracle::open_if_present(&context.db)?;
         let export = export::Export::new(&oracle, limit)?;
         console::say(format_args!("{board} holds {}.", words::counted(export.count, "P-position")));

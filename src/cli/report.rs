@@ -1,6 +1,5 @@
 //! `chomp report`.
 
-use std::fs;
 use std::path::PathBuf;
 
 use super::Context;
@@ -8,8 +7,8 @@ use super::shared::args::RegionArgs;
 use super::shared::console;
 use super::shared::options::ConventionArgs;
 use super::shared::publishing::{oracle, publish_with_searched};
-use crate::fault::{Fault, Result};
-use crate::report::{page, replace_file};
+use crate::fault::Result;
+use crate::report::{Outputs, Purpose, page};
 use crate::store::Store;
 
 /// Write one HTML page with the winning moves, the plots and a board to play on
@@ -34,13 +33,13 @@ With no limit, the page covers every finished or searched board. It works offlin
 
 impl Report {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        if fs::canonicalize(&self.out).is_ok_and(|out| fs::canonicalize(&context.db).is_ok_and(|db| db == out)) {
-            return Err(Fault::Input("--out names the database itself; name a page such as census.html".into()));
-        }
+        let file = Outputs::new(vec![(self.out.clone(), Purpose::Page)], &context.db, "--out");
+        let scope = self.region.scope()?;
+        file.check(|board| scope.as_ref().is_none_or(|scope| scope.contains(board)))?;
         publish_with_searched(context, &self.region, |coverage| {
             let nim_values = Store::open(&context.db)?.nim_values()?;
             let html = page::html(coverage, &nim_values, &oracle(context)?, self.conventions.convention())?;
-            replace_file(&self.out, |out| out.write_all(html.as_bytes()).map_err(Fault::output))?;
+            file.replace(|_| Ok(html.clone()))?;
             console::say(format_args!("wrote {}", self.out.display()));
             Ok(())
         })

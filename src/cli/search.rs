@@ -7,11 +7,11 @@ use super::shared::args::{DEFAULT_MAX_POSITIONS, RegionArgs, parse_positions};
 use super::shared::console;
 use super::shared::options::{RunArgs, conclude};
 use super::shared::progress::{Meter, eta};
-use super::shared::publishing::finished_and_searched;
+use super::shared::publishing::{conclude_with_tables, finished_and_searched};
 use super::{Context, Exit};
 use crate::fault::{Fault, Result};
 use crate::game::{Known, Summaries};
-use crate::report::{self, Selection};
+use crate::report::{Selection, Tables};
 use crate::run::{self, Event, PreparedSearch, Progress, SearchReport};
 use crate::search::{Confirmations, Goal, Solved};
 use crate::store;
@@ -66,10 +66,13 @@ impl Search {
         let (goal, solved) = (&search.goal, Solved::in_file(database)?);
         let prepared = search.prepare(&solved, database)?;
         self.options.note_lowered_memory(&prepared.hardest);
+        let scope = goal.scope();
+        let tables = Tables::new(self.out.as_deref(), &scope.slug(), database);
+        let tabled = prepared.check_room().and_then(|()| boards_to_table(goal, &tables));
         if self.options.dry_run {
-            return dry_run(&prepared);
+            return dry_run(&prepared, tabled.err());
         }
-        prepared.check_room()?;
+        let tabled = tabled?;
         let known_before = solved.wins().into_keys().filter(|&board| goal.is_about(board, usize::MAX)).count();
         let ran = execute(prepared, database)?;
         let mut summary = format!(
@@ -80,22 +83,15 @@ impl Search {
             database.display(),
             words::size(store::bytes_on_disk(database))
         );
-        if !goal.scope().is_empty() {
-            let (scope, selection) = (goal.scope(), selection(goal));
-            let (mut finished, mut known) = finished_and_searched(context, Some(&scope))?;
-            finished.retain(|&board, _| selection.admits(board));
-            known.retain(|&board, _| selection.admits(board));
-            summary.insert_str(0, &findings(goal, &finished, &known, known_before));
-            if goal.confirms {
-                summary += &confirmations(&Confirmations::new(goal, &Solved::in_file(database)?));
-            }
-            let out = self.out.unwrap_or_else(|| Path::new("results").join(scope.slug()));
-            known.extend(finished.iter().map(|(&board, summary)| (board, summary.into())));
-            known.retain(|_, list| !list.moves.is_empty());
-            report::write_known_tables(&out, &known, &scope, &selection)?;
-            summary += &format!("The tables are in {}.\n", out.display());
+        let Some(tabled) = tabled else { return conclude(&summary, ran.ending) };
+        let (finished, mut known) = finished_and_searched(context, Some(&scope))?;
+        summary.insert_str(0, &findings(goal, &finished, &known, known_before));
+        if goal.confirms {
+            summary += &confirmations(&Confirmations::new(goal, &Solved::in_file(database)?));
         }
-        conclude(&summary, ran.ending)
+        known.extend(finished.iter().map(|(&board, summary)| (board, summary.into())));
+        known.retain(|&board, list| tabled.admits(board) && !list.moves.is_empty());
+        conclude_with_tables(&summary, ran.ending, &tables, tables.write_known(&known, &scope, &tabled))
     }
 
     fn goal(&self) -> Result<Goal> {
@@ -119,7 +115,17 @@ fn selection(goal: &Goal) -> Selection {
     if goal.only_named { Selection::Named(goal.limits.clone()) } else { Selection::All }
 }
 
-fn dry_run(prepared: &PreparedSearch) -> Result<Exit> {
+/// `None` if only shapes are named. Tables that already have other boards of the region keep the whole region.
+fn boards_to_table(goal: &Goal, tables: &Tables) -> Result<Option<Selection>> {
+    let scope = goal.scope();
+    if scope.is_empty() {
+        return Ok(None);
+    }
+    let checked = |selection| tables.check_known(&scope, &selection).map(|()| Some(selection));
+    checked(selection(goal)).or_else(|_| checked(Selection::All))
+}
+
+fn dry_run(prepared: &PreparedSearch, refusal: Option<Fault>) -> Result<Exit> {
     let largest = prepared.steps.iter().max_by_key(|step| step.positions);
     console::print(format_args!(
         "hooks      {}{}\n\
@@ -137,7 +143,7 @@ fn dry_run(prepared: &PreparedSearch) -> Result<Exit> {
         words::time(prepared.seconds()),
         words::counted(prepared.hardest.threads as u64, "thread"),
     ))?;
-    if let Err(refusal) = prepared.check_room() {
+    if let Some(refusal) = refusal {
         console::say(format_args!("The search would be refused: {}.", worded(&refusal)));
     }
     Ok(Exit::Done)
@@ -181,15 +187,18 @@ fn findings(goal: &Goal, finished: &Summaries, known: &Known, known_before: usiz
     } else {
         (goal.scope().count_boards(), goal.scope().to_string())
     };
-    let incomplete = known.values().filter(|list| !list.is_complete).count();
-    let [proved, new, incomplete] =
-        [known.len(), known.len().saturating_sub(known_before), incomplete].map(|count| words::count(count as u64));
-    let unfinished = words::counted(boards - finished.len() as u64, "unfinished board");
+    let selection = selection(goal);
+    let known: Vec<_> = known.iter().filter(|&(&board, _)| selection.admits(board)).collect();
+    let unfinished = boards - finished.keys().filter(|&&board| selection.admits(board)).count() as u64;
+    // A board with no known move has an incomplete list too.
+    let incomplete = words::count(unfinished - known.iter().filter(|(_, list)| list.is_complete).count() as u64);
+    let [proved, new] = [known.len(), known.len().saturating_sub(known_before)].map(|count| words::count(count as u64));
+    let unfinished = words::counted(unfinished, "unfinished board");
     let mut text = format!(
         "A winning first move is proved on {proved} of the {unfinished} {which}: {new} more than before.\n\
          Lists that may be incomplete: {incomplete}.\n"
     );
-    let several: Vec<_> = known.iter().filter(|(_, list)| list.moves.len() > 1).collect();
+    let several: Vec<_> = known.into_iter().filter(|(_, list)| list.moves.len() > 1).collect();
     if let Some((board, list)) = several.first() {
         let (count, moves) = (words::count(several.len() as u64), words::spaced(list.bites()));
         text += &format!("Unfinished boards with several known moves: {count}, such as {board}: {moves}.\n");

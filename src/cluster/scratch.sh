@@ -1,4 +1,4 @@
-# How a job solves on its node's own disk. `chomp cluster` wrote this file, and will overwrite it.
+# How a job solves on its node's own disk. `chomp cluster` wrote this file.
 # While a folder there exists, a link in strips/ points to it, so that a later job finds what a killed one left.
 # shellcheck shell=bash disable=SC2154  # settings.sh, steps.sh and the job's script set the variables.
 

@@ -1,6 +1,5 @@
 //! Writes the files of a plan. The user's text reaches the shell only through `quoted`.
 
-use std::fmt::Display;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -8,7 +7,7 @@ use std::path::Path;
 use super::jobs::Job;
 use super::{Folder, Manifest, Piece, Request, Schedule, Work};
 use crate::fault::{Fault, Result};
-use crate::report::replace_file;
+use crate::report::{Outputs, Purpose};
 
 /// Slurm's sizes are binary.
 const MIB: u64 = 1 << 20;
@@ -34,15 +33,17 @@ const OVERRULED: [&str; 14] = [
     "WAIT",
 ];
 
+/// Words by which each file of a plan is known.
+const MANIFEST: Purpose = Purpose::Plan("\"format\": ");
+const JOB_SCRIPT: Purpose = Purpose::Plan("\n# submit.sh submits this from the plan's folder.\n");
+const SHARED_SCRIPT: Purpose = Purpose::Plan("`chomp cluster` wrote ");
+
 /// Replaces the scripts in the folder, and keeps whatever its jobs have computed.
 pub(crate) fn write_plan(request: &Request, schedule: &Schedule, folder: Folder) -> Result<()> {
     let earlier = folder.manifest_if_present()?;
-    let is_taken = |name: &&str| folder.0.join(name).exists();
-    if let Some(name) =
-        ["submit.sh", "settings.sh", "steps.sh", "scratch.sh", "jobs", "done"].into_iter().find(is_taken)
-        && earlier.is_none()
-    {
-        return Err(Fault::Input(format!("{} has its own {name}; choose another --dir", folder.0.display())));
+    // submit.sh removes the marker, and the last job leaves it empty.
+    if folder.done_marker().symlink_metadata().is_ok_and(|marker| earlier.is_none() || marker.len() > 0) {
+        return Err(Fault::Input(format!("{} has its own done; choose another --dir", folder.0.display())));
     }
     let settings = settings(request, schedule)?;
     let (work, database) = (request.work.clone(), absolute(&request.database)?.into());
@@ -56,32 +57,32 @@ pub(crate) fn write_plan(request: &Request, schedule: &Schedule, folder: Folder)
             }
         }
     }
-    // First, so that the folder is known as ours whatever happens next.
-    write(&folder.manifest_file(), format_args!("{:#}\n", manifest.to_json()))?;
-    remove(&folder.done_marker())?;
+    let mut files = vec![
+        (folder.manifest_file(), MANIFEST, format!("{:#}\n", manifest.to_json())),
+        (folder.submit_script(), SHARED_SCRIPT, include_str!("submit.sh").into()),
+        (folder.0.join("settings.sh"), SHARED_SCRIPT, settings),
+        (folder.0.join("scratch.sh"), SHARED_SCRIPT, include_str!("scratch.sh").into()),
+        (folder.0.join("steps.sh"), SHARED_SCRIPT, include_str!("steps.sh").into()),
+        (folder.job_script("merge"), JOB_SCRIPT, merge_script(request, schedule)),
+    ];
+    let job_file = |job: &Job| (folder.job_script(job.piece), JOB_SCRIPT, strip_script(request, job));
+    files.extend(schedule.jobs.iter().map(job_file));
     let pieces = manifest.pieces();
-    for piece in earlier.iter().flat_map(Manifest::pieces).filter(|piece| !pieces.contains(piece)) {
-        remove(&folder.job_script(piece))?;
-    }
+    let dropped = earlier.iter().flat_map(Manifest::pieces).filter(|piece| !pieces.contains(piece));
+    let dropped: Vec<_> = dropped.map(|piece| (folder.job_script(piece), JOB_SCRIPT)).collect();
+    let written: Vec<_> = files.iter().map(|(path, purpose, _)| (path.clone(), *purpose)).collect();
+    let outputs = |files| Outputs::new(files, &request.database, "--dir");
+    outputs([written.as_slice(), &dropped].concat()).check(|_| true)?;
+    remove(&folder.done_marker())?;
+    dropped.iter().try_for_each(|(path, _)| remove(path))?;
     for &piece in pieces.iter().filter(|&&piece| request.checks_in_full && !folder.proved(piece).exists()) {
         remove(&folder.verified(piece))?;
     }
     for name in ["logs", "strips"] {
         fs::create_dir_all(folder.0.join(name)).map_err(Fault::io("create", &folder.0.join(name)))?;
     }
-    for job in &schedule.jobs {
-        write(&folder.job_script(job.piece), strip_script(request, job))?;
-    }
-    write(&folder.job_script("merge"), merge_script(request, schedule))?;
-    write(&folder.0.join("settings.sh"), settings)?;
-    write(&folder.0.join("scratch.sh"), include_str!("scratch.sh"))?;
-    write(&folder.0.join("steps.sh"), include_str!("steps.sh"))?;
-    write(&folder.submit_script(), include_str!("submit.sh"))?;
+    outputs(written).replace(|at| Ok(files[at].2.clone()))?;
     make_executable(&folder.submit_script())
-}
-
-fn write(path: &Path, text: impl Display) -> Result<()> {
-    replace_file(path, |out| write!(out, "{text}").map_err(Fault::output))
 }
 
 fn remove(path: &Path) -> Result<()> {
@@ -128,7 +129,7 @@ fn settings(request: &Request, schedule: &Schedule) -> Result<String> {
     let named = [request.partition.as_ref().map(|_| "PARTITION"), request.account.as_ref().map(|_| "ACCOUNT")];
     let overruled = OVERRULED.into_iter().chain(named.into_iter().flatten());
     Ok(format!(
-        "# The settings of this plan. `chomp cluster` wrote them, and will overwrite them.
+        "# The settings of this plan. `chomp cluster` wrote them.
 chomp={chomp}
 region={region}
 search={search}

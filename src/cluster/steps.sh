@@ -1,4 +1,4 @@
-# What the jobs of this plan do. `chomp cluster` wrote this file, and will overwrite it.
+# What the jobs of this plan do. `chomp cluster` wrote this file.
 # Every database on the shared file system uses a rollback journal, and chomp lets only one process write it.
 # shellcheck shell=bash disable=SC1091,SC2154  # settings.sh and the job's script set the variables.
 

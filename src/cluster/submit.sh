@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Submits the jobs of this plan that are neither finished nor queued. It is safe to run at any time.
-# `chomp cluster` wrote this file, and will overwrite it.
+# `chomp cluster` wrote this file.
 # shellcheck disable=SC1091,SC2154  # settings.sh sets the variables.
 set -e
 CDPATH='' cd -P -- "$(dirname -- "$0")"

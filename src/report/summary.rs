@@ -1,57 +1,100 @@
 //! The tables that every run ends by writing.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
-use rayon::prelude::*;
-
+use super::Purpose::{self, CountsCsv, KnownCsv, Latex, Markdown, MovesCsv, NimValuesCsv};
 use super::kinds::{BoardTable, write_known, write_nim_values};
 use super::table::{Format, Style};
-use super::{Convention, Coverage, Selection, replace_file};
+use super::{Convention, Coverage, Outputs, Selection};
 use crate::fault::Result;
 use crate::game::{Known, Scope, Summaries};
 use crate::{Board, Region};
 
-const FILES: [(&str, BoardTable, Format); 6] = [
-    ("winning_moves.csv", BoardTable::Moves, Format::Csv),
-    ("counts.csv", BoardTable::Counts, Format::Csv),
-    ("grid.md", BoardTable::Grid, Format::Markdown),
-    ("grid.tex", BoardTable::Grid, Format::Latex),
-    ("multiple.md", BoardTable::Multiple, Format::Markdown),
-    ("multiple.tex", BoardTable::Multiple, Format::Latex),
+/// A name, what the file is for, and which table of its set it has. The CSV comes first.
+type File<T> = (&'static str, Purpose, T);
+
+const CENSUS: [File<BoardTable>; 6] = [
+    ("winning_moves.csv", MovesCsv, BoardTable::Moves),
+    ("counts.csv", CountsCsv, BoardTable::Counts),
+    ("grid.md", Markdown("Winning first moves of the "), BoardTable::Grid),
+    ("grid.tex", Latex("Winning first moves of the "), BoardTable::Grid),
+    ("multiple.md", Markdown("Boards with several winning first moves: "), BoardTable::Multiple),
+    ("multiple.tex", Latex("Boards with several winning first moves: "), BoardTable::Multiple),
 ];
 
-const KNOWN_FILES: [(&str, Format); 3] =
-    [("known_winning_moves.csv", Format::Csv), ("known.md", Format::Markdown), ("known.tex", Format::Latex)];
+const NIM_VALUES: [File<()>; 3] = [
+    ("nim_values.csv", NimValuesCsv, ()),
+    ("nim_values.md", Markdown("Nim-values of the "), ()),
+    ("nim_values.tex", Latex("Nim-values of the "), ()),
+];
 
-/// Replaces the tables of a search in `dir`.
-pub(crate) fn write_known_tables(dir: &Path, known: &Known, scope: &Scope, selection: &Selection) -> Result<()> {
-    KNOWN_FILES.iter().try_for_each(|&(name, format)| {
+const KNOWN: [File<()>; 3] = [
+    ("known_winning_moves.csv", KnownCsv, ()),
+    ("known.md", Markdown("Proved winning first moves of the "), ()),
+    ("known.tex", Latex("Proved winning first moves of the "), ()),
+];
+
+/// The folder for the tables of a run. Each `check` is for before the run, and fails if its `write` must.
+pub(crate) struct Tables<'a> {
+    pub(crate) folder: PathBuf,
+    database: &'a Path,
+}
+
+impl<'a> Tables<'a> {
+    /// The folder that the user names, or else the usual one for the region with this slug.
+    pub(crate) fn new(named: Option<&Path>, slug: &str, database: &'a Path) -> Self {
+        Self { folder: named.map_or_else(|| Path::new("results").join(slug), Path::to_owned), database }
+    }
+
+    pub(crate) fn check_census(&self, region: &Region) -> Result<()> {
+        self.outputs(&CENSUS).check(|board| region.contains(board))
+    }
+
+    /// Their bytes depend only on the region and its finished boards.
+    pub(crate) fn write_census(&self, region: &Region, finished: &Summaries) -> Result<()> {
+        let coverage = Coverage::new(region.clone(), finished);
+        self.write(&CENSUS, |out, table, style| table.write(out, &coverage, Convention::default(), style))
+    }
+
+    pub(crate) fn check_nim_values(&self, region: &Region) -> Result<()> {
+        self.outputs(&NIM_VALUES).check(|board| region.contains(board))
+    }
+
+    pub(crate) fn write_nim_values(&self, region: &Region, values: &BTreeMap<Board, u32>) -> Result<()> {
+        let coverage = Coverage::new(region.clone(), values);
+        self.write(&NIM_VALUES, |out, (), style| write_nim_values(out, &coverage, style))
+    }
+
+    pub(crate) fn check_known(&self, scope: &Scope, selection: &Selection) -> Result<()> {
+        self.outputs(&KNOWN).check(|board| scope.contains(board) && selection.admits(board))
+    }
+
+    pub(crate) fn write_known(&self, known: &Known, scope: &Scope, selection: &Selection) -> Result<()> {
         let boards = (Some(scope), selection);
-        replace_file(&dir.join(name), |out| write_known(out, known, boards, Convention::default(), Style::new(format)))
-    })
-}
+        self.write(&KNOWN, |out, (), style| write_known(out, known, boards, Convention::default(), style))
+    }
 
-/// Replaces the summary tables in `dir`. Their bytes depend only on the region and its finished boards.
-pub(crate) fn write_summary_tables(dir: &Path, region: &Region, finished: &Summaries) -> Result<()> {
-    let coverage = Coverage::new(region.clone(), finished);
-    let write = |&(name, kind, format): &(&str, BoardTable, Format)| {
-        replace_file(&dir.join(name), |out| kind.write(out, &coverage, Convention::default(), Style::new(format)))
-    };
-    // Each waits for the disk, so they go side by side.
-    let written: Vec<Result<()>> = match rayon::ThreadPoolBuilder::new().num_threads(FILES.len()).build() {
-        Ok(threads) => threads.install(|| FILES.par_iter().map(write).collect()),
-        Err(_) => FILES.iter().map(write).collect(),
-    };
-    written.into_iter().collect()
-}
+    fn outputs<T>(&self, files: &[File<T>]) -> Outputs {
+        let files = files.iter().map(|&(name, purpose, _)| (self.folder.join(name), purpose));
+        Outputs::new(files.collect(), self.database, "--out")
+    }
 
-/// The same for the tables that a run of nim-values adds.
-pub(crate) fn write_nim_value_tables(dir: &Path, region: &Region, values: &BTreeMap<Board, u32>) -> Result<()> {
-    let coverage = Coverage::new(region.clone(), values);
-    let files =
-        [("nim_values.csv", Format::Csv), ("nim_values.md", Format::Markdown), ("nim_values.tex", Format::Latex)];
-    let write =
-        |(name, format)| replace_file(&dir.join(name), |out| write_nim_values(out, &coverage, Style::new(format)));
-    files.into_iter().try_for_each(write)
+    fn write<T: Copy + Sync>(
+        &self,
+        files: &[File<T>],
+        write: impl Fn(&mut dyn Write, T, Style) -> Result<()> + Sync,
+    ) -> Result<()> {
+        self.outputs(files).replace(|at| {
+            let ((_, purpose, table), mut text) = (files[at], Vec::new());
+            let format = match purpose {
+                Markdown(_) => Format::Markdown,
+                Latex(_) => Format::Latex,
+                _ => Format::Csv,
+            };
+            write(&mut text, table, Style::new(format))?;
+            Ok(String::from_utf8_lossy(&text).into_owned())
+        })
+    }
 }

@@ -22,6 +22,7 @@ mod memory_limits;
 mod merge;
 mod notes_play_and_report;
 mod random_damage;
+mod replacing;
 mod saved_queries;
 mod search;
 mod shapes;

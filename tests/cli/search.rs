@@ -68,6 +68,18 @@ fn it_repeats_no_hook_and_writes_the_table_of_known_moves() {
 }
 
 #[test]
+fn a_board_with_no_known_move_has_an_incomplete_list() {
+    let said = Folder::new().ok("search 1001x1003 --only --max-positions 1e7");
+    assert_has(&said, &["0 of the 1 unfinished board named", "may be incomplete: 1."]);
+    let folder = Folder::solved("5");
+    let said = folder.ok("search 30 --max-positions 1e6");
+    let complete =
+        "SELECT count(DISTINCT height || 'x' || width) FROM known_winning_moves WHERE complete AND width <= 30";
+    let complete: u32 = ask(&folder, &format!("{complete} AND hook IS NOT NULL")).parse().unwrap();
+    assert_has(&said, &["of the 450 unfinished boards", &format!("may be incomplete: {}.", 450 - complete)]);
+}
+
+#[test]
 fn finished_boards_are_left_alone() {
     assert_has(&Folder::solved("10").ok("search 10"), &["0 of the 0 unfinished boards", "Solved 0 new hooks"]);
 }

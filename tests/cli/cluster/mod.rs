@@ -237,7 +237,7 @@ fn bad_requests_are_refused() {
     folder.fails("cluster 9 --dir plan --memory 100M", 2, "--memory is too low");
     assert!(!folder.path("plan").exists());
     std::fs::write(folder.path("submit.sh"), "mine").unwrap();
-    folder.fails("cluster 9 --dir .", 2, "has its own submit.sh");
+    folder.fails("cluster 9 --dir .", 2, "submit.sh is not what this command writes");
     std::fs::write(folder.path("plan.json"), "{}").unwrap();
     folder.fails("cluster 9 --dir .", 2, "not a plan");
 }

@@ -78,13 +78,11 @@ fn awkward_paths_are_just_paths() {
 }
 
 #[test]
-fn a_failed_table_write_keeps_the_work() {
+fn a_file_in_place_of_the_folder_is_refused_before_the_work() {
     let folder = Folder::new();
     fs::write(folder.path("out"), "in the way").unwrap();
     folder.fails("enumerate 9 --out out", 1, "choose another path");
-    fs::remove_file(folder.path("out")).unwrap();
-    assert!(folder.ok("enumerate 9 --out out").contains("Classified 0 new"));
-    assert!(tables(&folder, "out") == unbroken("9"));
+    assert!(folder.read("out") == "in the way" && !folder.path("data").exists());
 }
 
 #[cfg(target_os = "linux")]
