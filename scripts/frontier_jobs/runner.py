@@ -10,6 +10,9 @@ from harness import Measured, Stopped, measure
 
 from .records import KNOWN, copy_of_known, replace_bytes
 
+WORKING_FILES = ("strip.db", "search.db", "tables", "peak_bytes", "verify_seconds")
+"""How the names in the folder of a job start."""
+
 
 class NoRoom(Exception):
     """A job does not fit on the disk. Its argument is the job's limit."""
@@ -23,8 +26,12 @@ class Runner:
     deadline: float | None
 
     def folder(self, job: str) -> Path:
+        """It is deleted when the job is over, so it may hold nothing else."""
         folder = self.work / job.replace(" ", "_")
         folder.mkdir(parents=True, exist_ok=True)
+        for path in sorted(folder.iterdir()):
+            if not path.name.lstrip(".").startswith(WORKING_FILES):
+                raise SystemExit(f"{path} is not this script's, so it is kept; move it, or choose another --work")
         return folder
 
     def quick(self, folder: Path, *arguments: str) -> Measured:

@@ -13,7 +13,7 @@ from .background import TERMS, earlier_work
 from .evidence import Evidence
 from .figures import write_figures
 from .note import note
-from .prose import Part, Result, bullets, markdown
+from .prose import Part, Result, bullets, markdown, references
 from .several import Several
 
 
@@ -42,7 +42,7 @@ def write_texts(evidence: Evidence) -> None:
     ]
     results, extended = [result for result in found if result], sequences.extended(evidence, long_moves)
     appendices: dict[str, list[Part]] = {
-        "The sequences of the OEIS that are extended": [sequences.table(extended)],
+        "The sequences of the OEIS that are extended": [sequences.AGREEMENT, sequences.table(extended)],
         "Every board that is known to have several winning moves": several.table_with_legend(),
     }
     files = {sequence.file: sequence.text() for sequence in extended} | {
@@ -52,19 +52,20 @@ def write_texts(evidence: Evidence) -> None:
     }
     for file, text in files.items():
         replace_text(FRONTIER / file, text)
+    earlier = f"{markdown(*earlier_work())}\n\n{references()}"
     fill(
         FRONTIER / "README.md",
         terms=markdown(*TERMS),
         results="\n\n".join(map(section, results)),
-        sequences=markdown(sequences.table(extended)),
-        earlier=markdown(earlier_work()),
+        sequences=markdown(sequences.AGREEMENT, sequences.table(extended)),
+        earlier=earlier,
         searches=markdown(costs.of_searches(evidence)),
         proofs=markdown(costs.of_proofs(evidence)),
         costs=markdown(*costs.of_strips()),
     )
     claims = [claim for result in results for claim in result.claims]
     speeds = markdown(costs.headline_speeds())
-    fill(REPOSITORY / "README.md", findings=bullets(claims), earlier=markdown(earlier_work()), speeds=speeds)
+    fill(REPOSITORY / "README.md", findings=bullets(claims), earlier=earlier, speeds=speeds)
 
 
 def write_pages(chomp: str) -> None:

@@ -2,6 +2,7 @@
 
 import shlex
 import subprocess
+import tempfile
 from pathlib import Path
 
 from frontier_jobs.records import FRONTIER, SUMMARY, replace_bytes
@@ -25,8 +26,12 @@ def run(chomp: str, command: str, database: Path) -> bytes:
 
 
 def write_figures(chomp: str, known: Path, evidence: Evidence) -> None:
-    run(chomp, f"enumerate {' '.join(map(name, evidence.corners))} --out .", known)
-    run(chomp, "report --out census.html", known)
+    # Into a folder of its own, since chomp would keep any table here that git or a fresh start has made different.
+    with tempfile.TemporaryDirectory() as folder:
+        run(chomp, f"enumerate {' '.join(map(name, evidence.corners))} --out {shlex.quote(folder)}", known)
+        run(chomp, f"report --out {shlex.quote(folder)}/census.html", known)
+        for written in Path(folder).glob("[!.]*"):
+            replace_bytes(FRONTIER / written.name, written.read_bytes())
     side, nim_side = len(evidence.widths), len(of_squares(evidence))
     commands = {"bites.svg": "plot bites", "tracks.svg": f"plot tracks --height {min(TRACKS_HEIGHT, side)}"}
     # The whole grid runs to hundreds of pages; a paper wants its square corner.

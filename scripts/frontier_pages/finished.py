@@ -91,8 +91,9 @@ def check(evidence: Evidence) -> list[Part]:
     return [
         f"The {len(costs)} runs classified {positions:,} positions, of which {found:,} are P. Each strip passed "
         "`chomp verify`, which checks every first move of every stored board by the definition, random samples, the "
-        f"theorems and the published figures. Strips overlap, so {twice:,} boards were computed twice under different "
-        f"ranks, with equal counts and moves. They include every board of at most {squares_twice} squares.",
+        f"theorems and the model-transcribed published figures. Strips overlap, so {twice:,} boards were computed "
+        "twice under different ranks, with equal counts and moves. They include every board of at most "
+        f"{squares_twice} squares.",
         "For the full check, a strip was computed anew, and had to give the same counts and moves. The table takes "
         "those runs in too, and says how far each check goes. Past the full check, the definition was tried on first "
         "moves and samples only.",

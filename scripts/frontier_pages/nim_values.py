@@ -38,7 +38,7 @@ def result(evidence: Evidence) -> Result | None:
     earlier = [(3, last_published("oeis_A069001_end.csv")), (4, last_published("nim_values_4xn.csv")), (side, side)]
     claim = (
         f"**The nim-value of every board within {names(corners_of(widths))}** is computed. The earlier values that we "
-        f"know end at {names(earlier)}."
+        f"know [@oeis] [@calr3] end at {names(earlier)}."
     )
     parts = [squares[start : start + VALUES_PER_TABLE] for start in range(0, len(squares), VALUES_PER_TABLE)]
     tables = [Table(["$n$", *(str(n) for n, _ in it)], [["$n x n$", *(value for _, value in it)]]) for it in parts]
@@ -55,8 +55,8 @@ def result(evidence: Evidence) -> Result | None:
     again = f"Those within {names(twice)} were computed twice under different ranks, and agree. " if twice else ""
     once = "" if twice == corners_of(widths) else "The others rest on one computation. "
     check = (
-        f"The values equal the published ones that we hold. {again}{once}The outcomes of each run passed the full "
-        "check. That does not cover values other than 0, which `chomp verify` computes again from the definition "
-        "only on the smaller boards that `proofs.txt` names."
+        f"The values equal the published ones that we hold, which are model-transcribed. {again}{once}The outcomes of "
+        "each run passed the full check. That does not cover values other than 0, which `chomp verify` computes again "
+        "from the definition only on the smaller boards that `proofs.txt` names."
     )
     return Result("Nim-values", [claim], [meaning, *tables], method, [check])

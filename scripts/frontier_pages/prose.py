@@ -1,12 +1,15 @@
 """A result in words, which is written once for the README, the frontier's page and the note.
 
 Its text is Markdown with `code` and **bold**, and with mathematics in plain characters between dollars.
+It cites as `sources` says.
 """
 
 import math
 import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+
+from .sources import SOURCES, with_numbers
 
 Board = tuple[int, int]
 Bite = tuple[int, int]
@@ -79,11 +82,15 @@ def markdown(*parts: Part) -> str:
             lines = [part.header, ["---"] * len(part.header), *part.rows]
             return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines).replace("$", "")
         # A line that began with a sign of a formula would open a list or a quotation.
-        text = "".join(it.replace(" ", "\0") if at % 2 else it for at, it in enumerate(part.split("$")))
+        text = "".join(it.replace(" ", "\0") if at % 2 else it for at, it in enumerate(with_numbers(part).split("$")))
         indent = "  " if text.startswith("- ") else ""
         return textwrap.fill(text, 120, subsequent_indent=indent, break_on_hyphens=False).replace("\0", " ")
 
     return "\n\n".join(map(one, parts))
+
+
+def references() -> str:
+    return bullets(f"[@{key}] {source}" for key, source in SOURCES.items())
 
 
 def bullets(claims: Iterable[str]) -> str:

@@ -5,7 +5,7 @@ from math import comb
 from frontier_jobs.records import csv_text
 
 from .evidence import Evidence
-from .prose import Result, Table, duration, rounded_down
+from .prose import Board, Result, Table, duration, rounded_down
 
 SIDES = [30, 40, 60, 100, 200]
 HEADLINE_SIDES = [100, 200]
@@ -28,10 +28,17 @@ def moves_csv(moves: list[Move]) -> str:
     return csv_text([header, *((*move[:5], int(move[5]), move[6]) for move in moves)])
 
 
-def counts(evidence: Evidence, side: int) -> tuple[int, int, int]:
-    """How many boards have 2 <= height < width <= side, and how many of them are finished and searched."""
-    finished = sum(max(min(width, side) - height, 0) for height, width in evidence.widths.items() if height > 1)
-    return comb(side - 1, 2), finished, sum(height < width <= side for height, width in evidence.hooks.wins)
+def finished_up_to(evidence: Evidence, side: int) -> list[Board]:
+    return [(height, width) for height, last in evidence.widths.items() for width in range(height, min(last, side) + 1)]
+
+
+def searched_up_to(evidence: Evidence, side: int) -> list[Board]:
+    return [board for board in evidence.hooks.wins if board[1] <= side]
+
+
+def without_a_theorem(boards: list[Board]) -> int:
+    """How many have 2 <= height < width."""
+    return sum(1 < height < width for height, width in boards)
 
 
 def result(evidence: Evidence, moves: list[Move]) -> Result | None:
@@ -39,20 +46,24 @@ def result(evidence: Evidence, moves: list[Move]) -> Result | None:
         return None
 
     def row(side: int) -> list[object]:
-        boards, finished, searched = counts(evidence, side)
-        return [side, *(f"{count:,}" for count in (boards, finished, searched, boards - finished - searched))]
+        boards, finished, searched = comb(side + 1, 2), finished_up_to(evidence, side), searched_up_to(evidence, side)
+        known = without_a_theorem(finished + searched)
+        counts = boards, len(finished), len(searched), boards - len(finished) - len(searched), known
+        return [side, *(f"{count:,}" for count in counts)]
 
     near, far = HEADLINE_SIDES
-    (boards, finished, searched), (_, *known_far) = counts(evidence, near), counts(evidence, far)
+    known = {it: without_a_theorem(finished_up_to(evidence, it) + searched_up_to(evidence, it)) for it in (near, far)}
     claim = (
-        f"**{finished + searched:,} of the {boards:,} boards with $2 <= height < width <= {near}$ have a proved "
-        f"winning first move**, though only {finished:,} of them are solved whole. Up to width {far}, "
-        f"{sum(known_far):,} have one."
+        f"**{known[near]:,} of the {comb(near - 1, 2):,} boards with $2 <= height < width <= {near}$ have a proved "
+        f"winning first move**, though only {without_a_theorem(finished_up_to(evidence, near)):,} of them are solved "
+        f"whole. Up to width {far}, {known[far]:,} have one."
     )
-    header = ["widths up to", "boards", "finished", "searched", "no known move"]
+    header = ["widths up to", "boards", "finished", "searched", "neither", "with a move, $2 <= height < width$"]
+    squares = sum(height == width for height, width in evidence.hooks.wins)
     in_all = (
-        f"The table counts the boards with $2 <= height < width$. At any size, {len({move[:2] for move in moves}):,} "
-        "searched boards are not square. A searched board may have other moves than those that are known."
+        f"There are {len(evidence.hooks.wins):,} searched boards, of which {squares:,} are squares. A searched board "
+        "may have other moves than those that are known. The table counts the boards with $height <= width$. Its last "
+        "column leaves out the squares and the single rows, whose moves a theorem gives."
     )
     positions = sum(search.positions for search in evidence.searches)
     method = (

@@ -9,6 +9,10 @@ from .three_rows import Move, in_row
 
 LAST_INDEX = 10_000
 """The usual length of a b-file."""
+AGREEMENT = (
+    "Each b-file extends a sequence of the OEIS [@oeis], and agrees with the model-transcribed terms of it in "
+    "`data/published`."
+)
 
 
 @dataclass(frozen=True)

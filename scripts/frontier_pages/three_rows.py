@@ -69,7 +69,10 @@ def compare_with_brouwer(moves: list[Move]) -> str:
         if round(max(abs(ours.least[0] - float(lower)), abs(ours.greatest[0] - float(upper))), 6) > LAST_DIGIT:
             raise SystemExit(f"the bounds of {sequence} differ from Brouwer's: {ours}; report it")
         agreed.append(f"${lower}$ and ${upper}$ for ${formula}$")
-    return f" Within Brouwer's widths, the bounds are within ${LAST_DIGIT}$ of his: {', and '.join(agreed)}."
+    return (
+        f" Within Brouwer's widths, the bounds are within ${LAST_DIGIT}$ of his, as model-transcribed: "
+        f"{', and '.join(agreed)}."
+    )
 
 
 def result(evidence: Evidence, moves: list[Move]) -> Result | None:
@@ -77,18 +80,20 @@ def result(evidence: Evidence, moves: list[Move]) -> Result | None:
         return None
     last, found, earlier = moves[-1][0], ranges(moves), int(published("three_row_lines.csv")[0][1])
     counts = Counter(width for width, _, _ in moves)
-    others = [name((3, width)) for width in range(1, last + 1) if counts[width] != 1]
-    but = f", except {', '.join(others)}" if others else ""
-    beside = "This goes past" if last > earlier else "This repeats a part of"
+    for width in range(1, last + 1):
+        if counts[width] != 1:
+            raise SystemExit(f"{name((3, width))} has {counts[width]} moves, against Sheiner's theorem; report it")
+    beside = "goes past" if last > earlier else "repeats a part of"
     claim = (
-        f"**Every board of three rows and up to {last:,} columns has exactly one winning first move{but}.** "
-        f"{beside} Brouwer's computation, which ends at {earlier:,}."
+        f"**The winning first move of every board of three rows and up to {last:,} columns** is computed. This "
+        f"{beside} Brouwer's computation [@brouwer], which ends at {earlier:,}. That each has exactly one is "
+        "Sheiner's theorem [@sheiner], of which this is a check."
     )
     where = (
         f"On $3 x n$ the move is $(2,c)$ for {len(in_row(moves, 2)):,} widths and $(3,c)$ for "
         f"{len(in_row(moves, 3)):,}. Let $α = 1 + 1/√2$ and $β = 1 + √2$, and let $n$ be the $k$-th width that is won "
-        "in that row. Each quantity below stays between its bounds, which are rounded outward. `three_rows.csv.xz` "
-        "has every move."
+        "in that row. Friedman and Landsberg [@friedman] predicted these slopes. Each quantity below stays between its "
+        "bounds, which are rounded outward. `three_rows.csv.xz` has every move."
     )
     rows = [
         [

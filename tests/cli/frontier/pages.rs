@@ -60,6 +60,21 @@ fn no_figure_is_typed_outside_the_generated_parts() {
 }
 
 #[test]
+fn the_pages_and_the_note_credit_the_earlier_work() {
+    let read = |page: &str| fs::read_to_string(repository(page)).unwrap().replace('\n', " ");
+    for page in PAGES.into_iter().chain(["results/frontier/note.tex"]) {
+        let text = read(page);
+        for words in ["Sheiner's theorem", "Dabish", "Byrnes", "Landsberg", "dannguyen111", "model-transcribed"] {
+            assert!(text.contains(words) && !text.contains("[@"), "{page}: {words}");
+        }
+    }
+    let note = read("results/frontier/note.tex");
+    let keys = |command| note.split(command).skip(1).map(|rest| rest.split_once('}').unwrap().0).collect();
+    let [cited, listed]: [BTreeSet<&str>; 2] = ["\\cite{", "\\bibitem{"].map(keys);
+    assert!(cited == listed && cited.contains("sheiner"), "{cited:?} {listed:?}");
+}
+
+#[test]
 fn the_results_stay_under_fifteen_megabytes() {
     let bytes: u64 = published_files().map(|file| fs::metadata(repository(&file)).unwrap().len()).sum();
     assert!((5_000_000..15_000_000).contains(&bytes), "{bytes}");

@@ -28,6 +28,15 @@ fn the_script_starts_afresh_resumes_and_passes_over_what_does_not_fit() {
 }
 
 #[test]
+fn a_folder_of_the_users_own_is_not_taken_for_that_of_a_job() {
+    let folder = with_the_script(&[]);
+    fs::create_dir_all(folder.path("data/frontier/3x20")).unwrap();
+    fs::write(folder.path("data/frontier/3x20/notes.txt"), "mine").unwrap();
+    assert!(run_script(&folder, "3x20", 1).stderr.contains("notes.txt is not this script's"));
+    assert_eq!(folder.read("data/frontier/3x20/notes.txt"), "mine");
+}
+
+#[test]
 fn each_kind_of_job_adds_its_result_and_says_how_far_it_is_checked() {
     let folder = with_the_script(&[]);
     let jobs = "6x13 8x10 --full 6x11 --nim-values 4x7 --nim-values '5^4,1' --three-rows 170 \
@@ -39,7 +48,8 @@ fn each_kind_of_job_adds_its_result_and_says_how_far_it_is_checked() {
         "| 8 | 10 | none | none |",
         "every board within 4x7**",
         "Those within 4x5 were computed twice under different ranks, and agree. The others rest on one",
-        "up to 170 columns has exactly one winning first move.**",
+        "up to 170 columns** is computed",
+        "exactly one is Sheiner's theorem",
         "Up to width 13, the moves equal",
     ] {
         assert!(page.contains(fact), "{fact}: {page}");

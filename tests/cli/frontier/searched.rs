@@ -1,6 +1,7 @@
 //! What the pages say of the searched boards is what chomp says of their database.
 
 use super::{committed, rows, unpacked};
+use crate::support::output::objects;
 use crate::support::{Folder, repository};
 
 fn with_all_that_is_known() -> Folder {
@@ -22,6 +23,11 @@ fn it_passes_verify_and_has_the_finished_boards_and_the_moves_that_the_pages_cou
         known >= 1500
             && committed("README.md").contains(&format!("**{},{:03} of the 4,851", known / 1000, known % 1000))
     );
+    let searched = &objects(&folder.ok("status --format json"))[0]["n_searched"];
+    for page in ["README.md", "note.tex", "census.html"] {
+        let text = committed(page).replace(',', "").replace('\n', " ");
+        assert!(text.contains(&format!(" {searched} searched boards")), "{page}: {searched}");
+    }
     assert_eq!(
         count(&folder, "SELECT count(*) FROM boards"),
         i64::try_from(rows(&committed("counts.csv")).len()).unwrap()
