@@ -23,6 +23,7 @@ mod merge;
 mod merge_extras;
 mod notes_play_and_report;
 mod random_damage;
+mod replacing;
 mod saved_queries;
 mod seals;
 mod search;
