@@ -66,7 +66,7 @@ def text(rows: Rows) -> str:
 
 
 def needs_the_census(rows: Rows) -> bool:
-    """A theorem settles the outcome of hooks, two rows or columns, rectangles and equal arms."""
+    """A theorem settles the outcome of an L, two rows or columns, rectangles and equal arms."""
     return len(rows) > 2 and rows[0] > 2 and rows[1] > 1 and rows[0] not in (rows[-1], len(rows))
 
 

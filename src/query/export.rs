@@ -107,11 +107,21 @@ impl<'a> Export<'a> {
         if application.to_be_bytes() == *b"CHMP" {
             return Err(refuse("is a census, which only `enumerate` and `merge` write"));
         }
+        // Or emptying the table could empty the user's own.
+        db.pragma_update(None, "foreign_keys", false).map_err(failed)?;
         let transaction = db.transaction_with_behavior(TransactionBehavior::Immediate).map_err(failed)?;
         let columns: Vec<String> = self.columns().map(|column| format!("{column} INTEGER NOT NULL")).collect();
         let (table, slots) = (self.table(), vec!["?"; columns.len()].join(", "));
-        let create = format!("DROP TABLE IF EXISTS {table}; CREATE TABLE {table} ({})", columns.join(", "));
-        transaction.execute_batch(&create).map_err(failed)?;
+        let create = format!("CREATE TABLE {table} ({})", columns.join(", "));
+        // Only an earlier export gives way. It is emptied and not dropped, so that the user's indexes stay.
+        let others = "SELECT count(*), count(*) FILTER (WHERE sql IS NOT ?2) FROM sqlite_schema \
+                      WHERE name = ?1 COLLATE NOCASE OR tbl_name = ?1 COLLATE NOCASE AND type = 'trigger'";
+        let start = match transaction.query_row(others, [&table, &create], |row| row.try_into()).map_err(failed)? {
+            (0, 0) => create,
+            (_, 0) => format!("DELETE FROM {table}"),
+            _ => return Err(refuse(&format!("has a {table} that is not as an export leaves it, so it is kept"))),
+        };
+        transaction.execute_batch(&start).map_err(failed)?;
         let mut insert = transaction.prepare(&format!("INSERT INTO {table} VALUES ({slots})")).map_err(failed)?;
         self.for_each(|rows| insert.execute(params_from_iter(rows)).map(drop).map_err(failed))?;
         drop(insert);

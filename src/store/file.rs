@@ -1,6 +1,6 @@
 //! Opens the file, and leaves alone any that is not ours to open.
 
-use std::io::ErrorKind;
+use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -10,6 +10,7 @@ use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
 use super::schema::{APPLICATION_ID, FORMAT};
 use super::watch::{self, Watch};
 use crate::fault::{Fault, FileFault, Result, SqliteCause};
+use crate::files::refuse_name_beside_a_database;
 use crate::tablebase::Interrupt;
 
 /// How long a reader waits for a commit under a rollback journal.
@@ -75,6 +76,22 @@ pub(super) fn peek(path: &Path) -> Result<bool> {
     // During a checkpoint the header may count pages that are not there yet.
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_WRITABLE_SCHEMA, true)?;
     identify(&db, path)
+}
+
+/// For a new database. SQLite deletes whatever has the name of one of its logs, and logs start with these bytes.
+pub(super) fn refuse_taken_name(path: &Path) -> Result<()> {
+    refuse_name_beside_a_database(path)?;
+    for (suffix, first_bytes) in [("-wal", [0x37, 0x7f]), ("-journal", [0xd9, 0xd5])] {
+        let (log, mut start) = (beside(path, suffix), [0; 2]);
+        let is_read = std::fs::File::open(&log).and_then(|mut log| log.read_exact(&mut start)).is_ok();
+        if is_read && start != first_bytes && start != [0; 2] {
+            let (log, path) = (log.display(), path.display());
+            return Err(Fault::Input(format!(
+                "{log} would be taken for the log of {path}; move it, or choose another name"
+            )));
+        }
+    }
+    Ok(())
 }
 
 /// Connects to a file that `peek` has passed, and says whether it holds a census.

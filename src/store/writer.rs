@@ -49,7 +49,9 @@ pub(crate) struct Writer {
 impl Writer {
     /// Locks the database, creating it and its folder if need be.
     pub(crate) fn open(path: &Path) -> Result<Self> {
-        file::peek(path)?;
+        if !file::peek(path)? {
+            file::refuse_taken_name(path)?;
+        }
         if let Some(folder) = path.parent() {
             std::fs::create_dir_all(folder).map_err(Fault::io("create", folder))?;
         }

@@ -1,4 +1,4 @@
-//! Checks the figures in data/published that the database covers. data/README.md gives their sources.
+//! Checks the model-transcribed figures in data/published that the database covers. data/README.md gives their sources.
 
 use super::lookup::Lookup;
 use super::snapshot::{Snapshot, StoredStrip, named};

@@ -73,3 +73,13 @@ fn agrees(folder: &Folder, truth: &str) -> bool {
     let ran = folder.run("table counts 6x24");
     ran.code != Some(0) || ran.stdout == truth
 }
+
+#[test]
+fn a_new_database_takes_no_name_that_would_cost_another_file() {
+    let folder = Folder::solved("3 --db x.db");
+    folder.fails("enumerate 3 --db x.db.lock", 2, "choose another name");
+    folder.fails("merge x.db --db x.db-wal", 2, "choose another name");
+    std::fs::write(folder.path("chomp-journal"), "Dear diary").unwrap();
+    folder.fails("enumerate 3 --db chomp", 2, "chomp-journal would be taken for the log");
+    assert_eq!(folder.read("chomp-journal"), "Dear diary");
+}

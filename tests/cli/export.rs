@@ -49,6 +49,26 @@ fn a_table_is_written_whole_beside_the_files_other_tables() {
 }
 
 #[test]
+fn only_an_earlier_export_is_replaced_and_its_indexes_stay() {
+    let folder = Folder::solved("4");
+    for board in [3, 4] {
+        folder.ok(&format!("export {board} --into mine.db"));
+    }
+    let mine = Database::at(&folder, "mine.db");
+    mine.0
+        .execute_batch(
+            "CREATE TABLE P_Positions_2x2 (note); INSERT INTO p_positions_2x2 VALUES ('mine');
+             ALTER TABLE p_positions_3x3 ADD COLUMN note; CREATE INDEX by_row ON p_positions_4x4 (row2)",
+        )
+        .unwrap();
+    for board in [2, 3] {
+        folder.fails(&format!("export {board} --into mine.db"), 2, "not as an export leaves it");
+    }
+    folder.ok("export 4 --into mine.db");
+    assert_eq!(mine.ask("SELECT count(*), note FROM p_positions_4x4 INDEXED BY by_row, p_positions_2x2"), "10|mine");
+}
+
+#[test]
 fn what_cannot_be_exported_is_refused_and_nothing_is_touched() {
     let folder = Folder::solved("4");
     assert_eq!(folder.fails("export 9x4", 1, "`chomp enumerate 4x9`").stdout, "");

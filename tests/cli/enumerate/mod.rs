@@ -10,10 +10,10 @@ use std::collections::BTreeMap;
 
 use crate::support::Folder;
 
-/// Every file in a folder of tables.
+/// Every table in a folder.
 fn tables(folder: &Folder, name: &str) -> BTreeMap<String, String> {
     let names = std::fs::read_dir(folder.path(name)).unwrap().map(|file| file.unwrap().file_name());
-    let names = names.map(|file| file.into_string().unwrap());
+    let names = names.map(|file| file.into_string().unwrap()).filter(|file| !file.ends_with(".chomp"));
     names.map(|file| (file.clone(), folder.read(&format!("{name}/{file}")))).collect()
 }
 

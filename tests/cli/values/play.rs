@@ -68,9 +68,9 @@ fn the_page_has_the_nim_values_of_its_boards_where_the_database_does() {
         &["\"nimValues\":[]", "<p hidden><label><input type=\"checkbox\" id=\"nim\""],
     );
     folder.ok("enumerate 3 --nim-values");
-    folder.ok("report 2x5 --out page.html");
+    folder.ok("report 2x5 --out narrow.html");
     assert_has(
-        &folder.read("page.html"),
+        &folder.read("narrow.html"),
         &["[[1,1,0],[1,2,1],[1,3,2],[2,2,2],[2,3,4]]", "<p><label><input type=\"checkbox\""],
     );
 }
