@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{CGroupLimits, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use crate::fault::{Fault, MemoryLimit};
 
@@ -32,12 +32,12 @@ impl Room {
     pub(crate) fn for_threads(threads: usize) -> Option<Self> {
         let stacks = (threads as u64 + OTHER_THREADS) * STACK_BYTES + threads as u64 * BUFFERS.0;
         let rooms = limits().map(|(limit, allowed)| {
-            let taken = match limit {
-                MemoryLimit::AddressSpace => in_use("VmSize:") + stacks + cap_arenas(allowed) * ARENA_BYTES,
-                MemoryLimit::Data => in_use("VmData:") + stacks,
-                MemoryLimit::Container => in_use("VmRSS:"),
+            let to_come = match limit {
+                MemoryLimit::AddressSpace => stacks + cap_arenas(allowed) * ARENA_BYTES,
+                MemoryLimit::Data => stacks,
+                MemoryLimit::Container => 0,
             };
-            Self { limit, allowed, taken }
+            Self { limit, allowed, taken: in_use(limit) + to_come }
         });
         rooms.min_by_key(|room| room.bytes())
     }
@@ -71,8 +71,23 @@ pub(crate) fn heed_ulimit() -> bool {
     !ulimits().is_empty()
 }
 
+/// For each limit that is set, the bytes that new work may count on.
+pub(super) fn unused() -> impl Iterator<Item = u64> {
+    limits().map(|(limit, allowed)| unused_of(limit, allowed))
+}
+
+fn unused_of(limit: MemoryLimit, allowed: u64) -> u64 {
+    let left = allowed.saturating_sub(in_use(limit));
+    match limit {
+        // Its other processes, such as the workers of a pool, count too.
+        MemoryLimit::Container => left.min(allowed.saturating_sub(container().map_or(0, |group| group.rss))),
+        // Address space is reserved well ahead of its use.
+        _ => left.min(allowed / 2),
+    }
+}
+
 /// Each limit that is set, with its bytes.
-pub(super) fn limits() -> impl Iterator<Item = (MemoryLimit, u64)> {
+fn limits() -> impl Iterator<Item = (MemoryLimit, u64)> {
     ulimits().into_iter().chain(container_limit().map(|bytes| (MemoryLimit::Container, bytes)))
 }
 
@@ -91,17 +106,27 @@ fn ulimits() -> Vec<(MemoryLimit, u64)> {
 fn container_limit() -> Option<u64> {
     static LIMIT: OnceLock<Option<u64>> = OnceLock::new();
     *LIMIT.get_or_init(|| {
-        let (mut system, pid) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+        let mut system = System::new().ok()?;
         system.refresh_memory();
-        let nothing = ProcessRefreshKind::nothing().without_tasks();
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
-        let limit = system.process(pid)?.cgroup_limits()?.total_memory;
-        (1..system.total_memory()).contains(&limit).then_some(limit)
+        container().map(|group| group.total_memory).filter(|limit| (1..system.total_memory()).contains(limit))
     })
 }
 
-/// One of Linux's measures of this process. Elsewhere it is 0.
-fn in_use(measure: &str) -> u64 {
+/// The control group of this process.
+fn container() -> Option<CGroupLimits> {
+    let (mut system, pid) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
+    let nothing = ProcessRefreshKind::nothing().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, nothing);
+    system.process(pid)?.cgroup_limits()
+}
+
+/// What this process holds of that which the limit counts. Outside Linux it is 0.
+fn in_use(limit: MemoryLimit) -> u64 {
+    let measure = match limit {
+        MemoryLimit::AddressSpace => "VmSize:",
+        MemoryLimit::Data => "VmData:",
+        MemoryLimit::Container => "VmRSS:",
+    };
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let kibibytes = status.lines().find_map(|line| line.strip_prefix(measure)?.split_whitespace().next()?.parse().ok());
     kibibytes.unwrap_or(0_u64) * 1024
@@ -122,4 +147,21 @@ fn cap_arenas(address_space: u64) -> u64 {
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 fn cap_arenas(_address_space: u64) -> u64 {
     0
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_the_process_holds_counts_against_every_limit() {
+        const HELD: u64 = 64 << 20;
+        const HUGE: u64 = 1 << 50;
+        let held = std::hint::black_box(vec![1_u8; HELD as usize]);
+        for limit in [MemoryLimit::Container, MemoryLimit::AddressSpace, MemoryLimit::Data] {
+            assert_eq!(unused_of(limit, HELD), 0, "{limit}");
+            assert!((HUGE / 2..=HUGE - HELD).contains(&unused_of(limit, HUGE)), "{limit}");
+        }
+        drop(held);
+    }
 }

@@ -8,8 +8,6 @@ use sysinfo::{CpuRefreshKind, System};
 
 pub(crate) use limits::{Room, heed_ulimit};
 
-use crate::fault::MemoryLimit;
-
 /// Where the system will not say.
 const ASSUMED_MEMORY: u64 = 2_000_000_000;
 
@@ -17,13 +15,13 @@ pub(crate) fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// The least of the free memory, the limit of a container or batch job, and `ulimit -v` or `-d`.
+/// The least of the free memory, and of what is left under the limit of a container or batch job, or `ulimit -v` or `-d`.
 pub(crate) fn usable_memory() -> u64 {
-    let Ok(mut system) = System::new() else { return ASSUMED_MEMORY };
-    system.refresh_memory();
-    // Address space is reserved well ahead of its use.
-    let limits = limits::limits().map(|(limit, bytes)| if limit == MemoryLimit::Container { bytes } else { bytes / 2 });
-    limits.chain([system.available_memory()]).filter(|&bytes| bytes > 0).min().unwrap_or(ASSUMED_MEMORY)
+    let free = System::new().ok().map(|mut system| {
+        system.refresh_memory();
+        system.available_memory()
+    });
+    limits::unused().chain(free.filter(|&bytes| bytes > 0)).min().unwrap_or(ASSUMED_MEMORY)
 }
 
 /// On the file system that holds, or would hold, this file.
