@@ -141,6 +141,10 @@ pub(crate) enum FileFault {
         known: i32,
     },
     Locked,
+    HardLinked,
+    OpenUnderAnotherName,
+    /// Its name no longer leads to the file that was being written.
+    Moved,
     /// Its log is to be recovered or indexed, and this user may not do that.
     LogOutOfReach,
     /// Its lock file is another user's.
@@ -159,6 +163,9 @@ impl FileFault {
                 format!("{path} has format {format}, and this chomp reads up to format {known}")
             }
             Self::Locked => format!("another chomp is writing {path}"),
+            Self::HardLinked => format!("{path} has another name (a hard link), so writing it could damage it"),
+            Self::OpenUnderAnotherName => format!("another program has {path} open under a name that it had before"),
+            Self::Moved => format!("{path} was moved, replaced or deleted while it was being written"),
             Self::LogOutOfReach => format!("{path} has a log beside it that cannot be read with your permissions"),
             Self::LockOutOfReach => format!("{path} has a .lock file beside it that you may not use"),
         }
@@ -173,7 +180,7 @@ pub(crate) enum SqliteCause {
     NotWritable,
     OutOfMemory,
     Busy,
-    /// Under a reader who may not write the file or its folder, and so holds no lock.
+    /// Under a reader who holds no lock: one who may not write the file or its folder, or who reads a hard link.
     Changed,
     Other,
 }
@@ -283,6 +290,13 @@ impl Fault {
             Self::File { why: FileFault::CannotOpen, .. } => "check its permissions".into(),
             Self::File { why: FileFault::TooNew { .. }, .. } => "upgrade chomp. It was left as it is".into(),
             Self::File { why: FileFault::Locked, .. } => "wait for it, or use another file".into(),
+            Self::File { why: FileFault::HardLinked, .. } => {
+                "remove the other name or make it a symbolic link, or write a copy. It was left as it is".into()
+            }
+            Self::File { why: FileFault::OpenUnderAnotherName, .. } => "close that program, or wait for it".into(),
+            Self::File { why: FileFault::Moved, .. } => {
+                "give the file its name back and try again: earlier work is kept in it".into()
+            }
             Self::File { why: FileFault::LogOutOfReach, .. } => {
                 "have someone who may write it and its folder open it once, or copy it with its logs".into()
             }
@@ -297,7 +311,8 @@ impl Fault {
                 SqliteCause::OutOfMemory => "ask for less, or raise the limit on memory (ulimit -v and -d)".into(),
                 SqliteCause::Busy => "another program is holding it, so try again when that is done".into(),
                 SqliteCause::Changed => {
-                    "try again. Only those who may write the file and its folder can read on through that".into()
+                    "try again. To read on through that, you must be able to write the file and its folder, and it must \
+                     have no hard link".into()
                 }
                 SqliteCause::Other => return self.to_string(),
             },

@@ -31,6 +31,8 @@ use clap::Parser;
 #[cfg(feature = "python")]
 pub(crate) use self::invocation::started_by_script;
 #[cfg(feature = "python")]
+pub(crate) use self::shared::advice::repair_of;
+#[cfg(feature = "python")]
 pub(crate) use self::shared::args::{JournalArg, parse_duration, parse_size};
 use self::shared::{advice, console};
 use crate::fault::{Fault, Kind, Result};
@@ -119,6 +121,7 @@ fn run(cli: Cli) -> Result<Exit> {
     // Without a handler, a file size limit kills the process before it can say why.
     #[cfg(unix)]
     flag_for(&[signal_hook::consts::SIGXFSZ])?;
+    advice::speak_of(&cli.db);
     let context = Context { db: cli.db };
     let ended = match cli.command {
         Command::Enumerate(command) => command.run(&context),

@@ -7,6 +7,7 @@ use std::path::Path;
 use pyo3::import_exception;
 use pyo3::prelude::*;
 
+use crate::cli::repair_of;
 use crate::fault::{Fault, FileFault, Kind, Result};
 use crate::tablebase::Interrupt;
 
@@ -28,6 +29,11 @@ pub(super) fn on_signal() -> Interrupt {
         let raised = RAISED.take().or_else(|| Python::try_attach(|py| py.check_signals().err()).flatten());
         raised.map(|error| RAISED.set(Some(error))).is_some()
     })
+}
+
+/// Whether a signal handler has stopped this thread's call.
+pub(super) fn is_raising() -> bool {
+    RAISED.take().map(|error| RAISED.set(Some(error))).is_some()
 }
 
 pub(super) fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T> + Send) -> PyResult<T> {
@@ -67,8 +73,11 @@ fn worded(fault: &Fault) -> String {
         Fault::File { why: FileFault::NoCensus, .. } => {
             "check the path, or run chomp_census.enumerate first. Tablebase() needs no file".into()
         }
-        Fault::BadChunk { .. } => "the command `chomp enumerate --repair` recomputes it".into(),
-        Fault::BadValues { .. } => "the command `chomp enumerate --repair` removes what is damaged".into(),
+        Fault::BadChunk { path, .. } => format!("the command {} recomputes it", repair_of(path)),
+        Fault::BadValues { path, .. } => format!("the command {} removes what is damaged", repair_of(path)),
+        Fault::Unsound { path: Some(path), is_repairable: true, .. } => {
+            format!("the command {} rebuilds its tables from the positions", repair_of(path))
+        }
         _ => return fault.explained(),
     };
     format!("{fault}; {fix}")
@@ -76,7 +85,11 @@ fn worded(fault: &Fault) -> String {
 
 fn run(limit: &str, database: Option<&Path>, options: &str) -> String {
     match database {
-        Some(path) => format!("run chomp_census.enumerate({limit:?}, db={path:?}{options})"),
+        Some(path) => {
+            // A string of JSON is one of Python too, which is not so for Rust's escapes.
+            let path = serde_json::Value::from(path.to_string_lossy());
+            format!("run chomp_census.enumerate({limit:?}, db={path}{options})")
+        }
         None => format!("open the file of chomp_census.enumerate({limit:?}, db=FILE{options})"),
     }
 }

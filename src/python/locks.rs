@@ -8,6 +8,10 @@
 //!   SQLite expects its connections to share their locks on a file, so all go through one description, the *owner*.
 //! - It closes a file only while it holds a lock on all of it, which shows that nobody has a lock to lose. Until then
 //!   the descriptors lie idle, and serve the next open. Those of a file that cannot be written lie idle until it is deleted.
+//!
+//! A forked child is another process too, but inherits SQLite's record of the locks and the log of each open file. It
+//! would take no lock of its own, and read a log that the parent may have removed. SQLite finds that record by the file's
+//! device and inode, so two more calls are replaced, which give the device another number after each fork.
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
@@ -18,16 +22,20 @@ use std::os::fd::{AsRawFd, FromRawFd, IntoRawFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, Once};
+use std::sync::atomic::{AtomicU16, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, Once};
 
 use rusqlite::ffi;
 
 use crate::engine::locked;
+use crate::store::held_locks;
 
 // SQLite's `flock` always has 64-bit offsets.
 const _: () = assert!(size_of::<libc::off_t>() == 8);
 
 static FILES: Mutex<Vec<Shared>> = Mutex::new(Vec::new());
+/// How many forks lie between this process and the one that loaded the module.
+static FORKS: AtomicU16 = AtomicU16::new(0);
 
 /// A file that this copy of SQLite has opened. Each descriptor has its mode of access.
 struct Shared {
@@ -153,22 +161,76 @@ unsafe extern "C" fn fcntl(
     }
 }
 
+unsafe extern "C" fn stat(name: *const c_char, file: *mut libc::stat) -> c_int {
+    // SAFETY: these are the arguments that SQLite meant for this call.
+    unsafe { renumbered(libc::stat(name, file), file) }
+}
+
+unsafe extern "C" fn fstat(descriptor: c_int, file: *mut libc::stat) -> c_int {
+    // SAFETY: these are the arguments that SQLite meant for this call.
+    unsafe { renumbered(libc::fstat(descriptor, file), file) }
+}
+
+/// Passes on the result of a call that has filled `file` if that result is 0.
+unsafe fn renumbered(result: c_int, file: *mut libc::stat) -> c_int {
+    debug_assert!(!file.is_null());
+    if result == 0 {
+        // SAFETY: the call has filled it. The count goes in the highest bits, which real devices leave alone.
+        unsafe { (*file).st_dev ^= libc::dev_t::from(FORKS.load(Ordering::Relaxed)).reverse_bits() };
+    }
+    result
+}
+
+/// SQLite's global mutexes, in the order in which it nests them. A child would wait for ever for one that another
+/// thread held during the fork.
+fn sqlite_mutexes() -> [*mut ffi::sqlite3_mutex; 6] {
+    let kinds = [
+        ffi::SQLITE_MUTEX_STATIC_VFS1,
+        ffi::SQLITE_MUTEX_STATIC_PRNG,
+        ffi::SQLITE_MUTEX_STATIC_MAIN,
+        ffi::SQLITE_MUTEX_STATIC_LRU,
+        ffi::SQLITE_MUTEX_STATIC_PMEM,
+        ffi::SQLITE_MUTEX_STATIC_MEM,
+    ];
+    // SAFETY: for a static kind, the call only looks the mutex up.
+    kinds.map(|kind| unsafe { ffi::sqlite3_mutex_alloc(kind) })
+}
+
+/// All that no other thread may be changing during a fork.
+struct Frozen {
+    files: MutexGuard<'static, Vec<Shared>>,
+    writers: MutexGuard<'static, Vec<Arc<File>>>,
+}
+
+impl Drop for Frozen {
+    fn drop(&mut self) {
+        // SAFETY: this thread entered each in `before_fork`.
+        sqlite_mutexes().into_iter().for_each(|mutex| unsafe { ffi::sqlite3_mutex_leave(mutex) });
+    }
+}
+
 thread_local! {
-    static FORKING: Cell<Option<MutexGuard<'static, Vec<Shared>>>> = const { Cell::new(None) };
+    static FORKING: Cell<Option<Frozen>> = const { Cell::new(None) };
 }
 
 extern "C" fn before_fork() {
-    FORKING.set(Some(locked(&FILES)));
+    // SAFETY: this thread holds none, since SQLite calls no Python while it holds one.
+    sqlite_mutexes().into_iter().for_each(|mutex| unsafe { ffi::sqlite3_mutex_enter(mutex) });
+    FORKING.set(Some(Frozen { files: locked(&FILES), writers: held_locks() }));
 }
 
 extern "C" fn in_parent() {
     FORKING.set(None);
 }
 
-/// A child that kept an owner would share its parent's locks. It has no POSIX lock yet that closing could drop.
+/// A child that kept an owner or a writer's lock file would share its parent's locks. It has no POSIX lock yet that
+/// closing could drop.
 extern "C" fn in_child() {
-    if let Some(mut files) = FORKING.take() {
-        files.iter_mut().for_each(|shared| shared.owner = None);
+    FORKS.fetch_add(1, Ordering::Relaxed);
+    if let Some(mut frozen) = FORKING.take() {
+        frozen.writers.clear();
+        // The inherited connections keep their descriptors, through which they can now neither lock nor unlock.
+        frozen.files.drain(..).for_each(|shared| std::mem::forget(shared.in_use));
     }
 }
 
@@ -177,7 +239,13 @@ pub(super) fn install() {
     // SAFETY: no file is open yet. Each function has the type of the call that it replaces, as which SQLite will call it.
     INSTALLED.call_once(|| unsafe {
         let vfs = ffi::sqlite3_vfs_find(std::ptr::null());
-        for (name, call) in [(c"open", open as *const ()), (c"close", close as _), (c"fcntl", fcntl as _)] {
+        for (name, call) in [
+            (c"open", open as *const ()),
+            (c"close", close as _),
+            (c"fcntl", fcntl as _),
+            (c"stat", stat as _),
+            (c"fstat", fstat as _),
+        ] {
             let call = std::mem::transmute::<*const (), ffi::sqlite3_syscall_ptr>(call);
             let replaced = (*vfs).xSetSystemCall.map(|replace| replace(vfs, name.as_ptr(), call));
             assert_eq!(replaced, Some(ffi::SQLITE_OK), "the bundled SQLite lets {name:?} be replaced");

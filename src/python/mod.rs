@@ -4,6 +4,7 @@
 mod calls;
 mod census;
 mod columns;
+mod connection;
 #[cfg(unix)]
 mod locks;
 mod position;

@@ -1,29 +1,21 @@
 //! `Tablebase`.
 
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use numpy::{PyArray2, PyArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple, PyType};
 
-use super::calls::{detached, on_signal};
+use super::calls::detached;
 use super::columns::{self, Table, check_room};
+use super::connection::Connection;
 use super::position::{read, read_limit};
 use crate::engine::locked;
-use crate::fault::{Fault, FileFault, Result};
+use crate::fault::{Fault, Result};
+use crate::query::Session;
 use crate::query::export::Export;
-use crate::query::{Advice, Session};
 use crate::tablebase::Oracle;
-
-const ADVICE: Advice = Advice {
-    read_only: "sql is read-only, and opens no other file; keep results with CREATE TEMP TABLE or CREATE TEMP VIEW",
-    no_census: "open one with Tablebase(db)",
-    give_parameter: |name| match name.parse::<usize>() {
-        Ok(_) => "give a sequence with a value for each ?".into(),
-        Err(_) => format!("give it after the query, as in {{'{name}': 6}}"),
-    },
-};
 
 /// Answers questions from the census in the file db, also while a run is writing it.
 ///
@@ -32,14 +24,23 @@ const ADVICE: Advice = Advice {
 #[pyclass(module = "chomp_census", frozen)]
 pub(super) struct Tablebase {
     db: Option<PathBuf>,
-    /// `None` once it is closed. It is locked only without the GIL, which its holder may need.
-    session: Mutex<Option<Session>>,
+    /// `None` once it is closed. It is locked only with the GIL, and so never during a fork.
+    connection: Mutex<Option<Arc<Connection>>>,
 }
 
 impl Tablebase {
     fn with_session<T: Send>(&self, py: Python<'_>, work: impl FnOnce(&Session) -> Result<T> + Send) -> PyResult<T> {
-        let closed = || Fault::Input("the tablebase is closed; open another".into());
-        detached(py, || work(locked(&self.session).as_ref().ok_or_else(closed)?))
+        let connection = self.connection()?;
+        detached(py, move || connection.with_session(work))
+    }
+
+    fn connection(&self) -> Result<Arc<Connection>> {
+        let mut kept = locked(&self.connection);
+        let connection = kept.as_mut().ok_or_else(|| Fault::Input("the tablebase is closed; open another".into()))?;
+        if connection.is_inherited() {
+            *connection = Connection::new(self.db.clone()).into();
+        }
+        Ok(Arc::clone(connection))
     }
 
     fn ask<T: Send>(&self, py: Python<'_>, question: impl FnOnce(&Oracle) -> Result<T> + Send) -> PyResult<T> {
@@ -55,11 +56,9 @@ impl Tablebase {
         super::keep_locks_apart();
         // A notebook may change its folder later.
         let db = db.map(|db| std::path::absolute(&db).map_err(Fault::io("open", &db))).transpose()?;
-        let session = detached(py, || match (Session::open(db.as_deref(), &[], &ADVICE, on_signal())?, &db) {
-            (session, Some(db)) if !session.has_census() => Err(Fault::file(db, FileFault::NoCensus)),
-            (session, _) => Ok(session),
-        })?;
-        Ok(Self { db, session: Mutex::new(Some(session)) })
+        let tablebase = Self { connection: Mutex::new(Some(Connection::new(db.clone()).into())), db };
+        tablebase.with_session(py, |_| Ok(()))?;
+        Ok(tablebase)
     }
 
     /// "P" if the player to move loses, and "N" if that player wins.
@@ -130,7 +129,8 @@ impl Tablebase {
 
     /// Closes the file, as the end of a `with` block does.
     fn close(&self, py: Python<'_>) {
-        py.detach(|| *locked(&self.session) = None);
+        let connection = locked(&self.connection).take();
+        py.detach(|| drop(connection));
     }
 
     fn __enter__(this: Py<Self>) -> Py<Self> {

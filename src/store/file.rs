@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, ErrorCode, MAIN_DB, OpenFlags};
+use rusqlite::{Connection, ErrorCode, OpenFlags};
 
 use super::schema::{APPLICATION_ID, FORMAT};
-use super::watch::{self, Watch};
 use crate::fault::{Fault, FileFault, Result, SqliteCause};
-use crate::tablebase::Interrupt;
 
 /// How long a reader waits for a commit under a rollback journal.
 pub(super) const READER_PATIENCE: Duration = Duration::from_secs(60);
@@ -31,6 +29,36 @@ pub(crate) fn bytes_on_disk(path: &Path) -> u64 {
     ["", "-wal", "-shm", "-journal"].iter().map(|suffix| size_of(&beside(path, suffix))).sum()
 }
 
+/// Whether it has hard links. SQLite keeps a log beside each name, and knows nothing of the others.
+#[cfg(unix)]
+pub(super) fn has_several_names(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| std::os::unix::fs::MetadataExt::nlink(&file) > 1)
+}
+
+#[cfg(not(unix))]
+pub(super) fn has_several_names(_path: &Path) -> bool {
+    false
+}
+
+/// Whether some program has it open with the log of another name, as it has after a rename.
+///
+/// Whoever uses a write-ahead log holds a lock on the file itself, and makes the log a moment after taking that.
+pub(super) fn is_open_under_another_name(path: &Path) -> Result<bool> {
+    for _ in 0..50 {
+        if beside(path, "-wal").exists() || !wants_write_ahead_log(path)? {
+            return Ok(false);
+        }
+        let db = connect(path, "mode=rw")?;
+        db.busy_timeout(Duration::ZERO)?;
+        let taken = db.execute_batch("PRAGMA locking_mode = EXCLUSIVE").map_err(Fault::from);
+        match taken.and_then(|()| identify(&db, path)) {
+            Err(Fault::Sqlite { cause: SqliteCause::Busy, .. }) => std::thread::sleep(Duration::from_millis(20)),
+            _ => return Ok(false),
+        }
+    }
+    Ok(true)
+}
+
 /// Files are opened by URI, so that no name, such as `:memory:` or `file:x`, means anything else.
 pub(super) fn uri(path: &Path, parameters: &str) -> Result<String> {
     let absolute = std::path::absolute(path).map_err(Fault::io("open", path))?;
@@ -38,7 +66,7 @@ pub(super) fn uri(path: &Path, parameters: &str) -> Result<String> {
     Ok(format!("file:{escaped}?{parameters}"))
 }
 
-fn connect(path: &Path, parameters: &str) -> Result<Connection> {
+pub(super) fn connect(path: &Path, parameters: &str) -> Result<Connection> {
     let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     let db = Connection::open_with_flags(uri(path, parameters)?, flags)
         .map_err(|_| Fault::file(path, FileFault::CannotOpen))?;
@@ -87,47 +115,8 @@ pub(super) fn open_checked(path: &Path) -> Result<(Connection, bool)> {
     Ok((db, is_census))
 }
 
-/// A reader connects for writing where it may, since that lets SQLite recover from a kill and
-/// tidy its logs away. One that cannot take locks has a watch instead.
-pub(super) fn open_to_read(path: &Path) -> Result<Option<(Connection, Option<Watch>)>> {
-    if !peek(path)? {
-        return Ok(None);
-    }
-    let (db, is_census, watch) = open_as_permitted(path)?;
-    db.execute_batch("PRAGMA query_only = ON; PRAGMA cache_size = -1000")?;
-    Ok(is_census.then_some((db, watch)))
-}
-
-fn open_as_permitted(path: &Path) -> Result<(Connection, bool, Option<Watch>)> {
-    // Someone who may not write the file could make its logs but never remove them, and they would shut its owner out.
-    if connect(path, "mode=rw")?.is_readonly(MAIN_DB)?
-        && let Some(watch) = Watch::start(path)
-        && wants_write_ahead_log(path)?
-    {
-        return open_watched(path, watch);
-    }
-    // A writer that is starting or ending has only one of its two logs for a moment.
-    for _ in 0..10 {
-        match open_checked(path) {
-            Err(Fault::Sqlite { cause: SqliteCause::NotWritable, .. }) => match Watch::start(path) {
-                Some(watch) => return open_watched(path, watch),
-                None => std::thread::sleep(Duration::from_millis(20)),
-            },
-            opened => return opened.map(|(db, is_census)| (db, is_census, None)),
-        }
-    }
-    Err(Fault::file(path, FileFault::LogOutOfReach))
-}
-
 /// Without locks SQLite refuses exactly such a file. Reading the header ourselves would drop the locks that it holds.
-fn wants_write_ahead_log(path: &Path) -> Result<bool> {
+pub(super) fn wants_write_ahead_log(path: &Path) -> Result<bool> {
     let opened = identify(&connect(path, "mode=ro&nolock=1")?, path);
     Ok(matches!(opened, Err(Fault::Sqlite { cause: SqliteCause::NotWritable, .. })))
-}
-
-fn open_watched(path: &Path, watch: Watch) -> Result<(Connection, bool, Option<Watch>)> {
-    let mut db = connect(path, "mode=ro&immutable=1")?;
-    watch::guard(&mut db, vec![watch.clone()], Interrupt::default())?;
-    let is_census = identify(&db, path)?;
-    Ok((db, is_census, Some(watch)))
 }

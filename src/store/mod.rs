@@ -13,6 +13,7 @@ mod lock;
 pub(crate) mod merge;
 mod network;
 mod read_only;
+mod reader;
 mod rebuild;
 mod recount;
 mod runs;
@@ -33,6 +34,8 @@ pub(crate) use boards::{Origin, derive_square, record_board};
 pub(crate) use chunks::{insert_chunk, insert_chunks};
 pub(crate) use file::{beside, bytes_on_disk};
 pub(crate) use ledger::Ledger;
+#[cfg(all(feature = "python", unix))]
+pub(crate) use lock::held_locks;
 pub(crate) use lock::writer_is_alive;
 pub(crate) use network::log_on_network;
 pub(crate) use read_only::ReadOnly;
@@ -69,7 +72,7 @@ impl Store {
 
     /// As `open`, but a missing or empty file is `None`.
     pub(crate) fn open_if_present(path: &Path) -> Result<Option<Self>> {
-        let opened = file::open_to_read(path).map_err(|fault| fault.in_file(path))?;
+        let opened = reader::open_to_read(path).map_err(|fault| fault.in_file(path))?;
         Ok(opened.map(|(db, watch)| Self { watch, ..Self::new(db, path) }))
     }
 

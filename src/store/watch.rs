@@ -1,4 +1,4 @@
-//! Reading without SQLite's locks, for someone who may not make the files beside the database that hold them.
+//! Reading without SQLite's locks, where the files beside the database that hold them cannot be made or shared.
 //!
 //! That is sound only while nobody writes. So each step of each statement ends with a look at the
 //! file, and fails with `SQLITE_INTERRUPT` once a writer has come.
@@ -8,14 +8,13 @@ use std::time::{Duration, Instant, SystemTime};
 
 use rusqlite::Connection;
 
-use super::file::beside;
 use crate::fault::Result;
 use crate::tablebase::Interrupt;
 
 /// A writer makes its log, and syncs a commit to it, before it touches the database. That takes far longer than this.
 const LOOK_HOLDS_FOR: Duration = Duration::from_micros(50);
 
-/// A database as it was at a moment when it had no log, and so no writer.
+/// A database as it was at a moment when its logs held nothing.
 #[derive(Clone)]
 pub(super) struct Watch {
     path: PathBuf,
@@ -28,16 +27,23 @@ fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
     Some((file.len(), file.modified().ok()?))
 }
 
+/// A reader makes a log too, but leaves it empty.
+fn are_empty(logs: &[PathBuf]) -> bool {
+    !logs.iter().any(|log| log.metadata().is_ok_and(|log| log.len() > 0))
+}
+
 impl Watch {
-    /// `None` if the database has a log.
-    pub(super) fn start(path: &Path) -> Option<Self> {
-        let logs = ["-wal", "-journal"].map(|log| beside(path, log));
-        Some(Self { path: beside(path, ""), logs, stamp: stamp(path)? }).filter(Self::is_undisturbed)
+    /// `None` if one of the database's logs holds anything.
+    pub(super) fn start(path: PathBuf, logs: [PathBuf; 2]) -> Option<Self> {
+        if !are_empty(&logs) {
+            return None;
+        }
+        Some(Self { stamp: stamp(&path)?, path, logs })
     }
 
-    /// The logs come first: a writer that has removed its log has changed the stamp.
+    /// The logs come first: a writer that has emptied its log has changed the stamp.
     fn is_undisturbed(&self) -> bool {
-        !self.logs.iter().any(|log| log.exists()) && stamp(&self.path) == Some(self.stamp)
+        are_empty(&self.logs) && stamp(&self.path) == Some(self.stamp)
     }
 }
 

@@ -4,10 +4,11 @@ use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
-use rusqlite::{ErrorCode, Transaction, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, Transaction, TransactionBehavior};
 
 use super::checkpointer::Checkpointer;
-use super::{Store, file, lock, schema};
+use super::lock::Lock;
+use super::{Store, file, schema};
 use crate::fault::{Fault, Result};
 
 /// A reader that keeps the write-ahead log from being emptied may grow it this far.
@@ -43,7 +44,7 @@ pub(crate) struct Writer {
     checkpointer: Option<Checkpointer>,
     store: Store,
     log_cap: u64,
-    _lock: File,
+    lock: Lock,
 }
 
 impl Writer {
@@ -57,7 +58,7 @@ impl Writer {
         if !path.exists() {
             File::options().append(true).create(true).open(path).map_err(Fault::io("create", path))?;
         }
-        let lock = lock::lock(path)?;
+        let lock = Lock::take(path)?;
         let (db, is_census) = file::open_checked(path)?;
         db.execute_batch(DURABLY)?;
         db.execute_batch("PRAGMA foreign_keys = OFF")?;
@@ -70,14 +71,15 @@ impl Writer {
             log_cap / 4
         ))?;
         db.busy_timeout(Duration::from_millis(200))?;
-        Ok(Self { checkpointer: None, store: Store::new(db, path), log_cap, _lock: lock })
+        Ok(Self { checkpointer: None, store: Store::new(db, path), log_cap, lock })
     }
 
     /// Removes the database if it can, under the lock. Windows removes no file that SQLite has open.
-    pub(super) fn remove(self) {
-        let Store { db, path, .. } = self.store;
-        drop(db);
-        let _ = std::fs::remove_file(path);
+    pub(super) fn remove(mut self) {
+        if let Ok(nothing) = Connection::open_in_memory() {
+            self.store.db = nothing;
+            let _ = std::fs::remove_file(&self.store.path);
+        }
     }
 
     pub(crate) fn store(&self) -> &Store {
@@ -105,8 +107,10 @@ impl Writer {
         while self.log_bytes() > self.log_cap && !self.empty_log()? && patience(Obstacle::Log) {}
         let begin = || Transaction::new_unchecked(&self.store.db, TransactionBehavior::Exclusive);
         let Some(transaction) = when_free(patience, begin)? else { return Ok(None) };
-        self.store.migrate()?;
-        let result = change(&self.store)?;
+        let changed = self.store.migrate().and_then(|()| change(&self.store));
+        // As late as can be, and ahead of any failure that a move has caused.
+        self.lock.confirm()?;
+        let result = changed?;
         transaction.commit()?;
         Ok(Some(result))
     }
@@ -114,7 +118,8 @@ impl Writer {
     /// Does work that commits much, by `commit_bulk`. Meanwhile another thread copies the write-ahead log.
     pub(crate) fn in_bulk<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         let journal: String = self.store.db.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
-        if journal == "wal" {
+        // If the name is now another file's, the next commit says so.
+        if journal == "wal" && !self.lock.has_moved() {
             let (db, _) = file::open_checked(&self.store.path)?;
             db.execute_batch(DURABLY)?;
             self.checkpointer = Some(Checkpointer::start(db)?);
@@ -156,6 +161,15 @@ impl Writer {
             std::thread::sleep(PAUSE);
         }
         Ok(!blocked)
+    }
+}
+
+impl Drop for Writer {
+    /// SQLite leaves the log of a moved file behind. The file needs what is in it, and the next of that name must not get it.
+    fn drop(&mut self) {
+        if self.lock.has_moved() {
+            (0..5).find(|_| !matches!(self.empty_log(), Ok(false)));
+        }
     }
 }
 

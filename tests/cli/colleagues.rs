@@ -69,6 +69,25 @@ fn a_reader_without_locks_is_stopped_when_the_owner_starts_a_run() {
 }
 
 #[test]
+fn a_reader_without_locks_goes_on_while_the_owner_reads() {
+    let query = "SELECT (SELECT count(*) FROM boards WHERE value > 0) FROM generate_series(1, 100000)";
+    let folder = shared("");
+    permit(&folder, "data/chomp.db", 0o444);
+    let mut reader = colleague(&folder, &format!("sql '{query}' --format csv")).spawn().unwrap();
+    reader.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    permit(&folder, "data/chomp.db", 0o644);
+    for command in ["status", "verify", "table moves", "merge data/chomp.db --db copy.db"] {
+        folder.ok(command);
+    }
+    let owner = folder.sqlite();
+    owner.execute_batch("BEGIN; SELECT count(*) FROM boards").unwrap();
+    assert!(folder.path("data/chomp.db-wal").exists());
+    let ran = Ran::from(reader.wait_with_output().unwrap());
+    assert_eq!(ran.code, Some(0), "{}", ran.stderr);
+    assert_eq!(ran.stdout.lines().filter(|&line| line == "14").count(), 100_000);
+}
+
+#[test]
 fn a_reader_follows_a_log_that_is_in_use_and_refuses_one_that_is_out_of_reach() {
     let folder = shared("");
     permit(&folder, "data/chomp.db", 0o644);

@@ -1,5 +1,6 @@
 """The package and `import sqlite3` are two copies of SQLite in one process."""
 
+import multiprocessing
 import os
 import sqlite3
 import subprocess
@@ -128,3 +129,77 @@ def test_a_reader_keeps_its_snapshot_and_its_lock_through_a_run_elsewhere():
         assert db.execute("SELECT max(width) FROM boards").fetchone() == (40,)
         assert db.execute("PRAGMA integrity_check").fetchone() == ("ok",)
     run(CHOMP, "--db", DB, "verify")
+
+
+def in_a_child(work):
+    """Forks now. The function that is returned lets the child do the work, and gives its result."""
+    ours, theirs = multiprocessing.Pipe()
+
+    def serve():
+        theirs.recv()
+        theirs.send(work())
+
+    child = multiprocessing.get_context("fork").Process(target=serve, daemon=True)
+    child.start()
+
+    def finish():
+        ours.send(None)
+        assert ours.poll(60), "the child has failed, or hangs"
+        child.join()
+        return ours.recv()
+
+    return finish
+
+
+def test_a_child_that_is_forked_during_a_run_holds_no_lock_of_it():
+    children, held = [], []
+
+    def fork(_share):
+        if not children:
+            children.append(in_a_child(lambda: [link for link in descriptors() if link.endswith(".lock")]))
+            held.append(subprocess.run([CHOMP, "--db", DB, "enumerate", "11"], capture_output=True, text=True).stderr)
+
+    chomp_census.enumerate("9x500", db=DB, time_limit=1, progress=fork)
+    assert "another chomp is writing" in held[0]
+    run(CHOMP, "--db", DB, "enumerate", "4x60")
+    assert children[0]() == []
+
+
+@pytest.mark.parametrize("is_own", [True, False])
+def test_a_forked_worker_reads_what_was_written_after_its_parent_closed(is_own):
+    def widest():
+        with Tablebase(DB) if is_own else base as mine:
+            found = mine.sql(HOLD).popitem()[1][0], mine.sql("SELECT max(width) FROM boards").popitem()[1][0]
+            return *found, is_locked()
+
+    with Tablebase(DB) as base:
+        base.sql("SELECT * FROM boards")
+        finish = in_a_child(widest)
+    # This keeps the new run's work in a log, which is not the one that the child inherited.
+    with closing(sqlite3.connect(DB)) as db:
+        db.execute("SELECT * FROM boards").fetchall()
+        run(CHOMP, "--db", DB, "enumerate", "4x60")
+        db.executescript("CREATE TABLE mine (x)")
+        assert finish() == (234, 60, True)
+
+
+def test_a_forked_worker_holds_its_own_lock():
+    def hold():
+        base.close()
+        with Tablebase(DB) as mine:
+            mine.sql(HOLD)
+            return is_locked()
+
+    with Tablebase(DB) as base:
+        base.sql(HOLD)
+        finish = in_a_child(hold)
+    assert not is_locked() and finish()
+
+
+def test_workers_are_forked_while_a_thread_is_asking():
+    with Tablebase(DB) as base, ThreadPoolExecutor(1) as thread:
+        query = "SELECT count(DISTINCT 'row ' || (value % 999)) AS n FROM generate_series(1, 3000000)"
+        asking = thread.submit(base.sql, query)
+        for _ in range(20):
+            assert in_a_child(lambda: base.outcome("5,5,2,2"))() == "P"
+        assert asking.result()["n"][0] == 999

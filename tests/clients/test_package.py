@@ -120,8 +120,8 @@ def test_each_failure_has_its_own_exception(small):
     for fail, kind, message in [
         (lambda: base.outcome("25^19,3"), NotSolvedError, r'run chomp_census.enumerate\("20x25", db=".*small.db"\)'),
         (lambda: base.p_positions("20x25"), NotSolvedError, "20x25 is not solved"),
-        (lambda: base.sql("SELECT * FROM p_positions(4, 41)"), NotSolvedError, "4x41 is not solved"),
-        (lambda: base.outcome("30,20,10,5"), DamagedError, "--repair"),
+        (lambda: base.sql("SELECT * FROM p_positions(4, 900)"), NotSolvedError, "4x900 is not solved"),
+        (lambda: base.outcome("30,20,10,5"), DamagedError, "--repair --db .*small.db"),
         (lambda: base.p_positions("4x40"), DamagedError, "--repair"),
         (lambda: Tablebase("missing.db"), DatabaseError, "there is no census"),
         (lambda: Tablebase("text.db"), DatabaseError, "is not a chomp census"),
@@ -154,6 +154,31 @@ def test_an_array_that_cannot_fit_is_refused():
             except chomp_census.InputError as error:
                 print(error)"""
     assert python(code, env={**os.environ, "OPENBLAS_NUM_THREADS": "1"}).count("of memory, and") == 2
+
+
+def test_what_the_process_holds_is_not_free():
+    code = """if True:
+        import chomp_census, numpy, resource
+        base = chomp_census.Tablebase()
+        assert len(base.p_positions("150x4")) * 150 * 8 > 100_000_000
+        held = numpy.empty(2_000_000_000, "int8")
+        used = next(int(line.split()[1]) * 1024 for line in open("/proc/self/status") if line.startswith("VmData"))
+        resource.setrlimit(resource.RLIMIT_DATA, (used + 50_000_000,) * 2)
+        try:
+            base.p_positions("150x4")
+        except chomp_census.InputError as error:
+            print(error)"""
+    assert "of memory, and" in python(code)
+
+
+def test_a_tablebase_without_locks_answers_again_after_a_run(small):
+    os.link(small, "link.db")
+    base = Tablebase(small)
+    os.remove("link.db")
+    run(CHOMP, "--db", small, "enumerate", "4x60")
+    with pytest.raises(DatabaseError, match="try again"):
+        base.sql("SELECT max(width) AS n FROM boards")
+    assert base.sql("SELECT max(width) AS n FROM boards")["n"][0] == 60
 
 
 def test_enumerate_takes_the_options_of_the_command(capsys):

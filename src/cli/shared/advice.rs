@@ -1,10 +1,22 @@
 //! What to do about a fault, in commands and flags.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::fault::{Fault, FileFault, Job, MemoryLimit, Setting, SqliteCause};
 
 pub(in crate::cli) const DEFAULT_DATABASE: &str = "data/chomp.db";
+
+/// A limit to suggest where any will do. It takes a moment, even with nim-values.
+const SOME_LIMIT: u32 = 10;
+
+/// The database of this process's command.
+static DATABASE: OnceLock<PathBuf> = OnceLock::new();
+
+/// Has the commands that are suggested use this database, unless a fault is about another.
+pub(in crate::cli) fn speak_of(database: &Path) {
+    DATABASE.get_or_init(|| database.to_owned());
+}
 
 /// The cause and the fix.
 pub(in crate::cli) fn worded(fault: &Fault) -> String {
@@ -39,43 +51,44 @@ pub(in crate::cli) fn worded(fault: &Fault) -> String {
         Fault::TooLittleDisk { least, .. } => {
             format!("the least that will do is --max-disk {}M", least.div_ceil(1_000_000))
         }
-        Fault::BadValues { .. } => {
-            "`chomp enumerate --repair` removes what is damaged, and with the limit and --nim-values recomputes it"
-                .into()
+        Fault::BadValues { path, .. } => {
+            format!("{} removes what is damaged, and with the limit and --nim-values recomputes it", repair_of(path))
         }
         Fault::NoRoom { job: Job::Merge { is_logged }, .. } => format!(
             "{}choose another disk with --db, or add --summary-only",
             if *is_logged { "halve the need with --journal rollback, " } else { "" }
         ),
-        Fault::Unsolved(unsolved) => format!(
-            "run `chomp enumerate {}{}{}`, which {}",
-            limit_word(&unsolved.limit),
-            if unsolved.has_summary { " --with-positions" } else { "" },
-            unsolved.database.as_deref().map_or(String::new(), database_option),
-            unsolved.cost()
-        ),
-        Fault::NoValue(unknown) => {
-            let Some(limit) = &unknown.limit else { return fault.explained() };
+        Fault::Unsolved(unsolved) => {
+            let options = if unsolved.has_summary { " --with-positions" } else { "" };
             format!(
-                "run `chomp enumerate {} --nim-values{}{}`",
-                limit_word(limit),
-                if unknown.needs_positions { " --keep-positions" } else { "" },
-                unknown.database.as_deref().map_or(String::new(), database_option)
+                "run {}, which {}",
+                enumerate(&unsolved.limit, options, unsolved.database.as_deref()),
+                unsolved.cost()
             )
         }
-        Fault::NoPositions => "leave out --full, or run `chomp enumerate` with --with-positions".into(),
-        Fault::NotStored(limit) => {
-            format!("give --full a smaller limit, or run `chomp enumerate {} --with-positions`", limit_word(limit))
+        Fault::NoValue(unknown) => {
+            let Some(limit) = &unknown.limit else { return fault.explained() };
+            let kept = if unknown.needs_positions { " --keep-positions" } else { "" };
+            format!("run {}", enumerate(limit, &format!(" --nim-values{kept}"), unknown.database.as_deref()))
         }
-        Fault::File { why, .. } => match why {
-            FileFault::NoCensus => "run `chomp enumerate` first, or name the file with --db".into(),
+        Fault::NoPositions => {
+            format!(
+                "leave out --full, or run {} or the like",
+                command(&format!("enumerate {SOME_LIMIT} --with-positions"))
+            )
+        }
+        Fault::NotStored(limit) => {
+            format!("give --full a smaller limit, or run {}", enumerate(limit, " --with-positions", None))
+        }
+        Fault::File { path, why } => match why {
+            FileFault::NoCensus => no_census(),
             FileFault::NotAFile => "name the database with --db".into(),
             FileFault::CannotOpen => "check its permissions, or choose another with --db".into(),
             FileFault::Foreign => "name another file with --db. It was left as it is".into(),
-            FileFault::Locked => "wait for it (see `chomp status`), or use another file with --db".into(),
-            FileFault::TooNew { .. } | FileFault::LogOutOfReach | FileFault::LockOutOfReach => {
-                return fault.explained();
+            FileFault::Locked => {
+                format!("wait for it (see {}), or use another file with --db", command_on(path, "status"))
             }
+            _ => return fault.explained(),
         },
         Fault::Sqlite { cause: SqliteCause::DiskFull, .. } => {
             "free some space and run the same command again: earlier work is kept".into()
@@ -91,17 +104,37 @@ pub(in crate::cli) fn worded(fault: &Fault) -> String {
             format!("{} rebuilds its tables from the positions", repair_of(path))
         }
         Fault::LostSummary { path, board } => {
-            let option = database_option(path);
-            return fault.explained() + &format!(", or solve it again with `chomp enumerate {board} --repair{option}`");
+            let again = command_on(path, &format!("enumerate {board} --repair"));
+            return format!("{}, or solve it again with {again}", fault.explained());
         }
-        Fault::Disagreement(_) => "run `chomp verify` on each database to see which is wrong".into(),
+        Fault::Disagreement(_) => {
+            format!("run {}, and the same on any other database, to see which is wrong", command("verify"))
+        }
         _ => return fault.explained(),
     };
     format!("{fault}; {fix}")
 }
 
-pub(in crate::cli) fn repair_of(database: &Path) -> String {
-    format!("`chomp enumerate --repair{}`", database_option(database))
+pub(in crate::cli) fn no_census() -> String {
+    format!("run {} or the like first, or name the file with --db", command(&format!("enumerate {SOME_LIMIT}")))
+}
+
+pub(crate) fn repair_of(database: &Path) -> String {
+    command_on(database, "enumerate --repair")
+}
+
+/// A command to paste, which uses the same database as this one.
+pub(in crate::cli) fn command(arguments: &str) -> String {
+    format!("`chomp {arguments}{}`", DATABASE.get().map_or(String::new(), |path| database_option(path)))
+}
+
+fn enumerate(limit: &str, options: &str, database: Option<&Path>) -> String {
+    let arguments = format!("enumerate {}{options}", limit_word(limit));
+    database.map_or_else(|| command(&arguments), |database| command_on(database, &arguments))
+}
+
+fn command_on(database: &Path, arguments: &str) -> String {
+    format!("`chomp {arguments}{}`", database_option(database))
 }
 
 fn flag(setting: Setting) -> &'static str {
@@ -123,6 +156,8 @@ fn database_option(path: &Path) -> String {
     if path == usual {
         return String::new();
     }
+    // A word that starts with a dash would be taken for a flag.
     let path = path.to_string_lossy();
+    let path = if path.starts_with('-') { format!("./{path}").into() } else { path };
     format!(" --db {}", shlex::try_quote(&path).unwrap_or_else(|_| path.clone()))
 }
