@@ -21,6 +21,8 @@ use crate::{Bite, Board, Outcome, Position};
 
 /// A long list of unsolved positions is explained this many times.
 const MOST_EXPLANATIONS: u64 = 10;
+/// Past this many, losing bites are only counted.
+const MOST_LOSSES_NAMED: usize = 30;
 
 /// Say who wins a position, and list every winning bite
 ///
@@ -28,7 +30,7 @@ const MOST_EXPLANATIONS: u64 = 10;
 /// player wins. The answer comes from the census, from a proved strategy (one row, two rows, hooks
 /// and squares), or from solving a small position on the spot. What none of these settles is
 /// reported as not solved, with the command that would solve it, and the exit code is 1. Any
-/// bites that a search has proved to win are still given, as a list that may be incomplete.
+/// bites that a search has proved to win or to lose are still given, as lists that may be incomplete.
 ///
 /// A position may have up to 1,000,000 rows and as many columns.
 #[derive(Debug, clap::Args)]
@@ -77,6 +79,8 @@ struct Answer {
     moves: Result<Vec<Bite>, String>,
     /// Those that solved shapes prove, unless the census answers in full.
     searched: KnownMoves,
+    /// The bites that they prove to lose, unless all the winning ones are known.
+    losses: Vec<Bite>,
     /// If they were asked for.
     values: Option<Values>,
 }
@@ -89,7 +93,7 @@ impl Analyze {
         file.iter().filter_map(PositionFile::remark).for_each(console::say);
         let oracle = Oracle::open_if_present(&context.db)?;
         let positions = named.into_iter().map(Ok).chain(file.iter().flat_map(PositionFile::positions));
-        let (mut asked, mut unsolved) = (0, 0);
+        let (mut asked, mut unsolved, mut reasons) = (0, 0, Vec::new());
         let answers = positions.map(|position| {
             let answer = Answer::of(position?, &oracle, self.values)?;
             asked += 1;
@@ -97,12 +101,15 @@ impl Analyze {
             if let Some(reason) = answer.moves.as_ref().err().or(shortfall) {
                 unsolved += 1;
                 if unsolved <= MOST_EXPLANATIONS {
-                    console::say(format_args!("chomp: {reason}"));
+                    reasons.push(reason.clone());
                 }
             }
             Ok(answer)
         });
-        console::stream(|out| self.write(out, answers))?;
+        let written = console::stream(|out| self.write(out, answers));
+        // What is known comes first.
+        reasons.iter().for_each(|reason| console::say(format_args!("chomp: {reason}")));
+        written?;
         if unsolved > MOST_EXPLANATIONS {
             let (unsolved, asked) = (words::count(unsolved), words::count(asked));
             console::say(format_args!("chomp: in all, {unsolved} of the {asked} positions are not solved"));
@@ -138,13 +145,14 @@ impl Answer {
         let may_be_searched =
             moves.is_err() || position.is_board() && oracle.board(Board::around(&position))?.is_none();
         let searched = if may_be_searched { oracle.searched_moves(&position)? } else { KnownMoves::default() };
+        let losses = if moves.is_err() { oracle.searched_losses(&position)? } else { Vec::new() };
         let outcome = match &moves {
             Ok(moves) => Some(if moves.is_empty() { Outcome::P } else { Outcome::N }),
             Err(_) if !searched.moves.is_empty() => Some(Outcome::N),
             Err(_) => unless_unsolved(oracle.outcome(&position))?.ok(),
         };
         let values = with_values.then(|| Values::of(&position, oracle)).transpose()?;
-        Ok(Self { position, outcome, moves, searched, values })
+        Ok(Self { position, outcome, moves, searched, losses, values })
     }
 
     fn known(&self) -> Vec<Bite> {
@@ -183,6 +191,7 @@ impl Answer {
             let (bite, left) = (convention.name(bite, &self.position), name(&left));
             text += &format!("The bite {bite} wins, and leaves {left}.{}\n", proof.unwrap_or_default());
         }
+        text += &self.losses_in_prose(convention);
         text.extend(self.values.iter().map(|values| values.prose(&self.position, convention)));
         // A diagram would pass for the whole answer.
         match &self.moves {
@@ -190,6 +199,25 @@ impl Answer {
             Err(_) if self.searched.moves.is_empty() => text,
             Err(_) => text + "There may be other winning moves.\n",
         }
+    }
+
+    fn losses_in_prose(&self, convention: Convention) -> String {
+        if self.losses.is_empty() {
+            return String::new();
+        }
+        let named = self.losses.iter().take(MOST_LOSSES_NAMED).map(|&bite| convention.name(bite, &self.position));
+        let unnamed = self.losses.len().saturating_sub(MOST_LOSSES_NAMED) as u64;
+        let names: Vec<String> =
+            named.chain((unnamed > 0).then(|| format!("and {} more", words::count(unnamed)))).collect();
+        let mut text = format!(
+            "Solved hooks prove {}: {}.\n",
+            words::counted(self.losses.len() as u64, "losing bite"),
+            names.join(", ")
+        );
+        if self.position.is_board() {
+            text += "Every bite in the poison's row or column loses too.\n";
+        }
+        text
     }
 }
 

@@ -1,8 +1,8 @@
 //! Winning first moves that are proved one by one, on boards that may be far too large to solve.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Bite, Board, BoardSummary, Hook, Verdicts};
+use super::{Bite, Board, BoardSummary, Hook, Position, Verdicts};
 
 /// A winning bite, and the name of the solved shape that proves it. A finished board needs none.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -86,6 +86,26 @@ impl Searched {
         KnownMoves { moves, is_complete }
     }
 
+    /// The bites off the top row and the left column whose hooks are solved, and are not P. They are sorted.
+    pub(crate) fn losses_of(&self, board: Board) -> Vec<Bite> {
+        // The hooks that fit in a shape are those of a rectangle of bites, from (2,2) to a far corner.
+        let far_corner = |shape: &Position, board: Board| {
+            let (rows, columns) = (shape.column(board.width()), shape.row(board.height()));
+            Bite::new(board.height().min(rows + 1), board.width().min(columns + 1))
+        };
+        let corners = self
+            .shapes()
+            .flat_map(|it| [far_corner(&it.shape, board), far_corner(&it.shape, board.transposed()).transposed()]);
+        let corners: BTreeSet<Bite> = corners.filter(|far| far.row > 1 && far.col > 1).collect();
+        let last_col = |row| corners.range(Bite::new(row, 1)..).map(|far| far.col).max().unwrap_or(1);
+        let rows = 2..=corners.last().map_or(1, |far| far.row);
+        let (decided, wins) = (
+            rows.flat_map(|row| (2..=last_col(row)).map(move |col| Bite::new(row, col))),
+            self.moves_of(board).bites(),
+        );
+        decided.filter(|bite| !wins.contains(bite)).collect()
+    }
+
     /// The proved moves of each board that has one, sorted.
     pub(crate) fn wins(&self) -> impl Iterator<Item = (Board, Vec<Bite>)> {
         self.wins.iter().map(|(&board, wins)| (board, wins.keys().copied().collect()))
@@ -112,8 +132,8 @@ pub(crate) fn open_bites(board: Board, wins: &[Bite]) -> impl Iterator<Item = (B
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Outcome;
     use crate::reference::{Reference, positions_in};
-    use crate::{Outcome, Position};
 
     #[test]
     fn a_list_is_true_and_is_complete_exactly_when_every_other_bite_is_decided_or_ruled_out() {
@@ -142,6 +162,8 @@ mod tests {
                 assert_eq!(known.is_complete, position.bites().all(is_settled), "{board}");
                 truth.retain(|&bite| known.is_complete || searched.is_p(Hook::left_by(board, bite).unwrap()).is_some());
                 assert_eq!(bites, truth, "{board}");
+                let loses = |&bite: &Bite| Hook::left_by(board, bite).and_then(|it| searched.is_p(it)) == Some(false);
+                assert_eq!(searched.losses_of(board), position.bites().filter(loses).collect::<Vec<_>>(), "{board}");
                 lists[usize::from(known.is_complete)] += 1;
             }
         }

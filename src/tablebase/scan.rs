@@ -67,21 +67,23 @@ pub(crate) struct Scan {
 impl Oracle {
     /// A cursor before the first P-position of the window. The census must hold the window's whole limit.
     pub(crate) fn scan(&self, window: Window) -> Result<Scan> {
-        let limit = window.limit();
+        if !self.holds_positions_of(window.limit())? {
+            return Err(self.not_solved(window.limit()));
+        }
+        Ok(self.scan_of(&self.stored.borrow(), window))
+    }
+
+    /// The same, but a small limit that the census lacks is solved on the spot.
+    pub(crate) fn scan_or_solve(&self, window: Window) -> Result<Scan> {
+        if self.holds_positions_of(window.limit())? { self.scan(window) } else { self.scan_on_the_spot(window) }
+    }
+
+    fn holds_positions_of(&self, limit: &Position) -> Result<bool> {
         // A run may have got further since the last look. What was solved on the spot meanwhile does not serve here.
         if !self.stored.borrow().iter().any(|solved| Solved::fits(&solved.strip, limit)) {
             self.refresh()?;
         }
-        self.stored(|strip| Solved::settles(strip, limit))?.ok_or_else(|| self.not_solved(limit))?;
-        Ok(self.scan_of(&self.stored.borrow(), window))
-    }
-
-    /// The same, but with no census at all a small limit is solved on the spot.
-    pub(crate) fn scan_or_solve(&self, window: Window) -> Result<Scan> {
-        if self.archive.is_some() {
-            return self.scan(window);
-        }
-        self.scan_on_the_spot(window)
+        Ok(self.stored.borrow().iter().any(|solved| Solved::settles(&solved.strip, limit)))
     }
 
     pub(crate) fn scan_on_the_spot(&self, window: Window) -> Result<Scan> {

@@ -31,6 +31,19 @@ fn analyze_names_the_hook_and_says_that_there_may_be_more() {
 }
 
 #[test]
+fn analyze_leads_with_what_is_known_and_names_the_losing_bites() {
+    let folder = Folder::solved("43^3,1^38 43^2,2^39 43,3^40");
+    let log = std::fs::File::create(folder.path("log")).unwrap();
+    let mut command = folder.command("analyze 41x43 43x41 43^40,2");
+    assert_eq!(command.stdout(log.try_clone().unwrap()).stderr(log).status().unwrap().code(), Some(1));
+    let text = folder.read("log");
+    assert!(text.starts_with("41x43 is an N-position"), "{text}");
+    let of_the_board = "Solved hooks prove 6 losing bites: (2,2), (2,3), (2,4), (3,2), (3,3), (4,2).\nEvery bite in";
+    assert_eq!(text.matches(of_the_board).count(), 2, "{text}");
+    assert_has(&text, &["Solved hooks prove 5 losing bites: (2,2), (2,3), (3,2), (3,3), (4,2). chomp: 41x43 is not"]);
+}
+
+#[test]
 fn the_released_tables_keep_to_finished_boards() {
     let (folder, plain) = (searched(), Folder::solved("8x10"));
     for command in ["table grid", "table moves", "table multiple", "table counts", "plot bites"] {

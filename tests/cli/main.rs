@@ -1,6 +1,7 @@
 //! Tests of the `chomp` command as its users run it, a file for each command. One binary, since each costs a link.
 #![cfg(feature = "cli")]
 
+mod advice;
 mod analyze;
 #[cfg(unix)]
 mod cluster;
@@ -20,7 +21,10 @@ mod manual_pages;
 #[cfg(target_os = "linux")]
 mod memory_limits;
 mod merge;
+mod never_worse;
 mod notes_play_and_report;
+#[cfg(unix)]
+mod one_writer;
 mod random_damage;
 mod saved_queries;
 mod search;
