@@ -32,6 +32,8 @@ use clap::Parser;
 #[cfg(feature = "python")]
 pub(crate) use self::invocation::started_by_script;
 #[cfg(feature = "python")]
+pub(crate) use self::shared::advice::repair_of;
+#[cfg(feature = "python")]
 pub(crate) use self::shared::args::{JournalArg, parse_duration, parse_size};
 use self::shared::watchdog::{self, Alarm};
 use self::shared::{advice, console, progress};
@@ -143,6 +145,7 @@ fn run(cli: Cli) -> Result<Exit> {
     // Without a handler, a file size limit kills the process before it can say why.
     #[cfg(unix)]
     flag_for(&[signal_hook::consts::SIGXFSZ], Arc::default())?;
+    advice::speak_of(&cli.db);
     let context = Context { db: cli.db };
     let ended = match cli.command {
         Command::Enumerate(command) => command.run(&context),

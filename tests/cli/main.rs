@@ -1,6 +1,7 @@
 //! Tests of the `chomp` command as its users run it, a file for each command. One binary, since each costs a link.
 #![cfg(feature = "cli")]
 
+mod advice;
 mod analyze;
 #[cfg(unix)]
 mod cluster;
@@ -21,7 +22,10 @@ mod manual_pages;
 mod memory_limits;
 mod merge;
 mod merge_extras;
+mod never_worse;
 mod notes_play_and_report;
+#[cfg(unix)]
+mod one_writer;
 mod random_damage;
 mod replacing;
 mod saved_queries;
