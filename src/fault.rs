@@ -81,6 +81,9 @@ pub(crate) enum Fault {
     Disagreement(String),
     #[error("nothing was merged, because of {}: {fault}", path.display())]
     BadSource { path: PathBuf, fault: Box<Fault> },
+    /// A fault of the front end, with the arguments of the command to run next. The command line adds the database.
+    #[error("{fault}")]
+    WithCommand { fault: Box<Fault>, arguments: String },
 }
 
 /// The variant of [`Error`] that a fault becomes.
@@ -245,6 +248,10 @@ impl Fault {
         Self::File { path: path.to_owned(), why }
     }
 
+    pub(crate) fn then_run(self, arguments: impl Into<String>) -> Self {
+        Self::WithCommand { fault: Box::new(self), arguments: arguments.into() }
+    }
+
     /// Names the file in a fault of SQLite's, which does not.
     pub(crate) fn in_file(mut self, file: &Path) -> Self {
         if let Self::Unsound { path, .. } = &mut self {
@@ -269,6 +276,7 @@ impl Fault {
             Database(_) | File { .. } | Sqlite { .. } | Interrupted => Kind::Database,
             Io { .. } => Kind::Io,
             Internal(_) => Kind::Internal,
+            WithCommand { fault, .. } => fault.kind(),
         }
     }
 

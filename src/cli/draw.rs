@@ -23,7 +23,7 @@ pub(super) struct Draw {
     /// Play on to the end, after any --moves: the winner hurries and the loser delays
     #[arg(long)]
     best_play: bool,
-    /// Mark the winning bites
+    /// Mark the winning bites; on a searched board, those that are proved
     #[arg(long)]
     winning: bool,
     /// How to write the figure
@@ -105,6 +105,9 @@ impl Draw {
             }
             other => other,
         })?;
+        if strip.may_lack_stars() {
+            console::say("The stars are the bites that are proved to win. There may be other winning moves.");
+        }
         let format = match self.format {
             Format::Text => return console::print(strip.text(&self.figure.text_caption(self.bare)?)),
             Format::Svg => Drawing::Svg,

@@ -18,7 +18,7 @@ use crate::tablebase::Interrupt;
 const ADVICE: Advice = Advice {
     read_only: "`chomp sql` is read-only, and opens other files only with --attach; keep results with \
                 CREATE TEMP TABLE or CREATE TEMP VIEW, or write them out with --format csv",
-    no_census: "run `chomp enumerate` first, or name the file with --db",
+    no_census: super::shared::advice::no_census,
     give_parameter: |name| format!("give it with --param {name}=VALUE"),
 };
 

@@ -76,7 +76,7 @@ fn text(status: &status::Status, database: &Path) -> String {
     if status.summary_only_boards > 0 {
         let boards = format!("{} without their positions", words::counted(status.summary_only_boards, "board"));
         sheet.add("summaries", within(&boards, &status.summary_only));
-        sheet.add("", ["p_positions and export need `chomp enumerate --with-positions` for these".into()]);
+        sheet.add("", ["to store their positions, enumerate them with --with-positions".into()]);
     }
     sheet.add(
         "shapes",
@@ -85,8 +85,13 @@ fn text(status: &status::Status, database: &Path) -> String {
     if !status.searched.is_empty() {
         let [boards, several] = [status.searched.len() as u64, searched_with_several(status)];
         let (boards, several) = (words::counted(boards, "unfinished board"), words::count(several));
-        sheet
-            .add("searched", [format!("{boards} with a proved move, {several} with several; see `chomp table known`")]);
+        sheet.add(
+            "searched",
+            [format!(
+                "{boards} with a proved move, {several} with several; see {}",
+                super::shared::advice::command("table known")
+            )],
+        );
     }
     let boards = status.strips.iter().map(|strip| strip_line(format!("{}x{}", strip.height, strip.width), strip));
     let shapes = status.shape_strips.iter().map(|(layout, strip)| strip_line(shape_name(layout, strip), strip));

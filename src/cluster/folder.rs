@@ -65,7 +65,9 @@ impl Folder<'_> {
 
     pub(crate) fn manifest(self) -> Result<Manifest> {
         self.manifest_if_present()?.ok_or_else(|| {
-            Fault::Input(format!("there is no plan in {}; make one with `chomp cluster REGION`", self.0.display()))
+            let folder = self.0.to_string_lossy();
+            let word = shlex::try_quote(&folder).unwrap_or_else(|_| folder.clone());
+            Fault::Input(format!("there is no plan in {folder}")).then_run(format!("cluster 20 --dir={word}"))
         })
     }
 

@@ -10,7 +10,7 @@ use crate::query::{Advice, Session};
 
 const ADVICE: Advice = Advice {
     read_only: "sql is read-only, and opens no other file; keep results with CREATE TEMP TABLE or CREATE TEMP VIEW",
-    no_census: "open one with Tablebase(db)",
+    no_census: || "open one with Tablebase(db)".into(),
     give_parameter: |name| match name.parse::<usize>() {
         Ok(_) => "give a sequence with a value for each ?".into(),
         Err(_) => format!("give it after the query, as in {{'{name}': 6}}"),

@@ -28,10 +28,7 @@ impl<'a> Export<'a> {
     /// As `new`, but a small limit that the census lacks is solved on the spot.
     #[cfg(feature = "python")]
     pub(crate) fn solving_if_small(oracle: &'a Oracle, limit: Position) -> Result<Self> {
-        Self::scanning(oracle, limit, |oracle, window| match oracle.scan(window.clone()) {
-            Err(fault) if fault.is_unsolved() => oracle.scan_on_the_spot(window),
-            scan => scan,
-        })
+        Self::scanning(oracle, limit, Oracle::scan_or_solve)
     }
 
     fn scanning(oracle: &'a Oracle, limit: Position, scan: fn(&Oracle, Window) -> Result<Scan>) -> Result<Self> {
@@ -63,10 +60,11 @@ impl<'a> Export<'a> {
             return Ok(());
         }
         Err(Fault::Damaged(format!(
-            "the census is damaged: {} should have {} P-positions, but its chunks hold {visited}; run `chomp verify`",
+            "the census is damaged: {} should have {} P-positions, but its chunks hold {visited}",
             self.limit.short_name(),
             self.count
-        )))
+        ))
+        .then_run("verify"))
     }
 
     /// The name of the table that `into_table` writes.

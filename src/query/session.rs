@@ -16,7 +16,7 @@ use crate::tablebase::{Interrupt, Oracle};
 /// What to do about a mistake, in the words of the command line or of Python.
 pub(crate) struct Advice {
     pub(crate) read_only: &'static str,
-    pub(crate) no_census: &'static str,
+    pub(crate) no_census: fn() -> String,
     pub(crate) give_parameter: fn(&str) -> String,
 }
 
@@ -126,7 +126,7 @@ impl Session {
         match code {
             _ if message.starts_with("no such table") && !self.has_census => {
                 let place = self.path.as_ref().map_or(String::new(), |path| format!(" in {}", path.display()));
-                Fault::Database(format!("{message}: there is no census{place}; {}", self.advice.no_census))
+                Fault::Database(format!("{message}: there is no census{place}; {}", (self.advice.no_census)()))
             }
             _ if message.starts_with("no such table") => {
                 Fault::Input(format!("SQL: {message}; \"SELECT name FROM sqlite_schema\" lists them{place}"))

@@ -152,11 +152,8 @@ impl<'a, T: Finding> Coverage<'a, T> {
     /// All that is finished, as the region with the shortest name.
     pub(crate) fn everything(summaries: &'a BTreeMap<Board, T>) -> Result<Self> {
         if summaries.is_empty() {
-            return Err(Fault::NotSolved(format!(
-                "the database has {} yet; run `chomp enumerate{}`",
-                T::NONE_YET,
-                T::OPTION
-            )));
+            return Err(Fault::NotSolved(format!("the database has {} yet", T::NONE_YET))
+                .then_run(format!("enumerate 10{}", T::OPTION)));
         }
         let corners = maximal(summaries.keys().copied());
         let has_all_of = |squares: &u32| {
@@ -201,7 +198,7 @@ impl<'a, T: Finding> Coverage<'a, T> {
         if self.is_complete() {
             return Ok(());
         }
-        Err(Fault::NotSolved(format!("{}; run `chomp enumerate {}{}`", self.shortfall(), self.region, T::OPTION)))
+        Err(Fault::NotSolved(self.shortfall()).then_run(format!("enumerate {}{}", self.region, T::OPTION)))
     }
 
     fn shortfall(&self) -> String {

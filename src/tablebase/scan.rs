@@ -75,7 +75,10 @@ impl Oracle {
 
     /// The same, but a small limit that the census lacks is solved on the spot.
     pub(crate) fn scan_or_solve(&self, window: Window) -> Result<Scan> {
-        if self.holds_positions_of(window.limit())? { self.scan(window) } else { self.scan_on_the_spot(window) }
+        if self.holds_positions_of(window.limit())? {
+            return Ok(self.scan_of(&self.stored.borrow(), window));
+        }
+        Ok(self.scan_of(&[self.on_the_spot(window.limit())?], window))
     }
 
     fn holds_positions_of(&self, limit: &Position) -> Result<bool> {
@@ -84,10 +87,6 @@ impl Oracle {
             self.refresh()?;
         }
         Ok(self.stored.borrow().iter().any(|solved| Solved::settles(&solved.strip, limit)))
-    }
-
-    pub(crate) fn scan_on_the_spot(&self, window: Window) -> Result<Scan> {
-        Ok(self.scan_of(&[self.on_the_spot(window.limit())?], window))
     }
 
     /// One of the strips settles the window's limit.

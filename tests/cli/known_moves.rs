@@ -44,6 +44,18 @@ fn analyze_leads_with_what_is_known_and_names_the_losing_bites() {
 }
 
 #[test]
+fn draw_marks_the_known_moves_and_says_that_there_may_be_more() {
+    let folder = searched();
+    let ran = folder.fails("draw 40x60 --winning", 0, "There may be other winning moves.");
+    assert_eq!(ran.stdout.matches('*').count(), 1);
+    assert_has(&ran.stdout, &["more bites may win"]);
+    assert_has(&folder.ok("draw 60x40 --winning --format svg"), &["proved to win, (3,2). There may be more."]);
+    assert_eq!(folder.ok("draw 40x60 --winning --moves 2,3").matches("more bites may win").count(), 1);
+    assert!(!folder.ok("draw 8x10 --winning").contains("may"));
+    folder.fails("draw 41x60 --winning", 1, "41x60 is not solved");
+}
+
+#[test]
 fn the_released_tables_keep_to_finished_boards() {
     let (folder, plain) = (searched(), Folder::solved("8x10"));
     for command in ["table grid", "table moves", "table multiple", "table counts", "plot bites"] {

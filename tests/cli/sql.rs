@@ -72,16 +72,17 @@ fn a_narrowed_scan_reads_only_its_chunks() {
 fn what_is_not_solved_is_an_error_with_its_command() {
     let folder = Folder::solved("4x6");
     for (query, command) in [
-        ("SELECT * FROM p_positions(7, 4)", "enumerate 4x7`"),
-        ("SELECT count(*) FROM p_positions(4, 7) WHERE row1 = 0", "enumerate 4x7`"),
+        ("SELECT * FROM p_positions(700, 4)", "enumerate 4x700`"),
+        ("SELECT count(*) FROM p_positions(4, 700) WHERE row1 = 0", "enumerate 4x700`"),
         ("SELECT outcome('25^19,3')", "enumerate 20x25`"),
         ("SELECT winning_moves_of('25x20')", "enumerate 20x25`"),
     ] {
         assert_eq!(folder.fails(&format!("sql \"{query}\" --format csv"), 1, command).stdout, "");
     }
     forget_positions(&folder);
-    folder.fails("sql 'SELECT * FROM p_positions(4, 6)'", 1, "`chomp enumerate 4x6 --with-positions`");
+    folder.fails("export 4x6", 1, "`chomp enumerate 4x6 --with-positions`");
     folder.ok("enumerate 4x6 --with-positions");
+    assert_eq!(folder.ok("export 4x6").lines().count(), 21);
     assert_eq!(rows(&folder, "SELECT count(*) FROM p_positions(4, 6)"), ["20"]);
 }
 

@@ -46,7 +46,7 @@ fn a_live_run_is_told_from_a_killed_one() {
     let counted =
         folder.ok(&format!("sql 'SELECT count(*) AS n FROM p_positions(21, {})' --format json", width.min(6)));
     assert!(objects(&counted)[0]["n"].as_u64() > Some(0));
-    folder.fails(&format!("sql 'SELECT * FROM p_positions(21, {})'", width + 1), 1, "is not solved");
+    folder.fails(&format!("export 21x{}", width + 1), 1, "is not solved");
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn a_database_of_summaries_says_what_it_lacks() {
 #[test]
 fn with_no_database_it_says_how_to_make_one() {
     let folder = Folder::new();
-    folder.fails("status", 1, "run `chomp enumerate` first");
+    folder.fails("status", 1, "run `chomp enumerate 10` or the like first");
     folder.fails("status --dir absent", 2, "chomp cluster");
     assert!(!folder.path("data").exists());
 }

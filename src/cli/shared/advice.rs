@@ -28,6 +28,7 @@ pub(in crate::cli) fn worded(fault: &Fault) -> String {
         Fault::BadSource { path, fault } => {
             return format!("nothing was merged, because of {}: {}", path.display(), worded(fault));
         }
+        Fault::WithCommand { arguments, .. } => format!("run {}", command(arguments)),
         Fault::StripTooTall(_) => "choose a lower --strip-height".into(),
         Fault::NoThreads(_) => "ask for fewer with --threads".into(),
         Fault::TooLittleMemory { least_megabytes, .. } => {

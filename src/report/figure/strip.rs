@@ -14,6 +14,8 @@ use crate::{Bite, Position};
 pub(crate) struct Frame {
     pub(in crate::report) bar: Bar,
     pub(in crate::report) words: Vec<Prose>,
+    /// Its stars are the bites that are proved to win, and there may be more.
+    may_lack_stars: bool,
 }
 
 impl Frame {
@@ -22,7 +24,21 @@ impl Frame {
         // (10^8) would be read as one number.
         let board = as_board(&bar.position).filter(|board| board.height() > prose::MOST_ROWS_SPELT_OUT);
         let name = board.map_or_else(|| prose::rows(&bar.position), |board| board.to_string());
-        Self { words: vec![Prose::Marked(format!("${name}$"))], bar }
+        Self { words: vec![Prose::Marked(format!("${name}$"))], bar, may_lack_stars: false }
+    }
+
+    /// With a star on each winning bite, or else on those that a search has proved, if there are any.
+    fn starred(mut self, oracle: &Oracle) -> Result<Self> {
+        self.bar.winning = match oracle.winning_moves(&self.bar.position) {
+            Err(fault) if fault.is_unsolved() => {
+                self = Self { may_lack_stars: true, ..self.saying("more bites may win") };
+                Some(oracle.searched_moves(&self.bar.position)?.bites())
+                    .filter(|known| !known.is_empty())
+                    .ok_or(fault)?
+            }
+            all => all?,
+        };
+        Ok(self)
     }
 
     pub(in crate::report) fn saying(mut self, words: impl Into<String>) -> Self {
@@ -85,16 +101,20 @@ impl Strip {
         )))
     }
 
+    pub(crate) fn may_lack_stars(&self) -> bool {
+        self.frames.iter().any(|frame| frame.may_lack_stars)
+    }
+
     /// Each position of the game with the bite taken from it, and the last one if the game is not over.
     pub(crate) fn of_game(game: &Game, oracle: &Oracle, convention: Convention, shown: &Annotations) -> Result<Self> {
-        let bar = |position: &Position, bite: Option<Bite>| -> Result<Bar> {
-            let winning = if shown.winning_bites { oracle.winning_moves(position)? } else { Vec::new() };
-            Ok(Bar { position: position.clone(), winning, bite })
+        let frame_of = |position: &Position, bite: Option<Bite>| {
+            let frame = Frame::new(Bar { bite, ..Bar::new(position.clone()) });
+            if shown.winning_bites { frame.starred(oracle) } else { Ok(frame) }
         };
         let player = |turn: usize| shown.players.as_ref().map(|players| players[turn % 2].clone());
         let mut frames = Vec::new();
         for (index, turn) in game.turns().iter().enumerate() {
-            let mut frame = Frame::new(bar(&turn.from, Some(turn.bite))?);
+            let mut frame = frame_of(&turn.from, Some(turn.bite))?;
             frame.words.extend(player(index).map(Prose::Verbatim));
             frame = frame.saying(action(turn, game.convention_at(index, convention)));
             frames.push(if shown.verdicts && shown.words {
@@ -104,7 +124,7 @@ impl Strip {
             });
         }
         if let Some(position) = game.position() {
-            let mut frame = Frame::new(bar(position, None)?);
+            let mut frame = frame_of(position, None)?;
             let name = player(frames.len()).filter(|_| !frames.is_empty());
             frame.words.extend(name.map(|name| Prose::Verbatim(format!("{name} to move"))));
             frames.push(frame);
@@ -125,18 +145,26 @@ fn action(turn: &Turn, convention: Convention) -> String {
 fn describe(game: &Game, frames: &[Frame], convention: Convention, shown: &Annotations) -> String {
     let start = game.start();
     let subject = prose::subject(start);
+    let may_lack_stars = frames.iter().any(|frame| frame.may_lack_stars);
     if game.turns().is_empty() {
         let winning = frames.iter().flat_map(|frame| &frame.bar.winning);
         let names: Vec<String> = winning.map(|&bite| format!("${}$", convention.name(bite, start))).collect();
         let marks = match names.len() {
             _ if !shown.winning_bites => return format!("The {subject}. The cross is the poison."),
             0 => "No bite wins: it is a P-position".into(),
+            _ if may_lack_stars => {
+                format!("Stars are the bites that are proved to win, {}. There may be more", listed(names, "and"))
+            }
             1 => format!("The star is the winning bite, {}", names[0]),
             _ => format!("The stars are the winning bites, {}", listed(names, "and")),
         };
         return format!("The {subject}. {marks}. {}", convention.at(start).describe());
     }
-    let stars = if shown.winning_bites { " Stars are winning bites." } else { "" };
+    let stars = match shown.winning_bites {
+        true if may_lack_stars => " Stars are the bites that are proved to win. There may be more.",
+        true => " Stars are winning bites.",
+        false => "",
+    };
     let ending = match game.position() {
         None if shown.players.is_some() => {
             format!(" The {} player eats the poison and loses.", ["second", "first"][game.turns().len() % 2])

@@ -16,9 +16,8 @@ const MOST_BITES: u64 = 10_000;
 /// Every P-position that fits in a small board, in lexicographic order.
 pub(in crate::report) fn p_positions(oracle: &Oracle, board: Board) -> Result<Vec<Position>> {
     if board.position_count().is_none_or(|count| count > MOST_POSITIONS) {
-        return Err(Fault::Input(format!(
-            "{board} has more than {MOST_POSITIONS} positions, too many for a table; use `chomp export {board}`"
-        )));
+        return Err(Fault::Input(format!("{board} has more than {MOST_POSITIONS} positions, too many for a table"))
+            .then_run(format!("export {board}")));
     }
     let mut positions: Vec<Position> = match oracle.p_positions(board) {
         Err(fault) if fault.is_unsolved() => ask_one_by_one(oracle, board),

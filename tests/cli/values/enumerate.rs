@@ -1,4 +1,4 @@
-//! `chomp enumerate --nim-values`, and the table of them.
+//! `chomp enumerate 10 --nim-values`, and the table of them.
 
 use super::{DATABASE, table};
 use crate::support::Folder;
@@ -9,7 +9,7 @@ use crate::support::output::{assert_has, objects, rows};
 fn adding_nim_values_to_a_census_loses_nothing_and_doing_so_again_does_nothing() {
     let folder = Folder::solved("7 3x20");
     let before = Database::at(&folder, DATABASE).results();
-    folder.fails("table nim-values", 1, "`chomp enumerate --nim-values`");
+    folder.fails("table nim-values", 1, "`chomp enumerate 10 --nim-values`");
     assert_has(&folder.ok("enumerate 7 3x20 --nim-values --out out"), &["that of 7x7 is 20"]);
     assert_eq!(Database::at(&folder, DATABASE).results(), before);
     assert_eq!(rows(&folder, "SELECT count(*) = (SELECT count(*) FROM boards) FROM nim_values"), ["1"]);
