@@ -8,6 +8,7 @@ use super::Exit;
 use super::shared::console;
 use crate::cluster::{Folder, Piece, PieceState, Stage, Work};
 use crate::fault::Result;
+use crate::report::json::json_text;
 use crate::store::writer_is_alive;
 use crate::words;
 
@@ -69,5 +70,5 @@ fn record(state: &PieceState) -> String {
     record["positions"] = state.positions.into();
     record["positions_left"] = state.positions_left.into();
     record["error"] = fault(state).into();
-    format!("{record}\n")
+    json_text(record) + "\n"
 }

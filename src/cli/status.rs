@@ -9,6 +9,7 @@ use super::{Context, Exit};
 use crate::fault::Result;
 use crate::query::status::{self, Run, StripStatus};
 use crate::rank::{Layout, Strip};
+use crate::report::json::json_text;
 use crate::words;
 use crate::{Bite, Board};
 
@@ -49,7 +50,7 @@ impl Status {
         let status = status::Status::read(&context.db)?;
         match self.format {
             StatusFormat::Text => console::print(text(&status, &context.db))?,
-            StatusFormat::Json => console::print(format_args!("{}\n", object(&status, &context.db)))?,
+            StatusFormat::Json => console::print(format_args!("{}\n", json_text(object(&status, &context.db))))?,
         }
         Ok(Exit::Done)
     }

@@ -6,6 +6,7 @@ mod escape;
 pub(crate) mod figure;
 mod file;
 pub(crate) mod game;
+pub(crate) mod json;
 pub(crate) mod kinds;
 mod measure;
 pub(crate) mod notes;

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
+use super::json::json_text;
 use super::kinds::p_positions;
 use super::prose::{Markup, counted};
 use super::{Convention, Corner, Coverage, Naming};
@@ -83,7 +84,7 @@ pub(crate) fn html(
         ("unless searched", hidden_unless(!coverage.searched().is_empty())),
         ("unless nim-values", hidden_unless(!nim_values.is_empty())),
         ("version", env!("CARGO_PKG_VERSION").to_owned()),
-        ("data", data.to_string()),
+        ("data", json_text(data)),
         ("script", SCRIPTS.join("\n")),
     ];
     let fill = |page: String, (name, value): &(&str, String)| page.replace(&format!("{{{{{name}}}}}"), value);

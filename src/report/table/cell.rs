@@ -137,11 +137,17 @@ impl Cell {
             Self::Null => text.push_str("NULL"),
             _ => self.append_to(&mut text),
         }
-        vec![match markup {
-            Markup::Latex if self.is_number() => text.replace('-', "$-$"),
-            Markup::Typst if self.is_number() => text.replace('-', "−"),
-            _ if self.is_number() => text,
-            _ => markup.text(&text),
-        }]
+        vec![if self.is_number() { typeset_number(text, markup) } else { markup.text(&text) }]
+    }
+}
+
+/// On a page a number has a true minus sign, and `6.86e-5` is a product with a power of ten.
+fn typeset_number(plain: String, markup: Markup) -> String {
+    match (markup, plain.split_once('e')) {
+        (Markup::Latex, Some((digits, power))) => format!("${digits}\\times 10^{{{power}}}$"),
+        (Markup::Latex, None) => plain.replace('-', "$-$").replace("inf", "$\\infty$"),
+        (Markup::Typst, Some((digits, power))) => format!("#box[{digits} × 10#super[{power}]]").replace('-', "−"),
+        (Markup::Typst, None) => plain.replace('-', "−").replace("inf", "∞"),
+        _ => plain,
     }
 }

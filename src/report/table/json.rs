@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use super::{Cell, Column};
+use crate::report::json::is_exact_as_double;
 
 pub(super) struct JsonLines<'a> {
     out: &'a mut dyn Write,
@@ -50,7 +51,8 @@ fn append_json(line: &mut String, cell: &Cell) {
         Cell::Real(value) if value.is_nan() => line.push_str("null"),
         // JSON has no infinity; this is how SQLite writes it.
         Cell::Real(value) if value.is_infinite() => line.push_str(if *value < 0.0 { "-9e999" } else { "9e999" }),
-        Cell::Integer(_) | Cell::Real(_) | Cell::Rounded(_) | Cell::Json(_) => cell.append_to(line),
+        Cell::Integer(value) if is_exact_as_double(value.unsigned_abs()) => cell.append_to(line),
+        Cell::Real(_) | Cell::Rounded(_) | Cell::Json(_) => cell.append_to(line),
         _ => {
             let start = line.len();
             cell.append_to(line);

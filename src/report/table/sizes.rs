@@ -8,6 +8,8 @@ use crate::report::prose::Markup;
 
 /// In ems, the least that text which may break anywhere is given.
 const NARROWEST_TEXT: f32 = 5.0;
+/// In ems, how much wider "× 10" is than the "e" that it stands for.
+const TIMES_TEN: f32 = 1.7;
 
 /// The widths that a column's cells so far ask for: in ems on a page, and in characters otherwise.
 #[derive(Clone, Copy, Debug, Default)]
@@ -103,6 +105,7 @@ fn width(cell: &Cell, shape: Shape) -> f32 {
         Shape::Matrix => widths.fold(0.0, f32::max),
         Shape::List => widths.map(|width| width + SPACE).sum::<f32>() - SPACE,
     };
+    let width = if cell.is_number() && pieces[0].contains('e') { width + TIMES_TEN } else { width };
     if cell.is_strong() { width * 1.16 + 0.5 } else { width }
 }
 

@@ -24,6 +24,23 @@ fn every_kind_of_value_is_written() {
 }
 
 #[test]
+fn a_real_with_an_exponent_is_typeset_as_a_power_of_ten() {
+    let row = || [[6.86e-5, -1.5e20, f64::NEG_INFINITY].map(Cell::Real).to_vec()];
+    let [latex, typst, csv] =
+        [Format::Latex, Format::Typst, Format::Csv].map(|it| written(it, &["a", "b", "c"], row()));
+    assert!(latex.contains(r"$6.86\times 10^{-5}$ & $-1.5\times 10^{20}$ & $-$$\infty$ \\"), "{latex}");
+    assert!(typst.contains("[#box[6.86 × 10#super[−5]]], [#box[−1.5 × 10#super[20]]], [−∞],"), "{typst}");
+    assert_eq!(csv, "a,b,c\n6.86e-5,-1.5e20,-inf\n");
+}
+
+#[test]
+fn an_integer_that_a_double_may_round_is_a_string_in_json() {
+    let row = [[(1 << 53) - 1, (1 << 53) + 1, i64::MIN].map(Cell::Integer).to_vec()];
+    let json = "{\"a\":9007199254740991,\"b\":\"9007199254740993\",\"c\":\"-9223372036854775808\"}\n";
+    assert_eq!(written(Format::Json, &["a", "b", "c"], row), json);
+}
+
+#[test]
 fn any_text_reads_back_from_csv_and_json() {
     let alphabet: Vec<char> = "ab,\"\\\n\r\t \0é漢".chars().collect();
     let mut rng = fastrand::Rng::with_seed(6);
