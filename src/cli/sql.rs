@@ -117,7 +117,7 @@ impl Sql {
             (None, Some(name)) if name.ends_with(".sql") && !name.contains(char::is_whitespace) => Path::new(name),
             (None, Some(query)) => return Ok(query.to_owned()),
         };
-        Ok(Text::read(file)?.content)
+        Text::read(file)?.exact()
     }
 }
 

@@ -1,73 +1,35 @@
 //! Which columns hold the position: those that the user chose, or those that a header plainly names.
 
-use super::cells::{self, simplified};
-use crate::Position;
+use std::char::REPLACEMENT_CHARACTER;
+
 use crate::fault::{Fault, Result};
 
-/// Names of columns of words.
-const WORDS: [&str; 8] = ["name", "label", "note", "notes", "comment", "comments", "remark", "outcome"];
-/// Names of columns that number the lines, or measure the position.
-const NUMBERS: [&str; 6] = ["id", "index", "no", "nr", "number", "squares"];
+/// Labels that hold words, and labels that number the lines or measure the position.
+const WORDS: &str = "name label note notes comment comments remark outcome";
+const NUMBERS: &str = "id index no nr number squares";
 /// What chomp's own tables have beside the height and the width of a board.
-const BOARD_FACTS: [&str; 17] = [
-    "npositions",
-    "nppositions",
-    "nwinningmoves",
-    "winningmoves",
-    "biterow",
-    "bitecol",
-    "eatenheight",
-    "eatenwidth",
-    "positionleft",
-    "runid",
-    "strip",
-    "secondstrip",
-    "summaryonly",
-    "complete",
-    "nimvalue",
-    "remoteness",
-    "bestmove",
-];
-/// With a number after them, these name a row whatever else is in the table.
-const ROW_STEMS: [&str; 3] = ["row", "r", "rowlength"];
-/// With a number after them, these name rows if nothing else could.
-const OTHER_STEMS: [&str; 10] = ["a", "l", "p", "v", "x", "λ", "lambda", "len", "length", "part"];
-/// Unlike `i,j,k` or `m,n`, the beginnings of these are no index and no board.
-const LETTERS: [&str; 2] = ["abcdefghijklmnopqrstuvwxyz", "pqrstuvwxyz"];
-const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];
+const BOARD_FACTS: &str = "npositions nppositions nwinningmoves winningmoves biterow bitecol eatenheight eatenwidth \
+    positionleft runid strip secondstrip summaryonly complete nimvalue remoteness bestmove";
+/// With a number after them, these name rows whatever else is in the table.
+const ROW_STEMS: &str = "row r rowlength";
+/// These name rows if all else is a label. The first is empty, for pandas' `0,1,2`.
+const OTHER_STEMS: &str = " a l p v x λ lambda len length part";
+const SERIES: [&str; 4] =
+    ["a b c d e f g h i j k l m n o p q r s t u v w x y z", "p q r s t u v w x y z", "x y z", ORDINALS];
+const ORDINALS: &str = "first second third fourth fifth sixth";
+const SIDES: [[&str; 2]; 4] = [["height", "width"], ["rows", "cols"], ["rows", "columns"], ["h", "w"]];
+
+/// What the columns that are read hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Content {
+    Position,
+    Rows,
+    /// The height and the width of a full board.
+    Sides,
+}
 
 /// Where each line has its position. Columns count from 0.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Place {
-    /// In one cell, as `analyze` and `sql` write it.
-    Cell(usize),
-    /// One row in each of these cells, as `export` writes it.
-    Rows(Vec<usize>),
-    /// A full board, with its height and its width in these cells.
-    Board([usize; 2]),
-}
-
-impl Place {
-    pub(super) fn columns(&self) -> &[usize] {
-        match self {
-            Self::Cell(column) => std::slice::from_ref(column),
-            Self::Rows(columns) => columns,
-            Self::Board(sides) => sides,
-        }
-    }
-
-    pub(super) fn position(&self, found: &[&str], line: &str) -> Result<Position> {
-        let cell = |&column: &usize| found.get(column).copied().unwrap_or_default();
-        match self {
-            Self::Cell(column) if cell(column).is_empty() => {
-                Err(Fault::Input(format!("column {} should hold a position, but is empty", column + 1)))
-            }
-            Self::Cell(column) => cells::position(cell(column)),
-            Self::Rows(columns) => cells::from_cells(&columns.iter().map(cell).collect::<Vec<_>>(), line),
-            Self::Board([height, width]) => Ok(format!("{}x{}", cell(height), cell(width)).parse()?),
-        }
-    }
-}
+pub(super) type Place = (Content, Vec<usize>);
 
 /// The names in a header. A table with no header has none.
 #[derive(Default)]
@@ -76,162 +38,137 @@ pub(super) struct Names {
     simple: Vec<String>,
 }
 
+/// A name without its case, spaces and punctuation.
+fn simplified(name: &str) -> String {
+    name.to_lowercase().replace(|c: char| !c.is_alphanumeric() && c != REPLACEMENT_CHARACTER, "")
+}
+
 impl Names {
-    pub(super) fn new(cells: &[&str]) -> Self {
-        let simple = cells.iter().map(|name| simplified(name)).collect();
-        Self { written: cells.iter().map(|&name| name.into()).collect(), simple }
+    pub(super) fn new(written: Vec<String>) -> Self {
+        Self { simple: written.iter().map(|name| simplified(name)).collect(), written }
     }
 
     pub(super) fn len(&self) -> usize {
         self.written.len()
     }
 
-    fn all(&self) -> std::ops::Range<usize> {
-        0..self.len()
+    fn columns(&self, is_wanted: impl Fn(usize) -> bool) -> Vec<usize> {
+        (0..self.len()).filter(|&at| is_wanted(at)).collect()
     }
 
-    fn called(&self, wanted: &[&str]) -> Vec<usize> {
-        self.all().filter(|&at| wanted.contains(&self.simple[at].as_str())).collect()
+    fn is_among(&self, column: usize, names: &str) -> bool {
+        self.simple.get(column).is_some_and(|own| names.split(' ').any(|name| name == own))
     }
 
     pub(super) fn holds_words(&self, column: usize) -> bool {
-        self.simple.get(column).is_some_and(|name| WORDS.contains(&name.as_str()))
+        self.is_among(column, WORDS)
     }
 
-    /// Whether the column surely holds no row length. pandas and R write their index first, with no name.
-    fn is_label(&self, column: usize) -> bool {
-        let is_unnamed = |name: &String| name.trim_end_matches(|c: char| c.is_ascii_digit()) == "unnamed";
-        let is_index = self.simple[..=column].iter().all(|name| name.is_empty() || is_unnamed(name));
-        is_index || self.holds_words(column) || NUMBERS.contains(&self.simple[column].as_str())
+    pub(super) fn holds_numbers(&self, column: usize) -> bool {
+        self.is_among(column, NUMBERS)
     }
 
-    /// The columns named by this stem and a number, with their numbers, in the order of those.
-    fn numbered(&self, stem: &str) -> Vec<(usize, usize)> {
-        let number = |at: usize| Some((self.simple[at].strip_prefix(stem)?.parse().ok()?, at));
-        let mut numbered: Vec<_> = self.all().filter_map(number).collect();
-        numbered.sort_unstable();
-        numbered
+    pub(super) fn called_position(&self) -> Vec<usize> {
+        self.columns(|at| self.simple[at] == "position")
     }
 
-    /// The columns of a stem, if their numbers count up from 0 or 1 with no gap or repeat.
-    fn series(&self, stem: &str) -> Option<Vec<usize>> {
-        let numbered = self.numbered(stem);
-        let first = numbered.first().map(|first| first.0).filter(|&first| first <= 1)?;
-        (first..).zip(numbered).map(|(due, (number, at))| (number == due).then_some(at)).collect()
+    /// The columns that are neither labels nor called so. pandas and R write their index first, with no name.
+    fn besides(&self, names: &str) -> Vec<usize> {
+        let index = self.simple.iter().take_while(|name| name.is_empty() || name.starts_with("unnamed")).count();
+        self.columns(|at| at >= index && ![WORDS, NUMBERS, names].iter().any(|names| self.is_among(at, names)))
     }
 
-    /// These columns in the order of the rows, if their names together are one series.
-    fn as_rows(&self, columns: &[usize]) -> Option<Vec<usize>> {
-        let in_order = |series: &[&str]| {
-            let column =
-                |name: &&str| columns.iter().copied().find(|&at| self.simple[at].trim_end_matches("row") == *name);
-            series.get(..columns.len())?.iter().map(column).collect::<Option<Vec<_>>>()
+    /// For each stem that is used, its columns in order, or `None` unless their numbers count up from 0 or 1.
+    fn numbered(&self, stems: &str) -> Vec<Option<Vec<usize>>> {
+        let series = |stem: &str| {
+            let number = |at: usize| Some((self.simple[at].strip_prefix(stem)?.parse::<usize>().ok()?, at));
+            let mut found: Vec<_> = (0..self.len()).filter_map(number).collect();
+            found.sort_unstable();
+            let first = found.first()?.0.min(1);
+            Some((first..).zip(found).map(|(due, (number, at))| (number == due).then_some(at)).collect())
         };
-        let by_letters = |letters: &str| in_order(&letters.split_inclusive(|_| true).collect::<Vec<_>>());
-        let is_whole = |series: &Vec<usize>| series.len() == columns.len();
-        (LETTERS.into_iter().chain((columns.len() == 3).then_some("xyz")).find_map(by_letters))
-            .or_else(|| in_order(&ORDINALS))
-            .or_else(|| OTHER_STEMS.iter().filter_map(|stem| self.series(stem)).find(is_whole))
+        stems.split(' ').filter_map(series).collect()
     }
 
-    /// The columns that are named as rows, if they leave no doubt once those `aside` are left out.
-    fn rows(&self, aside: &[usize]) -> Option<Vec<usize>> {
-        let stems: Vec<_> = ROW_STEMS.iter().filter(|stem| !self.numbered(stem).is_empty()).collect();
-        match stems[..] {
-            [] => self.as_rows(&self.unlabelled(aside)).filter(|columns| columns.len() > 1),
-            [stem] => self.series(stem),
-            _ => None,
-        }
+    /// Each series of two or more columns that could be rows, in their order.
+    fn series(&self) -> impl Iterator<Item = Vec<usize>> {
+        let column = |name: &str| self.simple.iter().position(|own| own.trim_end_matches("row") == name);
+        let named = SERIES.into_iter().map(move |names| names.split(' ').map_while(column).collect::<Vec<_>>());
+        // Two columns x and y may as well be a board.
+        let is_series =
+            |columns: &Vec<usize>| columns.len() > 2 || (columns.len() == 2 && self.simple[columns[0]] != "x");
+        named.chain(self.numbered(OTHER_STEMS).into_iter().flatten()).filter(is_series)
     }
 
-    fn unlabelled(&self, aside: &[usize]) -> Vec<usize> {
-        self.all().filter(|at| !self.is_label(*at) && !aside.contains(at)).collect()
-    }
-
-    /// The height and the width among these columns.
-    fn sides(&self, among: &[usize]) -> Option<[usize; 2]> {
-        let one = |name: &str| match self.called(&[name])[..] {
-            [column] if among.contains(&column) => Some(column),
+    /// The columns that are named as rows, beyond doubt.
+    pub(super) fn rows(&self) -> Option<Place> {
+        let rows = match &self.numbered(ROW_STEMS)[..] {
+            [] => self.series().find(|series| series.len() == self.besides("position").len()),
+            [rows] => rows.clone(),
             _ => None,
         };
-        let pairs = [["height", "width"], ["rows", "cols"], ["rows", "columns"], ["h", "w"]];
-        pairs.iter().find_map(|[height, width]| Some([one(height)?, one(width)?]))
+        rows.map(|rows| (Content::Rows, rows))
     }
 
-    /// Whether any name speaks of a position, so that the line is surely a header and not a title.
-    pub(super) fn speak_of_positions(&self) -> bool {
-        let has_run = |names: &[String]| matches!(names, [a, b] if a == "a" && b == "b");
-        !self.called(&["position"]).is_empty()
-            || self.sides(&self.all().collect::<Vec<_>>()).is_some()
-            || ROW_STEMS.iter().chain(&OTHER_STEMS).any(|stem| self.numbered(stem).len() > 1)
-            || self.simple.windows(2).any(has_run)
-            || self.rows(&[]).is_some()
+    fn sides(&self, among: &[usize]) -> Option<Place> {
+        let column = |name: &&str| among.iter().copied().find(|&at| self.is_among(at, name));
+        SIDES.iter().find_map(|names| names.iter().map(column).collect()).map(|sides| (Content::Sides, sides))
+    }
+
+    /// Whether it names rows or sides, as no title does.
+    pub(super) fn name_lengths(&self) -> bool {
+        let has_sides = self.sides(&self.columns(|_| true)).is_some();
+        has_sides || self.series().next().is_some() || !self.numbered(ROW_STEMS).is_empty()
     }
 
     /// `None` if the names leave any doubt.
     pub(super) fn place(&self) -> Option<Place> {
-        match self.called(&["position"])[..] {
-            [] => {}
-            [column] => return Some(Place::Cell(column)),
-            _ => return None,
+        let (position, lone, sides) = (self.called_position(), self.besides("position"), self.besides(BOARD_FACTS));
+        if !position.is_empty() {
+            return (position.len() == 1).then_some((Content::Position, position));
         }
-        if ROW_STEMS.iter().any(|stem| !self.numbered(stem).is_empty()) {
-            return self.rows(&[]).map(Place::Rows);
-        }
-        if let [column] = self.unlabelled(&[])[..] {
-            return Some(Place::Cell(column));
-        }
-        let others = self.unlabelled(&self.called(&BOARD_FACTS));
-        self.rows(&[]).map(Place::Rows).or_else(|| self.sides(&others).filter(|_| others.len() == 2).map(Place::Board))
+        let is_lone = lone.len() == 1 && self.numbered(ROW_STEMS).is_empty();
+        let board = self.sides(&sides).filter(|_| sides.len() == 2);
+        self.rows().or(board).or(is_lone.then_some((Content::Position, lone)))
     }
 
-    /// Rows that are named beside a column `position`, which may then be only a place in a list.
-    pub(super) fn rival(&self) -> Option<Place> {
-        let position = self.called(&["position"]);
-        self.rows(&position).filter(|_| !position.is_empty()).map(Place::Rows)
+    /// The columns that have this name: as it is written, or else nearly so.
+    pub(super) fn called(&self, name: &str) -> Vec<usize> {
+        let (exact, simple) = (self.columns(|at| self.written[at] == name.trim()), simplified(name));
+        if exact.is_empty() && !simple.is_empty() { self.columns(|at| self.simple[at] == simple) } else { exact }
     }
 
-    /// The column that the user means by a name, or else by a number from 1.
-    pub(super) fn find(&self, choice: &str) -> Result<usize> {
-        let (choice, simple) = (choice.trim(), simplified(choice));
-        let exact: Vec<usize> = self.all().filter(|&at| self.written[at] == choice).collect();
-        let found = if exact.is_empty() && !simple.is_empty() { self.called(&[&simple]) } else { exact };
-        let number = choice.parse::<usize>().ok().filter(|&number| number > 0);
-        match (&found[..], number) {
-            (&[column], _) => Ok(column),
-            ([], Some(number)) if self.len() == 0 || number <= self.len() => Ok(number - 1),
-            ([], _) if self.len() == 0 => Err(Fault::Input(format!(
-                "no header names a column {choice:?}; give --columns the numbers of the columns, from 1"
-            ))),
-            ([], _) => Err(Fault::Input(format!(
-                "there is no column {choice:?}; give --columns some of {}",
-                self.listed(self.all())
-            ))),
-            _ => Err(Fault::Input(format!("several columns are called {choice:?}; give --columns their numbers"))),
-        }
-    }
-
-    /// What `--columns` asks for.
+    /// What `--columns` asks for: each column by its name, or else by its number from 1.
     pub(super) fn chosen(&self, choices: &[String]) -> Result<Place> {
-        let columns = choices.iter().map(|choice| self.find(choice)).collect::<Result<Vec<_>>>()?;
-        if let Some(at) = (1..columns.len()).find(|&at| columns[..at].contains(&columns[at])) {
-            return Err(Fault::Input(format!("--columns names {} twice", self.listed([columns[at]]))));
+        let mut columns = Vec::new();
+        for choice in choices {
+            let number =
+                choice.trim().parse::<usize>().ok().filter(|&it| it > 0 && (self.len() == 0 || it <= self.len()));
+            let column = match (&self.called(choice)[..], number) {
+                (&[column], _) => Ok(column),
+                ([], Some(number)) => Ok(number - 1),
+                ([], _) if self.len() == 0 => Err(format!("no header names a column {choice:?}; give numbers from 1")),
+                ([], _) => Err(self.doubt(&format!("there is no column {choice:?}"))),
+                _ => Err(format!("several columns are called {choice:?}; give --columns their numbers")),
+            };
+            let column = column.map_err(Fault::Input)?;
+            if columns.contains(&column) {
+                return Err(Fault::Input(format!("--columns names {} twice", self.listed(&[column]))));
+            }
+            columns.push(column);
         }
-        Ok(match (&columns[..], self.sides(&columns)) {
-            (&[column], _) => Place::Cell(column),
-            ([_, _], Some(sides)) => Place::Board(sides),
-            _ => Place::Rows(columns),
-        })
+        let content = if columns.len() == 1 { Content::Position } else { Content::Rows };
+        Ok(self.sides(&columns).filter(|_| columns.len() == 2).unwrap_or((content, columns)))
     }
 
     /// `"id" (1), "a" (2)`, with the middle of a long list left out.
-    pub(super) fn listed(&self, columns: impl IntoIterator<Item = usize>) -> String {
+    pub(super) fn listed(&self, columns: &[usize]) -> String {
         const MOST: usize = 12;
-        let name = |column: usize| match self.written.get(column).filter(|name| !name.is_empty()) {
-            Some(name) => format!("{:?} ({})", name.chars().take(40).collect::<String>(), column + 1),
+        let name = |&column: &usize| match self.written.get(column).filter(|name| !name.is_empty()) {
+            Some(name) => format!("{:?} ({})", format!("{name:.40}"), column + 1),
             None => (column + 1).to_string(),
         };
-        let mut names: Vec<String> = columns.into_iter().map(name).collect();
+        let mut names: Vec<String> = columns.iter().map(name).collect();
         if names.len() > MOST {
             names.splice(MOST - 2..names.len() - 1, ["...".into()]);
         }
@@ -240,9 +177,7 @@ impl Names {
 
     /// Asks the user to choose.
     pub(super) fn doubt(&self, cause: &str) -> String {
-        format!(
-            "{cause}. The columns are {}; name those that hold the position with --columns",
-            self.listed(self.all())
-        )
+        let all = self.listed(&self.columns(|_| true));
+        format!("{cause}. The columns are {all}; name those that hold the position with --columns")
     }
 }

@@ -1,7 +1,7 @@
 //! Positions and queries as people type and save them.
 //!
-//! A file goes from `text` (its lines) through `header` (which line names the columns) and `columns` (which of
-//! them hold the position) to `table` and `cells` (the position on each line). `file` leads it through.
+//! `file` leads a `text` through `header` (which line names the columns) and `columns` (which of them hold the
+//! position) to `table` and `cells` (the position on each line).
 
 mod arguments;
 mod cells;

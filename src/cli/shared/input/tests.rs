@@ -37,16 +37,28 @@ fn every_ordinary_way_of_saving_reads_the_same() {
         "# lecture 3\n(5, 5, 2, 2) # P\n% old\n[4,4,0] // N\n\"# note, quoted\"\n{3}",
         "position\n5,5,2,2\n4,4\nposition\n3",
         "Position,,,\n5,5,2,2\n4,4,,\n3,,,\n,,,",
-        "2025 exam\nChomp positions, week 3\n------\n\n5^2,2^2\n4 ^ 2\n3",
+        "Exam 2025\nChomp positions for week 3\n------\n\n5^2,2^2\n4 ^ 2\n3",
         "```\n#,p,q,r,s\n9,5,5,2,2\n8,4,4\n7,3\n```",
         "name,position,note\nfirst,\"5,5,2,2\",hard\nsecond,2x4,\nthird,3,easy",
         "name;p;q;r;s;note\nfirst;5;5;2;2;hard\nsecond;4;4\nthird;3",
-        "Exam, 2025\n5,5,2,2\n4,4\n3",
+        ",0,1,2,3\n0,5,5,2.0,2.0\n1,4,4,,\n2,3,,,",
+        ";shape\n0;5,5,2,2\n1;4,4\n2;3",
+        "\t0\n0\t5,5,2,2\n1\t4,4\n2\t3",
+        ";Title\n;5;5;2;2\n;4;4\n;3",
+        "\"\" id r1 r2 r3 r4\n20 #1 5 5 2 2\n21 #2 4 4 NA NA\n22 #3 3 NA NA NA",
+        "note shape\n\"see #4\" 5,5,2,2\n\"\" \"[4, 4]\"\nx 3",
+        "note;id;shape\nsee #4;11;5,5,2,2\n;12;4,4\n;13;3",
+        "0,1,2,3\n5,5,2,2\n4,4,0,0\n3,0,0,0",
+        ",0\n0,\"5,5,2,2\"\n1,\"4,4\"\n2,3",
+        "position,note\n\"5,5,2,2\",\"two\r\n# 9,9\n\nlines, \"\"so\"\"\"\n\"4,4\",\n3,",
+        "note,position\n\"see #1\nand 2\",\"5,5,2,2\"\n,2x4\n,3",
+        "id, position\n9, \"5,5,2,2\" \n8,  \"4,4\"\n7, 3",
+        "Positions, by Smith\nid,position\n9,\"5,5,2,2\"\nid,position\n8,2x4\n7,3",
         "sep=;\np;q;r;s\n5;5;2;2\n4;4;;\n3;;;",
         "5\t5\t2\t2\n4\t4\t\t\n3\t\t\t",
         "5,\t5,\t2,\t2\n4\u{a0}4\n3",
         "\"5\",\"5\",\"2\",\"2\"\n \"4\" , \"4\" ,\"\",\"\"\n\"3\"",
-        "\"5,5,2,2\";;\n'4,4'\n=\"3\"",
+        "\"5,5,2,2\";;\n'4,4'\n\"3\"",
         "5,5,2,2;;\n4,4;;\n3;;",
         "\"(5\",\" 5\",\" 2\",\" 2)\"\n“4,4”\n3",
         ",,5,5,2,2\n,,4,4\n,,3",
@@ -62,20 +74,28 @@ fn every_ordinary_way_of_saving_reads_the_same() {
     }
     assert_eq!(read("id,a,b\n1,2,1\n2,3,2\n3,5,3").unwrap(), "2,1 3,2 5,3");
     assert_eq!(read("height,width\n3,2\n2,3").unwrap(), "2,2,2 3,3");
+    assert_eq!(read("height,width\n3.0,4.0").unwrap(), "4,4,4");
 }
 
 #[test]
 fn every_ordinary_encoding_reads_the_same() {
-    for text in
-        ["Café\r\n5,5,2,2\r\n2×4\r\n", "5,5,2,2\n2×4", "5\u{a0}5\u{a0}2\u{a0}2\n“4,4”", "# Größe\n5,5,2,2\n2 × 4"]
-    {
-        let marked = format!("\u{feff}{text}");
+    let windows = |text: &str| encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
+    for (text, has_only_ascii_positions) in [
+        ("Café\r\n5,5,2,2\r\n2x4\r\n", true),
+        ("# Größe\nposition;Größe\n5,5,2,2;groß\n4,4;é", true),
+        ("2×4 # 1\n", false),
+        ("5\u{a0}5\u{a0}2\u{a0}2\n“4,4”", false),
+    ] {
+        let (marked, expected) = (format!("\u{feff}{text}"), if text.starts_with('2') { "4,4" } else { "5,5,2,2 4,4" });
         let [little, big] = [u16::to_le_bytes, u16::to_be_bytes].map(|by| marked.encode_utf16().flat_map(by).collect());
-        let windows = encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
-        for bytes in [text.into(), marked.clone().into_bytes(), little, big, windows] {
-            assert_eq!(shown(read(&bytes)), "5,5,2,2 4,4", "{bytes:?}");
+        for bytes in [text.into(), marked.clone().into_bytes(), little, big] {
+            assert_eq!(shown(read(&bytes)), expected, "{bytes:?}");
         }
+        let refusal = format!("list, line 1: {}", text::NOT_UTF_8);
+        assert_eq!(shown(read(windows(text))), if has_only_ascii_positions { expected } else { &refusal });
     }
+    let query = Text::decode("query".into(), &windows("SELECT\n'é'")).unwrap();
+    assert_eq!(shown(query.exact()), format!("query, line 2: {}", text::NOT_UTF_8));
 }
 
 #[test]
@@ -132,10 +152,14 @@ fn a_header_that_leaves_doubt_is_refused_until_the_columns_are_named() {
         ("height,width,rows\n2,2,\"2,1\"", "rows"),
         ("height,width,a,b\n2,2,2,1", "A, b"),
         ("m,n\n2,1", "1,2"),
+        ("x,y\n2,1", "1,2"),
+        ("id\n2,1", "id"),
+        ("Start position\n2 1", "1,2"),
+        ("Chomp positions, week 3\n2,1", "1,2"),
         ("n a b\n3 2 1", "a,b"),
         ("# n,a,b\n3,2,1", "a,b"),
         ("# n a b\n3 2 1", "2,3"),
-        ("Exam, 2025\nsize;top;bottom\n3;2;1", "top,bottom"),
+        ("Exam 2025\nsize;top;bottom\n3;2;1", "top,bottom"),
         ("game number, top row, bottom row\n3, 2, 1", "top row,bottom row"),
         ("n,# moves,a,b\n3,2,2,1", "a,b"),
         ("who,n,a,b,why\nfirst,3,2,1,hard", "a,b"),
@@ -161,7 +185,7 @@ fn columns_are_chosen_by_name_or_number() {
         ("A list\n7 3 2\n8 2 1", "2,3", "3,2 2,1"),
         ("shape\n3,2\n2,1", "shape", "3,2 2,1"),
         ("x,width,height\n1,3,2", "width,height", "3,3"),
-        ("n,a,b\n3,2,1", "a,c", "line 1: there is no column \"c\"; give --columns some of \"n\" (1), \"a\" (2)"),
+        ("n,a,b\n3,2,1", "a,c", "line 1: there is no column \"c\". The columns are \"n\" (1), \"a\" (2)"),
         ("n,a,b\n3,2,1", "2,4", "there is no column \"4\""),
         ("n,a,b\n3,2,1", "a,2", "names \"a\" (2) twice"),
         ("n,a,a\n3,2,1", "a", "several columns are called \"a\""),
@@ -203,8 +227,17 @@ fn what_is_ambiguous_is_refused_with_its_line_and_cause() {
         ("\"1,000\",3", "mixes separators"),
         ("1 000", "thousands separator"),
         ("5.000,3", "is not a row length"),
-        ("1.23E+05,3", "may have been rounded"),
-        ("position,note\n4,\"two\n3,lines\"", "line 2: a quote is not closed"),
+        ("1.23E+05,3", "is not a row length"),
+        ("120,000", "thousands separator"),
+        ("position,note\n4,\"two\n3,lines", "line 2: a quote is not closed"),
+        ("position,note\n4,\"two\n3,\"lines\n2,", "line 2: a quote is not closed"),
+        ("a,b\n# 4,\"two\n3,2\n# lines\"\n2,1", "line 2: a quote is not closed"),
+        ("a,b\n4,1 # so,\"two\n3,2 # lines\"\n2,1", "line 2: a quote is not closed"),
+        ("id,\"my\nnote\",a,b\n4,3,2,1", "line 1: a quote is not closed"),
+        ("position,note\n4,\"two\nlines\"\n\n\"2,5\",", "line 5: "),
+        ("2025 exam\n3,2", "Start a title with #"),
+        ("Exam, 2025\n3,2", "Start a title with #"),
+        ("first 5 5\n3 2", "line 1"),
         ("id,position\n4,", "column 2 should hold a position"),
         ("4,hard\n3,2", "line 1"),
         ("easy,\"5,5\"\n3,2", "line 1"),
@@ -215,8 +248,8 @@ fn what_is_ambiguous_is_refused_with_its_line_and_cause() {
         ("l2,5,2\n3,2", "line 1"),
         ("5,5,2,2 loses\n3,2", "line 1"),
         ("3,2\nTotal", "line 2"),
-        ("id,row1,row2\n1,2,1\n2,3,2\nTotal,5,3", "line 4: it is called \"Total\""),
-        ("row1,row2,note\n2,1,\n3,2,\n5,3,SUM:", "line 4: it is called"),
+        ("id,row1,row2\n1,2,1\n2,3,2\nTotal,5,3", "line 4: it adds up"),
+        ("row1,row2,note\n2,1,\n3,2,\n5,3,SUM:", "line 4: it adds up"),
         ("id,row1,row2\n1,2,1\n2,3,2\n,5,3", "line 4: it adds up the lines above it"),
         ("id,row1,row2\n1,2,1\n2,3,2\nYhteensä,5,3", "line 4: it adds up"),
         ("id,row1,row2\n#1,2,5\n2,3,2", "line 2"),
