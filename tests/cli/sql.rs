@@ -59,12 +59,63 @@ fn conditions_narrow_the_scan_without_changing_the_answer() {
 }
 
 #[test]
+fn rows_keep_their_order_under_or_and_in() {
+    let folder = Folder::solved("3x12");
+    let sample = "SELECT group_concat(position, ' ') FROM p_positions(3, 6) WHERE row1 IN (5, 3) OR row2 = 1";
+    assert_eq!(rows(&folder, sample), ["\"2,1 3,1,1 3,2 5,3,2 5,4 5,5,3\""]);
+    let conditions = [
+        "row1 = 5 OR row2 = 1",
+        "row1 = 7 OR row1 < 4 OR position = '5,4'",
+        "row1 = (SELECT 5) OR row2 = abs(-1)",
+        "row2 IN (5, 1, 3)",
+        "row3 = 2 OR row3 = 0",
+        "height IN (3, 2)",
+        "width IN (11, 2.0, '3', 3, 4.5, NULL, -1, 1e30)",
+        "row1 IN (5, 'x', 3)",
+        "row1 IN (SELECT 12 - value FROM generate_series(1, 9, 2)) AND row3 IN (2, 0)",
+        "position IN ('10,9', '2,1', '2, 1', '3,1,1', NULL) AND row1 IN (10, 2)",
+        "position IN ('10,9', 1, 'x', '2,1')",
+    ];
+    let tables = ["p_positions(3, 12)", "positions(3, 12)", "positions_of_size(5)"];
+    let others = [
+        ("moves_of('3,3')", "bite_row = 2 OR bite_col IN (3, 2)"),
+        ("generate_series(9, 1, -1)", "value IN (2, 4) OR value > 7"),
+    ];
+    for (table, condition) in tables.iter().flat_map(|&table| conditions.map(|it| (table, it))).chain(others) {
+        let plain = rows(&folder, &format!("SELECT * FROM {table} WHERE ({condition}) + 0"));
+        assert!(!plain.is_empty() || table == tables[2], "{table} WHERE {condition}");
+        for select in ["SELECT", "SELECT DISTINCT"] {
+            let narrowed = rows(&folder, &format!("{select} * FROM {table} WHERE {condition}"));
+            assert_eq!(narrowed, plain, "{select} {table} WHERE {condition}");
+        }
+    }
+}
+
+#[test]
+fn the_bites_of_a_vast_position_come_only_under_a_limit() {
+    let (folder, vast) = (Folder::new(), "moves_of('1000000x1000000')");
+    assert_eq!(rows(&folder, &format!("SELECT bite_row, bite_col FROM {vast} LIMIT 2")), ["1,2", "1,3"]);
+    for query in [format!("SELECT count(*) FROM {vast}"), format!("SELECT bite_row FROM {vast} ORDER BY 1 LIMIT 2")] {
+        let ran = folder.run_to_its_end(&format!("sql \"{query}\""));
+        assert!(ran.code == Some(2) && ran.stderr.contains("at most 100,000,000 squares"), "{ran:?}");
+    }
+}
+
+#[test]
 fn a_narrowed_scan_reads_only_its_chunks() {
     let folder = Folder::solved("4x100");
-    let query = "SELECT count(*) FROM p_positions(4, 100) WHERE row1 = 100 AND row2 > 50";
-    let count = rows(&folder, query);
-    folder.sqlite().execute("DELETE FROM chunks WHERE end_rank < 4000000", []).unwrap();
-    assert_eq!(rows(&folder, query), count);
+    let narrowed = [
+        "p_positions(4, 100) WHERE row1 = 100 AND row2 > 50",
+        "p_positions(4, 100) WHERE row1 IN (100, 2)",
+        "p_positions(4, 100) WHERE position IN ('100,99', '2,1')",
+        "p_positions(4, 100) AS p JOIN generate_series(99, 100) ON p.row1 = value",
+        "p_positions(4, 100) AS p JOIN moves_of('100,100') ON p.position = position_left AND bite_row = 2",
+        "p_positions(4, 100) AS p JOIN p_positions(4, 100) AS q USING (position) WHERE q.row1 = 100",
+    ];
+    let counts = || narrowed.map(|from| rows(&folder, &format!("SELECT count(*) FROM {from}")));
+    let before = counts();
+    folder.sqlite().execute("DELETE FROM chunks WHERE first_rank > 1000 AND end_rank < 3900000", []).unwrap();
+    assert_eq!(counts(), before);
     folder.fails("sql 'SELECT count(*) FROM p_positions(4, 100)'", 1, "is missing");
 }
 
@@ -164,6 +215,11 @@ fn a_mistake_in_the_query_is_pointed_out() {
         ("SELECT 1;\nSELECT hieght FROM boards", "hieght (line 2)\n  SELECT hieght FROM boards\n         ^\n"),
         ("SELECT * FROM boards WHERE \"hieght\" = 3", "no such column"),
         ("SELECT * FROM bords", "no such table: bords"),
+        ("SELECT * FROM p_positions WHERE row1 = 1 OR row2 = 1", "p_positions(4, 500)"),
+        ("SELECT * FROM positions", "positions takes a board"),
+        ("SELECT * FROM positions_of_size", "positions_of_size(30)"),
+        ("SELECT * FROM moves_of", "moves_of takes a position"),
+        ("SELECT * FROM generate_series", "generate_series takes numbers"),
         ("SELECT * FROM p_positions(3)", "p_positions(4, 500)"),
         ("SELECT * FROM p_positions(3, NULL)", "p_positions(4, 500)"),
         ("SELECT * FROM p_positions(-3, 3)", "each side of a board"),
@@ -197,6 +253,7 @@ fn a_parameter_is_a_value_and_never_sql() {
     for (given, read) in [
         ("6", "6"),
         ("-1.50", "-1.5"),
+        ("9007199254740993", "\"9007199254740993\""),
         ("1e3", "1000.0"),
         ("007", "\"007\""),
         ("inf", "\"inf\""),

@@ -46,6 +46,27 @@ def test_it_has_the_functions_and_tables_that_solve(format_2):
     assert in_the_shell(format_2, query) == in_python(format_2, query) == chomp_sql(format_2, query)
 
 
+@pytest.mark.parametrize(
+    "table, condition",
+    [
+        ("p_positions(3, 6)", "row1 IN (5, 3) OR row2 = 1"),
+        ("p_positions(3, 12)", "row2 IN (5, 1, 3)"),
+        ("p_positions(3, 12)", "position IN ('10,9', '2,1') AND row1 IN (10, 2)"),
+        ("positions('3x4')", "row1 = 4 OR height = 1"),
+        ("positions_of_size(6)", "row1 = 4 OR row2 = 1"),
+        ("moves_of('3,3')", "bite_row = 2 OR bite_col = 3"),
+        ("generate_series(1, 9)", "value = 8 OR value < 3"),
+    ],
+)
+def test_or_and_in_keep_the_order_of_the_rows(table, condition, small):
+    expected = chomp_sql(small, f"SELECT * FROM {table} WHERE ({condition}) + 0")
+    query = f"SELECT * FROM {table} WHERE {condition}"
+    assert len(expected) >= 2
+    assert in_python(small, query) == expected
+    # The shell has a series of its own.
+    assert table.startswith("generate_series") or in_the_shell(small, query) == expected
+
+
 def test_it_replaces_nothing_that_the_host_has():
     db = sqlite3.connect(":memory:")
     db.create_function("sqrt", 1, lambda _: "mine")

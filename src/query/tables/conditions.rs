@@ -1,12 +1,17 @@
 //! The columns of the tables of positions, and how conditions on them narrow a scan.
 //!
 //! SQLite still tests every row, so a condition may be loosened or ignored here, but never tightened.
+//!
+//! The rows keep their order only if SQLite starts one scan. It would start one for each value of an IN, so those are
+//! taken all at once, and one for each side of an OR if that seemed cheaper, so it never does.
 
+use std::collections::BTreeSet;
 use std::ffi::{CStr, c_int};
 use std::ops::RangeInclusive;
 
+use rusqlite::fallible_streaming_iterator::FallibleStreamingIterator;
 use rusqlite::types::ValueRef;
-use rusqlite::vtab::{IndexConstraintOp, IndexInfo};
+use rusqlite::vtab::{Filters, IndexConstraintOp, IndexInfo};
 
 use crate::Position;
 use crate::query::math::real;
@@ -42,7 +47,7 @@ impl Column {
     }
 }
 
-/// SQLite tells rows apart by the key when it scans once for each side of an OR.
+/// SQLite tells rows apart by the key when each side of an OR gives its own arguments.
 pub(super) fn schema(own_columns: &str, arguments: &[&str]) -> String {
     let rows: String = (1..=ROWS).map(|row| format!("row{row} INTEGER, ")).collect();
     let hidden: String = arguments.iter().map(|name| format!("{name} INTEGER HIDDEN, ")).collect();
@@ -53,37 +58,96 @@ pub(super) fn schema(own_columns: &str, arguments: &[&str]) -> String {
     )
 }
 
-/// Has the values of the conditions passed to `filter`, after so many arguments, which is the plan's number.
-pub(super) fn claim(plan: &mut IndexInfo, arguments: c_int) -> rusqlite::Result<()> {
-    plan.set_idx_num(arguments);
-    let (mut codes, mut rows, mut values) = (String::new(), TYPICAL_ROWS, arguments);
-    for (constraint, mut usage) in plan.constraints_and_usages().filter(|(constraint, _)| constraint.is_usable()) {
-        if let Some(condition) = Condition::new(constraint.column(), &constraint.operator()) {
-            values += 1;
-            usage.set_argv_index(values);
-            codes.push(condition.to_char());
-            rows *= condition.selectivity();
+/// Has the values of the conditions passed to `filter`, after so many arguments. Returns the plan's size in rows.
+///
+/// A join order that leaves a condition unusable is made dearer, in place of making one that uses it cheaper. The
+/// conditions that are used count for less than a half, so that two scans always cost more than one.
+pub(super) fn claim(plan: &mut IndexInfo, arguments: c_int) -> rusqlite::Result<f64> {
+    let offer = |(index, it): (usize, rusqlite::vtab::IndexConstraint)| {
+        Some((index, Condition::new(it.column(), &it.operator())?, it.is_usable()))
+    };
+    let offers: Vec<_> = plan.constraints().enumerate().filter_map(offer).collect();
+    let (mut codes, mut values, mut used, mut unused) = (String::new(), arguments, 1.0, 1.0);
+    for (index, condition, is_usable) in offers {
+        if !is_usable {
+            unused *= condition.selectivity();
+            continue;
         }
+        values += 1;
+        plan.constraint_usage(index).set_argv_index(values);
+        let operator = if plan.set_in_constraint(index, true)? { IN } else { condition.operator };
+        codes.push(Condition { operator, ..condition }.to_char());
+        used *= condition.selectivity();
     }
-    plan.set_estimated_rows(rows.ceil() as i64);
-    plan.set_estimated_cost(rows + 100.0);
-    plan.set_idx_str(&codes)
+    plan.set_idx_str(&codes)?;
+    Ok(TYPICAL_ROWS * (0.7 + 0.3 * used) / unused.max(1e-30))
 }
 
-/// What the conditions that were claimed leave of the limit.
-pub(super) fn window<'a>(limit: Position, codes: Option<&CStr>, values: impl Iterator<Item = ValueRef<'a>>) -> Window {
-    let mut window = Window::new(limit);
-    for (code, value) in codes.unwrap_or_default().to_string_lossy().chars().zip(values) {
-        Condition::from_char(code).narrow(&mut window, value);
+/// Windows that share no position, in lexicographic order.
+pub(super) type Windows = Box<dyn Iterator<Item = Window> + Send>;
+
+/// What the conditions that were claimed leave of the limit. Their values follow so many arguments.
+pub(super) fn windows(
+    limit: Position,
+    arguments: c_int,
+    codes: Option<&CStr>,
+    values: &Filters<'_>,
+) -> rusqlite::Result<Windows> {
+    let (mut window, mut positions, mut widths) = (Window::new(limit), None, None);
+    let codes = codes.unwrap_or_default().to_string_lossy();
+    for (code, (index, value)) in codes.chars().zip(values.iter().enumerate().skip(arguments as usize)) {
+        let condition = Condition::from_char(code);
+        match Column::at(condition.column) {
+            _ if condition.operator != IN => condition.narrow(&mut window, value),
+            Column::Position => positions = listed(values, index, position)?.or(positions),
+            column => {
+                let Some(numbers) = listed(values, index, |value| real(value).map(|it| it as u32))? else { continue };
+                let hull = numbers.first().zip(numbers.last()).map_or(0..=0, |(&least, &most)| least..=most);
+                condition.narrow_to_range(&mut window, hull);
+                widths = matches!(column, Column::Width | Column::Row(1)).then_some(numbers).or(widths);
+            }
+        }
     }
-    window
+    Ok(match (positions, widths) {
+        (Some(positions), _) => parts(window, positions, |part, position| part.narrow_to(&position)),
+        (_, Some(widths)) => parts(window, widths, |part, width| part.narrow(1, width..=width)),
+        _ => Box::new(std::iter::once(window)),
+    })
+}
+
+fn parts<T: Send + 'static>(whole: Window, keys: BTreeSet<T>, narrow: fn(&mut Window, T)) -> Windows {
+    Box::new(keys.into_iter().map(move |key| {
+        let mut part = whole.clone();
+        narrow(&mut part, key);
+        part
+    }))
+}
+
+/// The values of an IN but its NULLs, or `None` if one of them cannot be read.
+fn listed<T: Ord>(
+    values: &Filters<'_>,
+    index: usize,
+    read: fn(ValueRef<'_>) -> Option<T>,
+) -> rusqlite::Result<Option<BTreeSet<T>>> {
+    let (mut list, mut found) = (values.in_values(index)?, BTreeSet::new());
+    while let Some(value) = list.next()?.map(ValueRef::from) {
+        match read(value) {
+            None if value != ValueRef::Null => return Ok(None),
+            item => found.extend(item),
+        }
+    }
+    Ok(Some(found))
+}
+
+fn position(value: ValueRef<'_>) -> Option<Position> {
+    value.as_str().ok()?.parse().ok()
 }
 
 /// A column compared with a value that is known only when the scan starts.
 #[derive(Clone, Copy)]
 struct Condition {
     column: c_int,
-    /// An index into `OPERATORS`.
+    /// An index into `OPERATORS`, or `IN`.
     operator: usize,
 }
 
@@ -94,6 +158,7 @@ const OPERATORS: [IndexConstraintOp; 5] = [
     IndexConstraintOp::SQLITE_INDEX_CONSTRAINT_GT,
     IndexConstraintOp::SQLITE_INDEX_CONSTRAINT_GE,
 ];
+const IN: usize = OPERATORS.len();
 
 impl Condition {
     /// `None` if it cannot narrow the scan.
@@ -121,26 +186,29 @@ impl Condition {
 
     /// A plan passes from `best_index` to `filter` as text, with one character for each condition.
     fn to_char(self) -> char {
-        char::from(1 + self.column as u8 * OPERATORS.len() as u8 + self.operator as u8)
+        char::from(1 + self.column as u8 * (IN as u8 + 1) + self.operator as u8)
     }
 
     fn from_char(code: char) -> Self {
         let code = code as usize - 1;
-        Self { column: (code / OPERATORS.len()) as c_int, operator: code % OPERATORS.len() }
+        Self { column: (code / (IN + 1)) as c_int, operator: code % (IN + 1) }
     }
 
     fn narrow(self, window: &mut Window, value: ValueRef<'_>) {
-        match (Column::at(self.column), real(value).map(|value| self.whole_numbers(value))) {
-            (Column::Position, _) => {
-                if let Some(position) = value.as_str().ok().and_then(|text| text.parse::<Position>().ok()) {
-                    window.narrow_to(&position);
-                }
-            }
-            (Column::Width, Some(lengths)) => window.narrow(1, lengths),
-            (Column::Row(row), Some(lengths)) => window.narrow(row, lengths),
-            (Column::Height, Some(heights)) => {
-                window.narrow((*heights.start()).max(1), 1..=u32::MAX);
-                window.narrow(heights.end().saturating_add(1), 0..=0);
+        if Column::at(self.column) == Column::Position {
+            position(value).iter().for_each(|position| window.narrow_to(position));
+        } else if let Some(value) = real(value) {
+            self.narrow_to_range(window, self.whole_numbers(value));
+        }
+    }
+
+    fn narrow_to_range(self, window: &mut Window, range: RangeInclusive<u32>) {
+        match Column::at(self.column) {
+            Column::Width => window.narrow(1, range),
+            Column::Row(row) => window.narrow(row, range),
+            Column::Height => {
+                window.narrow((*range.start()).max(1), 1..=u32::MAX);
+                window.narrow(range.end().saturating_add(1), 0..=0);
             }
             _ => {}
         }

@@ -28,9 +28,28 @@ pub(super) fn register(db: &Registry, oracle: &SharedOracle) -> Result<()> {
     db.create_module(c"generate_series", &SERIES, None)
 }
 
-/// Has the leading arguments that were given passed to `filter` in order, and returns how many.
+/// The cost of a plan that has no arguments, which SQLite then takes only if there is no other.
+const LAST_RESORT: f64 = 1e100;
+
+/// Plans a scan. The leading arguments that were given go to `filter` in order, and their count is the plan's number.
+/// `estimate` may claim more, and says how many rows there will be.
 ///
-/// `None` rejects a join order in which one of them is not known yet.
+/// For each side of an OR, an old SQLite asks for a plan without the arguments, and fails the query if that is an
+/// error. So it is `filter` that refuses a scan with none.
+fn plan_scan(
+    plan: &mut IndexInfo,
+    arguments: Range<c_int>,
+    estimate: impl FnOnce(&mut IndexInfo, c_int) -> Result<f64>,
+) -> Result<bool> {
+    let Some(count) = claim_arguments(plan, arguments) else { return Ok(false) };
+    plan.set_idx_num(count);
+    let rows = if count == 0 { LAST_RESORT } else { estimate(plan, count)? };
+    plan.set_estimated_rows(rows as i64);
+    plan.set_estimated_cost(rows);
+    Ok(true)
+}
+
+/// `None` rejects a join order in which an argument is not known yet.
 fn claim_arguments(plan: &mut IndexInfo, columns: Range<c_int>) -> Option<c_int> {
     let mut claimed = 0;
     for column in columns {

@@ -3,19 +3,27 @@
 use std::borrow::Cow;
 use std::ffi::{CStr, c_int};
 
-use rusqlite::types::{Value, ValueRef};
+use rusqlite::types::Value;
+use rusqlite::vtab::IndexConstraintOp::SQLITE_INDEX_CONSTRAINT_LIMIT;
 use rusqlite::vtab::{Context, Filters, IndexInfo, VTab, VTabConfig, VTabConnection, VTabCursor};
 use rusqlite::{Result, ffi};
 
-use super::{claim_arguments, misuse};
+use super::p_positions::text;
+use super::{misuse, plan_scan};
+use crate::fault::Fault;
 use crate::query::functions::position_of;
 use crate::query::oracle::SharedOracle;
-use crate::{Bite, Position};
+use crate::tablebase::Found;
+use crate::{Bite, Position, words};
 
 /// The argument is not called `position`, so that `moves_of(position)` can mean the column of another table.
 const SCHEMA: &CStr = c"CREATE TABLE x(bite_row INTEGER, bite_col INTEGER, position_left TEXT, position_bitten HIDDEN,
                                        PRIMARY KEY (bite_row, bite_col, position_bitten)) WITHOUT ROWID";
 const USAGE: &str = "moves_of takes a position as text, as in moves_of('5,5,2')";
+/// Merely counting this many rows takes seconds, and a position may have ten thousand times as many squares.
+const MOST_SQUARES: u64 = 100_000_000;
+/// Marks the plan of a query that ends at its LIMIT, and so may ask of any position.
+const LIMITED: &CStr = c"limited";
 
 #[repr(C)]
 pub(super) struct Table {
@@ -46,10 +54,14 @@ unsafe impl VTab for Table {
     }
 
     fn best_index(&self, plan: &mut IndexInfo) -> Result<bool> {
-        let Some(arguments) = claim_arguments(plan, 3..4) else { return Ok(false) };
-        plan.set_estimated_rows(30);
-        plan.set_estimated_cost(30.0);
-        if arguments == 0 { Err(misuse(USAGE)) } else { Ok(true) }
+        plan_scan(plan, 3..4, |plan, _| {
+            if plan.num_of_order_by() == 0
+                && plan.constraints().any(|it| it.operator() == SQLITE_INDEX_CONSTRAINT_LIMIT)
+            {
+                plan.set_idx_cstr(LIMITED);
+            }
+            Ok(30.0)
+        })
     }
 
     fn open(&self) -> Result<Cursor<'_>> {
@@ -67,9 +79,19 @@ pub(super) struct Cursor<'a> {
 
 // SAFETY: the type is `repr(C)`, and its first field is the base that SQLite expects.
 unsafe impl VTabCursor for Cursor<'_> {
-    fn filter(&mut self, _: c_int, _: Option<&CStr>, arguments: &Filters<'_>) -> Result<()> {
-        let argument = arguments.iter().next().unwrap_or(ValueRef::Null);
-        self.at = self.oracle.go_on(|_| position_of("moves_of", &[argument]))?.zip(Some(Bite::new(1, 1)));
+    fn filter(&mut self, _: c_int, mark: Option<&CStr>, arguments: &Filters<'_>) -> Result<()> {
+        let argument = arguments.iter().next().ok_or_else(|| misuse(USAGE))?;
+        let position = self.oracle.go_on(|_| match position_of("moves_of", &[argument])? {
+            Some(position) if position.squares() > MOST_SQUARES && mark != Some(LIMITED) => Err(Fault::Input(format!(
+                "moves_of lists the bites of at most {} squares, and {} has {}; \
+                 take the first few with LIMIT, or the winning ones with winning_moves_of",
+                words::count(MOST_SQUARES),
+                position.short_name(),
+                words::count(position.squares())
+            ))),
+            position => Ok(position),
+        })?;
+        self.at = position.zip(Some(Bite::new(1, 1)));
         self.argument = argument.try_into()?;
         self.next()
     }
@@ -92,7 +114,7 @@ unsafe impl VTabCursor for Cursor<'_> {
         match column {
             0 => result.set_result(bite.row),
             1 => result.set_result(bite.col),
-            2 => result.set_result(position.after(*bite).map(|left| left.to_string())),
+            2 => result.set_result(position.after(*bite).map(|left| text(Found::of(&left)))),
             _ => result.set_result(&self.argument),
         }
     }

@@ -7,8 +7,8 @@ use rusqlite::types::{Value, ValueRef};
 use rusqlite::vtab::{Context, Filters, IndexInfo, VTab, VTabConnection, VTabCursor};
 use rusqlite::{Result, ffi};
 
-use super::conditions::{self, AFTER_ROWS, Column};
-use super::{claim_arguments, misuse};
+use super::conditions::{self, AFTER_ROWS, Column, Windows};
+use super::{misuse, plan_scan};
 use crate::fault::Fault;
 use crate::query::math::whole;
 use crate::query::oracle::SharedOracle;
@@ -47,15 +47,12 @@ unsafe impl VTab for Table {
     }
 
     fn best_index(&self, plan: &mut IndexInfo) -> Result<bool> {
-        match claim_arguments(plan, AFTER_ROWS..AFTER_ROWS + 2) {
-            None => Ok(false),
-            Some(0) => Err(misuse(USAGE)),
-            Some(arguments) => conditions::claim(plan, arguments).map(|()| true),
-        }
+        plan_scan(plan, AFTER_ROWS..AFTER_ROWS + 2, conditions::claim)
     }
 
     fn open(&self) -> Result<Cursor<'_>> {
-        Ok(Cursor { base: ffi::sqlite3_vtab_cursor::default(), oracle: &self.oracle, scan: None })
+        let (base, given) = (ffi::sqlite3_vtab_cursor::default(), [Value::Null, Value::Null]);
+        Ok(Cursor { base, oracle: &self.oracle, given, scan: None, windows: Box::new(std::iter::empty()) })
     }
 }
 
@@ -63,39 +60,46 @@ unsafe impl VTab for Table {
 pub(super) struct Cursor<'a> {
     base: ffi::sqlite3_vtab_cursor,
     oracle: &'a SharedOracle,
-    /// With the arguments, which are its hidden columns.
-    scan: Option<([Value; 2], Scan)>,
+    /// The arguments, which are its hidden columns.
+    given: [Value; 2],
+    /// Over the window in hand, and the windows after it.
+    scan: Option<Scan>,
+    windows: Windows,
 }
 
 // SAFETY: the type is `repr(C)`, and its first field is the base that SQLite expects.
 unsafe impl VTabCursor for Cursor<'_> {
     fn filter(&mut self, arguments: c_int, codes: Option<&CStr>, values: &Filters<'_>) -> Result<()> {
-        let mut values = values.iter();
-        self.scan = Some(self.oracle.ask(|tablebase| {
-            let (limit, given) = limit_of(arguments, &mut values, USAGE)?;
-            Ok((given, tablebase.scan_or_solve(conditions::window(limit, codes, values))?))
-        })?);
+        let limit;
+        (limit, self.given) = self.oracle.go_on(|_| limit_of(arguments, &mut values.iter(), USAGE))?;
+        (self.scan, self.windows) = (None, conditions::windows(limit, arguments, codes, values)?);
         self.next()
     }
 
     fn next(&mut self) -> Result<()> {
-        self.scan.iter_mut().try_for_each(|(_, scan)| self.oracle.go_on(|tablebase| scan.advance(tablebase)))
+        loop {
+            self.scan.iter_mut().try_for_each(|scan| self.oracle.go_on(|tablebase| scan.advance(tablebase)))?;
+            if !self.eof() {
+                return Ok(());
+            }
+            let Some(window) = self.windows.next() else { return Ok(()) };
+            self.scan = Some(self.oracle.ask(|tablebase| tablebase.scan_or_solve(window))?);
+        }
     }
 
     fn eof(&self) -> bool {
-        self.scan.as_ref().is_none_or(|(_, scan)| scan.current().is_none())
+        self.scan.as_ref().and_then(Scan::current).is_none()
     }
 
     fn column(&self, result: &mut Context, column: c_int) -> Result<()> {
-        let Some((given, scan)) = &self.scan else { return Ok(()) };
-        let Some(found) = scan.current() else { return Ok(()) };
+        let Some(found) = self.scan.as_ref().and_then(Scan::current) else { return Ok(()) };
         let number = match Column::at(column) {
             Column::Position => return result.set_result(text(found)),
             Column::Height => found.height(),
             Column::Width => found.row(1),
             Column::Squares => found.squares(),
             Column::Row(row) => found.row(row),
-            Column::AfterRows(place) => return result.set_result(&given[place]),
+            Column::AfterRows(place) => return result.set_result(&self.given[place]),
         };
         result.set_result(number)
     }
@@ -120,7 +124,7 @@ pub(super) fn limit_of<'a>(
             let text = String::from_utf8_lossy(text);
             Ok((Position::from_limit(&text)?, [Value::Text(text.into()), Value::Null]))
         }
-        (1, _) => Err(Fault::Input(usage.into())),
+        (0 | 1, _) => Err(Fault::Input(usage.into())),
         (_, height) => {
             let board = Board::new(side(height)?, side(values.next())?)?;
             Ok((board.position(), [board.height(), board.width()].map(Value::from)))

@@ -3,13 +3,13 @@
 use std::borrow::Cow;
 use std::ffi::{CStr, CString, c_int};
 
-use rusqlite::types::{Value, ValueRef};
+use rusqlite::types::Value;
 use rusqlite::vtab::{Context, Filters, IndexInfo, VTab, VTabConnection, VTabCursor};
 use rusqlite::{Result, ffi};
 
-use super::conditions::{self, AFTER_ROWS, Column};
+use super::conditions::{self, AFTER_ROWS, Column, Windows};
 use super::p_positions::{limit_of, text};
-use super::{claim_arguments, misuse};
+use super::{misuse, plan_scan};
 use crate::Position;
 use crate::fault::Fault;
 use crate::query::math::whole;
@@ -71,21 +71,16 @@ unsafe impl VTab for Table {
     }
 
     fn best_index(&self, plan: &mut IndexInfo) -> Result<bool> {
-        match claim_arguments(plan, FIRST_ARGUMENT..FIRST_ARGUMENT + self.kind.arguments().len() as c_int) {
-            None => Ok(false),
-            Some(0) => Err(misuse(self.kind.usage())),
-            Some(arguments) if self.kind == Kind::Within => conditions::claim(plan, arguments).map(|()| true),
-            Some(_) => {
-                plan.set_estimated_rows(100_000);
-                plan.set_estimated_cost(1e5);
-                Ok(true)
-            }
+        let arguments = FIRST_ARGUMENT..FIRST_ARGUMENT + self.kind.arguments().len() as c_int;
+        match self.kind {
+            Kind::Within => plan_scan(plan, arguments, conditions::claim),
+            Kind::OfSize => plan_scan(plan, arguments, |_, _| Ok(1e5)),
         }
     }
 
     fn open(&self) -> Result<Cursor<'_>> {
         let (base, given) = (ffi::sqlite3_vtab_cursor::default(), [Value::Null, Value::Null]);
-        Ok(Cursor { base, table: self, given, listing: None, current: None })
+        Ok(Cursor { base, table: self, given, listing: None, windows: Box::new(std::iter::empty()), current: None })
     }
 }
 
@@ -95,23 +90,26 @@ pub(super) struct Cursor<'a> {
     table: &'a Table,
     /// The arguments, which are its hidden columns.
     given: [Value; 2],
+    /// Over the window in hand, and the windows after it.
     listing: Option<Listing>,
+    windows: Windows,
     current: Option<Position>,
 }
 
 // SAFETY: the type is `repr(C)`, and its first field is the base that SQLite expects.
 unsafe impl VTabCursor for Cursor<'_> {
     fn filter(&mut self, arguments: c_int, codes: Option<&CStr>, values: &Filters<'_>) -> Result<()> {
-        let (mut values, usage) = (values.iter(), self.table.kind.usage());
+        let (oracle, usage) = (&self.table.oracle, self.table.kind.usage());
         self.listing = None;
-        self.listing = Some(self.table.oracle.ask(|tablebase| {
-            if self.table.kind == Kind::Within {
-                let limit;
-                (limit, self.given) = limit_of(arguments, &mut values, usage)?;
-                return tablebase.positions(conditions::window(limit, codes, values));
-            }
-            let squares = values.next().unwrap_or(ValueRef::Null);
-            let squares = whole(squares).filter(|&squares| squares >= 0).ok_or_else(|| Fault::Input(usage.into()))?;
+        if self.table.kind == Kind::Within {
+            let limit;
+            (limit, self.given) = oracle.go_on(|_| limit_of(arguments, &mut values.iter(), usage))?;
+            self.windows = conditions::windows(limit, arguments, codes, values)?;
+            return self.next();
+        }
+        self.listing = Some(oracle.ask(|tablebase| {
+            let squares = values.iter().next().and_then(whole).filter(|&squares| squares >= 0);
+            let squares = squares.ok_or_else(|| Fault::Input(usage.into()))?;
             self.given[0] = squares.into();
             tablebase.positions_of_size(squares.try_into().unwrap_or(u32::MAX))
         })?);
@@ -119,8 +117,14 @@ unsafe impl VTabCursor for Cursor<'_> {
     }
 
     fn next(&mut self) -> Result<()> {
-        self.current = self.listing.as_mut().and_then(Iterator::next);
-        Ok(())
+        loop {
+            self.current = self.listing.as_mut().and_then(Iterator::next);
+            if !self.eof() {
+                return Ok(());
+            }
+            let Some(window) = self.windows.next() else { return Ok(()) };
+            self.listing = Some(self.table.oracle.ask(|tablebase| tablebase.positions(window))?);
+        }
     }
 
     fn eof(&self) -> bool {

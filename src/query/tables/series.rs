@@ -9,7 +9,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::vtab::{Context, Filters, IndexInfo, VTab, VTabConnection, VTabCursor};
 use rusqlite::{Result, ffi};
 
-use super::{claim_arguments, misuse};
+use super::{misuse, plan_scan};
 use crate::query::math::{real, whole};
 
 const SCHEMA: &CStr = c"CREATE TABLE x(value INTEGER, start HIDDEN, stop HIDDEN, step HIDDEN,
@@ -41,10 +41,7 @@ unsafe impl VTab for Table {
     }
 
     fn best_index(&self, plan: &mut IndexInfo) -> Result<bool> {
-        let Some(arguments) = claim_arguments(plan, 1..4) else { return Ok(false) };
-        plan.set_estimated_rows(1000);
-        plan.set_estimated_cost(1000.0);
-        if arguments == 0 { Err(misuse(USAGE)) } else { Ok(true) }
+        plan_scan(plan, 1..4, |_, _| Ok(1000.0))
     }
 
     fn open(&self) -> Result<Cursor> {
@@ -65,6 +62,9 @@ pub(super) struct Cursor {
 unsafe impl VTabCursor for Cursor {
     fn filter(&mut self, _: c_int, _: Option<&CStr>, arguments: &Filters<'_>) -> Result<()> {
         (self.arguments, self.value) = (DEFAULTS, None);
+        if arguments.is_empty() {
+            return Err(misuse(USAGE));
+        }
         for (number, argument) in self.arguments.iter_mut().zip(arguments.iter()) {
             if argument == ValueRef::Null {
                 return Ok(());
