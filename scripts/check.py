@@ -17,6 +17,7 @@ import zlib
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate, groupby
 from math import comb
@@ -24,6 +25,16 @@ from pathlib import Path
 
 Rows = tuple[int, ...]  # The lengths of the rows that are not empty, longest first.
 IsP = Callable[[Rows], bool]
+
+
+@dataclass
+class Reach:
+    """What has been checked."""
+
+    positions: int = 0
+    samples: int = 0
+    boards: set[tuple[int, int]] = field(default_factory=set)
+    shapes: dict[str, tuple[int, int]] = field(default_factory=dict)  # To which width, of how many.
 
 
 def require(holds: bool, otherwise: str) -> None:
@@ -129,13 +140,14 @@ def check_board(db: sqlite3.Connection, height: int, width: int, count: int, bit
     require(listed == bites, f"{height}x{width} lists the moves {listed}, but the packed data gives {bites}")
 
 
-def check_boards(db: sqlite3.Connection, strip: Strip, p_positions: set[Rows]) -> None:
+def check_boards(db: sqlite3.Connection, strip: Strip, p_positions: set[Rows], reach: Reach) -> None:
     sizes = Counter((len(rows), rows[0]) for rows in p_positions)
     for height in range(1, len(strip.outline) + 1):
         count = 0
         for top in range(1, strip.width + 1):
             count += sum(sizes[rows, top] for rows in range(1, height + 1))
             check_board(db, height, top, count, {bite for bite, left in moves((top,) * height) if left in p_positions})
+            reach.boards.add((min(height, top), max(height, top)))
 
 
 def read_verdicts(db: sqlite3.Connection) -> Iterator[tuple[str, int, int, set[Rows]]]:
@@ -151,7 +163,7 @@ def read_verdicts(db: sqlite3.Connection) -> Iterator[tuple[str, int, int, set[R
         yield name, positions, count, hooks
 
 
-def check_verdicts(db: sqlite3.Connection, strip: Strip, p_positions: set[Rows]) -> None:
+def check_verdicts(db: sqlite3.Connection, strip: Strip, p_positions: set[Rows], reach: Reach) -> None:
     """Checks each shape of this layout, turned either way, as far as the strip is wide."""
     for name, positions, count, hooks in read_verdicts(db):
         for shape, turned in [(parse(name), hooks), (transpose(parse(name)), set(map(transpose, hooks)))]:
@@ -165,6 +177,7 @@ def check_verdicts(db: sqlite3.Connection, strip: Strip, p_positions: set[Rows])
             counts_hold = positions == whole.end - 1 and (width < whole.width or count == len(inside))
             require(counts_hold, f"the counts of {name} differ from the packed data")
             print(f"strip {strip.layout}: the verdicts of {name}, to width {width} of {whole.width}")
+            reach.shapes[name] = max(reach.shapes.get(name, (0, 0)), (width, whole.width))
 
 
 def check_all(db: sqlite3.Connection, strip: Strip) -> set[Rows]:
@@ -204,6 +217,31 @@ def check_samples(db: sqlite3.Connection, strip: Strip, samples: int, rng: rando
         check_definition(next((left for _, left in moves(rows) if is_p(left)), rows), is_p)
 
 
+def conclude(db: sqlite3.Connection, reach: Reach, positions: int) -> None:
+    """Says how much of the database has been checked, so that a part never passes for the whole."""
+    tables = {name for (name,) in db.execute("SELECT name FROM sqlite_schema")}
+
+    def count(table: str) -> int:
+        return int(db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]) if table in tables else 0
+
+    shares = [
+        ("stored positions", reach.positions, positions),
+        ("boards", len(reach.boards), count("boards")),
+        ("shapes", sum(width == whole for width, whole in reach.shapes.values()), count("shapes")),
+        ("nim-values", 0, count("nim_values") + count("shape_nim_values")),
+    ]
+    checked = ", ".join(f"{done} of {total} {what}" for what, done, total in shares if total)
+    if all(done == total for _, done, total in shares):
+        print(f"no mismatch in the whole: {checked}")
+        return
+    for name, (width, whole) in reach.shapes.items():
+        if width < whole:
+            print(f"only {width} of the {whole} columns of {name} were reached")
+    if reach.positions < positions:
+        print(f"{reach.samples} random positions were drawn; raise --positions to check more in full")
+    print(f"only a part was checked, with no mismatch in it: {checked}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("database", type=Path, nargs="?", default=Path("data/chomp.db"))
@@ -212,7 +250,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     db = sqlite3.connect(f"{options.database.resolve().as_uri()}?mode=ro", uri=True)
-    header = [db.execute(f"PRAGMA {field}").fetchone()[0] for field in ("application_id", "user_version")]
+    header = [db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")]
     if header not in ([1128811856, 1], [1128811856, 2]):
         sys.exit(f"{options.database} is not a census of format 1 or 2")
     strips = db.execute("SELECT strip, CAST(strip AS TEXT), width FROM strips WHERE width > 0 ORDER BY 1").fetchall()
@@ -220,16 +258,20 @@ def main() -> None:
         strips += db.execute("SELECT strip, layout, width FROM shape_strips WHERE width > 0 ORDER BY 2")
     if not strips:
         sys.exit(f"{options.database} holds no packed positions, so there is nothing to check")
+    reach, positions = Reach(), 0
     for key, layout, width in strips:
         whole = Strip(key, layout, width)
+        positions += whole.end - 1
         narrow = Strip(key, layout, max(1, bisect_right(whole.rows[0], options.positions + 1) - 2))
         p_positions = check_all(db, narrow)
-        (check_boards if layout.isdigit() else check_verdicts)(db, narrow, p_positions)
+        (check_boards if layout.isdigit() else check_verdicts)(db, narrow, p_positions, reach)
+        reach.positions += narrow.end - 1
         print(f"strip {layout}: all {narrow.end - 1} positions of {narrow.name} ({len(p_positions)} are P)")
         if narrow.width < width:
             check_samples(db, whole, options.samples, random.Random(options.seed))
+            reach.samples += options.samples
             print(f"strip {layout}: only {options.samples} random positions of {whole.name}, and a reply to each")
-    print("no mismatch")
+    conclude(db, reach, positions)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ mod notes_play_and_report;
 mod random_damage;
 mod saved_queries;
 mod search;
+mod second_checker;
 mod shapes;
 mod sql;
 mod status;
