@@ -5,6 +5,7 @@ mod coverage;
 mod escape;
 pub(crate) mod figure;
 pub(crate) mod game;
+pub(crate) mod json;
 pub(crate) mod kinds;
 mod measure;
 pub(crate) mod notes;

@@ -31,6 +31,7 @@ mod replacing;
 mod saved_queries;
 mod seals;
 mod search;
+mod second_checker;
 mod shapes;
 mod sql;
 mod status;
