@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::lookup::Solved;
-use super::{Oracle, Window};
+use super::{Found, Oracle, Window};
 use crate::Position;
 use crate::fault::{Fault, Result};
 use crate::values::BySize;
@@ -26,17 +26,34 @@ impl Family {
     }
 }
 
+/// Changes the rows of one position into those of the next, and says whether there is one.
+type Step = Box<dyn FnMut(&mut Vec<u32>) -> bool + Send>;
+
 /// Positions in lexicographic order. While it lives, a question about one of them solves them all.
 pub(crate) struct Listing {
-    positions: Box<dyn Iterator<Item = Position> + Send>,
+    rows: Vec<u32>,
+    /// `None` past the end.
+    step: Option<Step>,
     _expected: Option<Arc<Family>>,
+}
+
+impl Listing {
+    pub(crate) fn advance(&mut self) {
+        self.step.take_if(|step| !step(&mut self.rows));
+    }
+
+    /// Where `advance` has got to: `None` past the end.
+    pub(crate) fn current(&self) -> Option<Found<'_>> {
+        self.step.as_ref().map(|_| Found::of(&self.rows))
+    }
 }
 
 impl Iterator for Listing {
     type Item = Position;
 
     fn next(&mut self) -> Option<Position> {
-        self.positions.next()
+        self.advance();
+        self.current()?.position().ok()
     }
 }
 
@@ -47,7 +64,7 @@ impl Oracle {
             self.on_the_spot(window.limit())?;
         }
         let _expected = self.expect_window(&window);
-        Ok(Listing { positions: Box::new(window.positions()), _expected })
+        Ok(Listing { rows: Vec::new(), step: Some(Box::new(move |rows| window.step(rows))), _expected })
     }
 
     /// Every position of exactly so many squares.
@@ -56,7 +73,9 @@ impl Oracle {
             return Err(Fault::Input(format!("positions are listed by size up to {} squares", BySize::MAX_SQUARES)));
         }
         let _expected = Some(self.expect(Family::BySize(squares)));
-        Ok(Listing { positions: Box::new(BySize::exactly(squares)), _expected })
+        let mut positions = BySize::exactly(squares);
+        let step = move |rows: &mut Vec<u32>| positions.next().map(|next| next.rows().clone_into(rows)).is_some();
+        Ok(Listing { rows: Vec::new(), step: Some(Box::new(step)), _expected })
     }
 
     pub(super) fn expect_window(&self, window: &Window) -> Option<Arc<Family>> {

@@ -18,8 +18,8 @@ pub(crate) struct Found<'a> {
 }
 
 impl<'a> Found<'a> {
-    pub(crate) fn of(position: &'a Position) -> Self {
-        Self { stored: position.rows(), is_mirrored: false }
+    pub(crate) fn of(rows: &'a [u32]) -> Self {
+        Self { stored: rows, is_mirrored: false }
     }
 
     fn stored_column(self, col: u32) -> u32 {

@@ -55,17 +55,23 @@ impl Window {
         Position::new(self.most.as_slice()).ok().filter(|_| !self.is_empty())
     }
 
-    /// All of them, in lexicographic order.
-    pub(super) fn positions(self) -> impl Iterator<Item = Position> {
-        let mut next = (!self.is_empty()).then(|| self.least.clone());
-        let every = std::iter::from_fn(move || {
-            let rows = next.take()?;
-            let can_grow = |&row: &usize| rows[row] < self.most[row] && (row == 0 || rows[row] < rows[row - 1]);
-            let grown = |row| [&rows[..row], &[rows[row] + 1], &self.least[row + 1..]].concat();
-            next = (0..rows.len()).rev().find(can_grow).map(grown);
-            Some(rows)
-        });
-        every.filter_map(|rows| Position::new(rows).ok())
+    /// Moves on to the next of them in lexicographic order, or from no rows to the first. Says whether there is one.
+    ///
+    /// The rows have no zeros and change in place, so that a step does not cost the height of the limit.
+    pub(super) fn step(&self, rows: &mut Vec<u32>) -> bool {
+        let least = &self.least[..self.least.partition_point(|&length| length > 0)];
+        if rows.is_empty() && self.is_empty() {
+            return false;
+        }
+        if !rows.is_empty() || least.is_empty() {
+            let length = |row: usize| rows.get(row).copied().unwrap_or(0);
+            let can_grow = |&row: &usize| length(row) < self.most[row] && (row == 0 || length(row) < rows[row - 1]);
+            let Some(row) = (0..self.most.len().min(rows.len() + 1)).rev().find(can_grow) else { return false };
+            rows.resize(row + 1, 0);
+            rows[row] += 1;
+        }
+        rows.extend(least.get(rows.len()..).unwrap_or_default());
+        true
     }
 
     /// The window must not be empty.

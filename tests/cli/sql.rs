@@ -92,6 +92,13 @@ fn rows_keep_their_order_under_or_and_in() {
 }
 
 #[test]
+fn the_positions_of_a_tall_board_are_listed_to_their_end() {
+    let query = "SELECT count(*), sum(height), max(row32) FROM positions('1000000x1')";
+    let ran = Folder::new().run_to_its_end(&format!("sql \"{query}\" --format csv"));
+    assert!(ran.stdout.ends_with("\n1000000,500000500000,1\n"), "{ran:?}");
+}
+
+#[test]
 fn the_bites_of_a_vast_position_come_only_under_a_limit() {
     let (folder, vast) = (Folder::new(), "moves_of('1000000x1000000')");
     assert_eq!(rows(&folder, &format!("SELECT bite_row, bite_col FROM {vast} LIMIT 2")), ["1,2", "1,3"]);

@@ -114,7 +114,7 @@ unsafe impl VTabCursor for Cursor<'_> {
         match column {
             0 => result.set_result(bite.row),
             1 => result.set_result(bite.col),
-            2 => result.set_result(position.after(*bite).map(|left| text(Found::of(&left)))),
+            2 => result.set_result(position.after(*bite).map(|left| text(Found::of(left.rows())))),
             _ => result.set_result(&self.argument),
         }
     }

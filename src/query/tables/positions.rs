@@ -10,11 +10,10 @@ use rusqlite::{Result, ffi};
 use super::conditions::{self, AFTER_ROWS, Column, Windows};
 use super::p_positions::{limit_of, text};
 use super::{misuse, plan_scan};
-use crate::Position;
 use crate::fault::Fault;
 use crate::query::math::whole;
 use crate::query::oracle::SharedOracle;
-use crate::tablebase::{Found, Listing};
+use crate::tablebase::Listing;
 
 const OUTCOME: c_int = AFTER_ROWS;
 const FIRST_ARGUMENT: c_int = OUTCOME + 1;
@@ -80,7 +79,7 @@ unsafe impl VTab for Table {
 
     fn open(&self) -> Result<Cursor<'_>> {
         let (base, given) = (ffi::sqlite3_vtab_cursor::default(), [Value::Null, Value::Null]);
-        Ok(Cursor { base, table: self, given, listing: None, windows: Box::new(std::iter::empty()), current: None })
+        Ok(Cursor { base, table: self, given, listing: None, windows: Box::new(std::iter::empty()) })
     }
 }
 
@@ -93,7 +92,6 @@ pub(super) struct Cursor<'a> {
     /// Over the window in hand, and the windows after it.
     listing: Option<Listing>,
     windows: Windows,
-    current: Option<Position>,
 }
 
 // SAFETY: the type is `repr(C)`, and its first field is the base that SQLite expects.
@@ -118,7 +116,7 @@ unsafe impl VTabCursor for Cursor<'_> {
 
     fn next(&mut self) -> Result<()> {
         loop {
-            self.current = self.listing.as_mut().and_then(Iterator::next);
+            self.listing.iter_mut().for_each(Listing::advance);
             if !self.eof() {
                 return Ok(());
             }
@@ -128,20 +126,21 @@ unsafe impl VTabCursor for Cursor<'_> {
     }
 
     fn eof(&self) -> bool {
-        self.current.is_none()
+        self.listing.as_ref().and_then(Listing::current).is_none()
     }
 
     fn column(&self, result: &mut Context, column: c_int) -> Result<()> {
-        let Some(position) = &self.current else { return Ok(()) };
+        let Some(found) = self.listing.as_ref().and_then(Listing::current) else { return Ok(()) };
         let number = match Column::at(column) {
-            Column::Position => return result.set_result(text(Found::of(position))),
-            Column::Height => position.height(),
-            Column::Width => position.width(),
-            Column::Squares => position.squares() as u32,
-            Column::Row(row) => position.row(row),
+            Column::Position => return result.set_result(text(found)),
+            Column::Height => found.height(),
+            Column::Width => found.row(1),
+            Column::Squares => found.squares(),
+            Column::Row(row) => found.row(row),
             Column::AfterRows(0) => {
-                return result
-                    .set_result(self.table.oracle.go_on(|tablebase| tablebase.outcome(position))?.to_string());
+                return result.set_result(
+                    self.table.oracle.go_on(|tablebase| tablebase.outcome(&found.position()?))?.to_string(),
+                );
             }
             Column::AfterRows(place) => return result.set_result(&self.given[place - 1]),
         };
