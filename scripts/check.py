@@ -251,10 +251,10 @@ def main() -> None:
     options = parser.parse_args()
     db = sqlite3.connect(f"{options.database.resolve().as_uri()}?mode=ro", uri=True)
     header = [db.execute(f"PRAGMA {name}").fetchone()[0] for name in ("application_id", "user_version")]
-    if header not in ([1128811856, 1], [1128811856, 2]):
-        sys.exit(f"{options.database} is not a census of format 1 or 2")
+    if header not in ([1128811856, 1], [1128811856, 2], [1128811856, 3]):
+        sys.exit(f"{options.database} is not a census of format 1, 2 or 3")
     strips = db.execute("SELECT strip, CAST(strip AS TEXT), width FROM strips WHERE width > 0 ORDER BY 1").fetchall()
-    if header[1] == 2:
+    if header[1] >= 2:
         strips += db.execute("SELECT strip, layout, width FROM shape_strips WHERE width > 0 ORDER BY 2")
     if not strips:
         sys.exit(f"{options.database} holds no packed positions, so there is nothing to check")

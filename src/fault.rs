@@ -74,8 +74,8 @@ pub(crate) enum Fault {
     /// Its tables contradict each other, which a repair can mend, or its structure is broken.
     #[error("{} is damaged: {what}", path.as_deref().unwrap_or(Path::new("the database file")).display())]
     Unsound { path: Option<PathBuf>, what: String, is_repairable: bool },
-    #[error("nothing was repaired: {} has no sound summary of {board}, and no positions to rebuild it from", path.display())]
-    LostSummary { path: PathBuf, board: crate::Board },
+    #[error("nothing was repaired: {} has no sound summary of {}, and no positions to rebuild it from", path.display(), limits.join(" or "))]
+    LostSummary { path: PathBuf, limits: Vec<String> },
     /// Two results for the same thing differ, and either may be the wrong one.
     #[error("{0}")]
     Disagreement(String),

@@ -41,8 +41,16 @@ pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io
     replace().map_err(Fault::io("write", path))
 }
 
-/// A draft is locked while it is written, so one that is not was left by a kill, and is removed here.
-fn new_draft(folder: &Path, name: &OsStr) -> io::Result<NamedTempFile> {
+/// Removes a file that `replace_file` wrote, as far as it can, with any draft of it.
+pub(crate) fn remove_file(path: &Path) {
+    _ = fs::remove_file(path);
+    if let Some((folder, name)) = path.parent().zip(path.file_name()) {
+        remove_stale_drafts(folder, name);
+    }
+}
+
+/// A draft is locked while it is written, so one that is not was left by a kill. Returns how their names begin.
+fn remove_stale_drafts(folder: &Path, name: &OsStr) -> OsString {
     let prefix = OsString::from_iter([".".as_ref(), name, ".chomp-draft-".as_ref()]);
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         if entry.file_name().as_encoded_bytes().starts_with(prefix.as_encoded_bytes())
@@ -52,6 +60,11 @@ fn new_draft(folder: &Path, name: &OsStr) -> io::Result<NamedTempFile> {
             _ = fs::remove_file(entry.path());
         }
     }
+    prefix
+}
+
+fn new_draft(folder: &Path, name: &OsStr) -> io::Result<NamedTempFile> {
+    let prefix = remove_stale_drafts(folder, name);
     loop {
         // Opened as any file is: tempfile's own way would let only the owner read it.
         let draft = tempfile::Builder::new().prefix(&prefix).make_in(folder, |path| File::create_new(path))?;

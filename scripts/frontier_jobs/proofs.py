@@ -76,8 +76,9 @@ def nim_values(runner: Runner, limit: str) -> bool:
     return boards(runner, f"{limit} --nim-values")
 
 
-def keep_three_rows(folder: Path) -> None:
-    """So many boards would swell every table of the summary, so their moves get a file of their own."""
+def keep_three_rows(runner: Runner, folder: Path) -> None:
+    """So many boards would swell every table of the summary, so they are packed, and their moves get a file too."""
+    runner.add_to_known(folder / DATABASE, "--packed")
     with closing(sqlite3.connect(folder / DATABASE)) as db:
         query = "SELECT width, bite_row, bite_col FROM winning_moves_both_ways WHERE height = 3 ORDER BY 1, 2, 3"
         moves = db.execute(query).fetchall()
@@ -91,4 +92,4 @@ def keep_three_rows(folder: Path) -> None:
 
 
 def three_rows(runner: Runner, width: str) -> bool:
-    return prove(runner, f"3x{width}", keep_three_rows)
+    return prove(runner, f"3x{width}", lambda folder: keep_three_rows(runner, folder))

@@ -52,12 +52,13 @@ class Runner:
         if "would be refused: this needs" in dry_run.output:
             raise NoRoom(limit)
 
-    def merge(self, source: Path, target: Path) -> None:
+    def merge(self, source: Path, target: Path, *options: str) -> None:
         """It fails unless the source agrees with all that the target holds."""
-        self.quick(source.parent, "merge", source.name, "--summary-only", "--journal", "rollback", "--db", str(target))
+        how = ["--summary-only", *options, "--journal", "rollback"]
+        self.quick(source.parent, "merge", source.name, *how, "--db", str(target))
 
-    def add_to_known(self, database: Path) -> None:
+    def add_to_known(self, database: Path, *options: str) -> None:
         with copy_of_known() as known:
-            self.merge(database, known)
+            self.merge(database, known, *options)
             self.quick(known.parent, "verify", "--db", known.name)
             replace_bytes(KNOWN, lzma.compress(known.read_bytes()))

@@ -8,6 +8,7 @@ use super::shared::advice::worded;
 use super::shared::console;
 use super::shared::options::ConventionArgs;
 use super::shared::publishing::oracle;
+use super::shared::watchdog::waiting;
 use crate::fault::{Fault, Result};
 use crate::report::game::{Game, best_bite, winning_bite};
 use crate::report::{Convention, Naming, diagram, rows};
@@ -66,9 +67,9 @@ fn tell(line: impl std::fmt::Display) -> Result<()> {
 fn ask() -> Result<Option<String>> {
     console::print("Your move: ")?;
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());
-    let mut read = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line);
+    let mut read = waiting(|| input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line));
     if line.len() as u64 == LONGEST_LINE && !line.ends_with(b"\n") {
-        read = input.skip_until(b'\n');
+        read = waiting(|| input.skip_until(b'\n'));
     }
     read.map_err(Fault::io("read", Path::new("the input")))?;
     // Only a terminal echoes the end of the line.

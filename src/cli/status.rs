@@ -79,6 +79,9 @@ fn text(status: &status::Status, database: &Path) -> String {
         sheet.add("summaries", within(&boards, &status.summary_only));
         sheet.add("", ["to store their positions, enumerate them with --with-positions".into()]);
     }
+    if !status.packed.is_empty() {
+        sheet.add("packed", within("the boards of these heights", &status.packed));
+    }
     sheet.add(
         "shapes",
         (status.shapes > 0).then(|| format!("{} finished, in the table shapes", words::count(status.shapes))),

@@ -112,10 +112,7 @@ impl Verify {
 
 fn stopped(report: &Report) -> Exit {
     match &report.full.unsaved {
-        Some((file, cause)) => console::say(format_args!(
-            "Stopped, and could not keep the place in {}: {cause}. The check can resume only where that file can be written.",
-            file.display()
-        )),
+        Some(cause) => console::say(format_args!("Stopped, and could not keep the place: {cause}.")),
         None => console::say(format_args!("Stopped. To resume, run the same command:\n  {}", super::command_line())),
     }
     Exit::Stopped

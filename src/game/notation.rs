@@ -117,6 +117,11 @@ impl Position {
         Ok(shape)
     }
 
+    /// As a limit is typed: a board by its size, and a shape by its rows.
+    pub(crate) fn as_limit(&self) -> String {
+        if self.is_board() { Board::around(self).to_string() } else { format!("{self:#}") }
+    }
+
     /// For messages: a board by its size, and any other position by its rows while they are few.
     pub(crate) fn short_name(&self) -> String {
         let (board, rows) = (Board::around(self), format!("{self:#}"));

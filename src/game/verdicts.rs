@@ -1,6 +1,6 @@
 //! What a solved shape says about first moves.
 
-use super::{Bite, Board, Position, Summaries};
+use super::{Bite, Board, Position};
 
 /// The hook (top_width^top_rows, low_width^low_rows): what a first move leaves, if it is off the
 /// top row and the left column.
@@ -96,28 +96,5 @@ impl Verdicts {
             is_low && hook.top_rows.min(hook.low_rows).min(hook.low_width) > 0 && hook.fits_in(&self.shape)
         };
         self.p_hooks.is_sorted_by(|a, b| a < b) && self.p_hooks.iter().all(is_real)
-    }
-
-    /// A hook on which it differs from a finished board.
-    pub(crate) fn conflict_with_boards(&self, boards: &Summaries) -> Option<Hook> {
-        let is_denied = |hook: &Hook| {
-            let (board, bite) = hook.landscape().first_move();
-            boards.get(&board).is_some_and(|summary| !summary.winning_moves.contains(&bite))
-        };
-        let won = boards.iter().flat_map(|(&board, summary)| {
-            summary.winning_moves.iter().filter_map(move |&bite| Hook::left_by(board, bite))
-        });
-        self.p_hooks
-            .iter()
-            .copied()
-            .find(is_denied)
-            .or_else(|| won.into_iter().find(|&hook| self.is_p(hook) == Some(false)))
-    }
-
-    /// A hook that both decide, and on which they differ.
-    pub(crate) fn conflict_with(&self, other: &Self) -> Option<Hook> {
-        let denied =
-            |one: &Self, other: &Self| one.p_hooks.iter().copied().find(|&hook| other.is_p(hook) == Some(false));
-        denied(self, other).or_else(|| denied(other, self))
     }
 }

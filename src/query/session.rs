@@ -88,7 +88,7 @@ impl Session {
                 excerpt(script, offset)
             )));
         }
-        self.connection.follow_migration()?;
+        self.connection.follow_changes()?;
         let explain = |error| self.explain(error, script);
         let (mut statements, mut is_empty) = (Batch::new(db, script), true);
         while let Some(mut statement) = statements.next().map_err(explain)? {

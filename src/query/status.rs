@@ -22,6 +22,8 @@ pub(crate) struct Status {
     /// How many boards lack their positions, and the largest of them.
     pub(crate) summary_only_boards: u64,
     pub(crate) summary_only: Vec<Board>,
+    /// The widest packed board of each height.
+    pub(crate) packed: Vec<Board>,
     /// How many boards have more than one winning first move.
     pub(crate) several_winning_moves: u64,
     pub(crate) strips: Vec<StripStatus>,
@@ -108,6 +110,7 @@ impl Status {
                     boards(&store, "SELECT height, max(width) FROM boards WHERE summary_only GROUP BY height")?
                         .into_iter(),
                 ),
+                packed: store.packed_corners()?,
                 several_winning_moves: count(&store, "boards WHERE n_winning_moves > 1")?,
                 strips: strips.into_iter().map(|(_, strip)| strip).collect(),
                 shapes: store.shapes()?.len() as u64,

@@ -74,14 +74,10 @@ pub(super) fn plan_with_repairs(
     let rebuilt = writer.commit(&patience, |store| {
         let new_run =
             || store::begin_run(store, settings).and_then(|id| store::end_run(store, id, "done", 0.0).map(|()| id));
-        let losses = store.ignoring_seals(|| store::rebuild(store, &audit, &recounts, new_run))?;
+        let losses = store::rebuild(store, &audit, &recounts, new_run)?;
         let lost = losses.boards.iter().map(|board| board.position()).chain(losses.shapes.iter().cloned());
-        let limits: Vec<Position> = lost.filter(|limit| !may_solve(census, limit)).collect();
-        if limits.is_empty() {
-            Ok(losses)
-        } else {
-            Err(Fault::LostSummary { path: store.path().to_owned(), board: Board::around(&limits[0]) })
-        }
+        let limits: Vec<String> = lost.filter(|limit| !may_solve(census, limit)).map(|it| it.as_limit()).collect();
+        if limits.is_empty() { Ok(losses) } else { Err(Fault::LostSummary { path: store.path().to_owned(), limits }) }
     })?;
     let Some(losses) = rebuilt else { return Ok(Plan::default()) };
     losses.remarks.into_iter().for_each(say);

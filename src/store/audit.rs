@@ -114,7 +114,15 @@ impl Auditor<'_> {
         let untallied = self.listed.iter().filter(|(_, row)| !row.is_tallied).map(|(&board, _)| board);
         untallied.collect::<Vec<_>>().into_iter().for_each(|board| self.check_untallied(board));
 
-        let was_summary = |row: &Listed| if self.has_checksums { row.checksum.is_some() } else { row.is_summary };
+        // A summary that has lost only its checksum is as sound as the seals of its rows.
+        let is_unchecked = |row: &Listed| row.is_wrong && row.is_summary && row.checksum.is_none();
+        let is_sealed = |table| self.listed.values().any(is_unchecked) && self.store.is_as_sealed(table);
+        let [has_true_boards, has_true_moves] = ["boards", "winning_moves"].map(is_sealed);
+        for row in self.listed.values_mut().filter(|row| has_true_boards && has_true_moves && is_unchecked(row)) {
+            row.is_wrong = false;
+        }
+        let was_summary =
+            |row: &Listed| row.checksum.is_some() || row.is_summary && (has_true_boards || !self.has_checksums);
         let spoilt = self.listed.iter().filter(|(_, row)| row.is_wrong && was_summary(row));
         let spoilt = spoilt.map(|(&board, _)| board).collect();
         let sound = self.listed.into_iter().filter(|(_, row)| !row.is_wrong).map(|(board, row)| (board, row.summary));

@@ -30,8 +30,10 @@ impl ReadOnly {
         Ok(Self { db, censuses: Vec::from_iter(census), stand_ins: stand_ins.into() })
     }
 
-    /// A run may have migrated the file since it was opened, and the stand-ins would hide its new tables.
-    pub(crate) fn follow_migration(&self) -> Result<()> {
+    /// Call it before each query. The file may have been edited since the last, or migrated, when the stand-ins would
+    /// hide its new tables.
+    pub(crate) fn follow_changes(&self) -> Result<()> {
+        self.censuses.iter().try_for_each(Store::check_results)?;
         if !self.stand_ins.borrow().is_empty() && schema::format_of(&self.db)? >= schema::FORMAT {
             self.db.execute_batch(&self.stand_ins.take())?;
         }
@@ -70,7 +72,7 @@ impl ReadOnly {
 impl Store {
     /// The results are checked first, since SQL reads them as they stand.
     fn checked_uri(&self) -> Result<String> {
-        self.check_results().map_err(|fault| fault.in_file(&self.path))?;
+        self.check_results()?;
         file::uri(&self.path, if self.watch.is_some() { "mode=ro&immutable=1" } else { "mode=ro" })
     }
 }

@@ -13,7 +13,7 @@ use super::rows::table_named;
 use super::seals::Seal;
 use super::shapes::{UNKNOWN_LAYOUT, decode, layouts_of, strips_of, write_shape};
 use super::values::remove_damaged_values;
-use super::{FinishedShape, Ledger, Origin, Recount, SHELVES, Store, derive_square};
+use super::{FinishedShape, Ledger, Origin, Recount, SHELVES, Store, derive_square, unsigned};
 use crate::fault::Result;
 use crate::game::{Searched, maximal};
 use crate::rank::{Layout, Strip};
@@ -49,6 +49,15 @@ impl Store {
 
 /// Call it within one transaction. `new_run` records the run to which the rows that name none are credited.
 pub(crate) fn rebuild(
+    store: &Store,
+    audit: &Audit,
+    recounts: &[Recount],
+    new_run: impl FnOnce() -> Result<i64>,
+) -> Result<Losses> {
+    store.ignoring_seals(|| rebuild_and_seal(store, audit, recounts, new_run))
+}
+
+fn rebuild_and_seal(
     store: &Store,
     audit: &Audit,
     recounts: &[Recount],
@@ -190,29 +199,35 @@ fn restore_boards(store: &Store, audit: &Audit, origins: &Origins, strips: &[Str
 
 /// Returns the shapes that are lost.
 fn rebuild_shapes(store: &Store) -> Result<Vec<Position>> {
-    let sql = "SELECT shape, checksum, record, run_id, layout, second_layout
-               FROM (SELECT shape FROM main.shapes UNION SELECT shape FROM main.shape_verdicts
-                     UNION SELECT hook FROM main.searched_moves)
+    let sql = "SELECT shape, checksum, record, run_id, layout, second_layout, n_positions, traces
+               FROM (SELECT shape, count(*) AS traces FROM (SELECT shape FROM main.shapes
+                     UNION ALL SELECT shape FROM main.shape_verdicts
+                     UNION ALL SELECT DISTINCT hook FROM main.searched_moves) GROUP BY shape)
                LEFT JOIN main.shape_verdicts USING (shape) LEFT JOIN main.shapes USING (shape) ORDER BY shapes.rowid";
     let mut listed = Vec::new();
     store.each_row(sql, [], |row| {
         let name: String = row.get(0).unwrap_or_default();
         let verdicts = decode(&name, row.get(1).ok(), &row.get::<_, Vec<u8>>(2).unwrap_or_default());
         let layouts: Vec<String> = [4, 5].into_iter().filter_map(|column| row.get(column).ok()).collect();
-        listed.push((name, verdicts, row.get(3).unwrap_or(NO_RUN), layouts));
+        let shape = name.parse::<Position>().ok().filter(|shape| !shape.is_board() && format!("{shape:#}") == name);
+        // A name that nothing else bears out has itself been edited.
+        let (positions, traces): (_, u32) = (unsigned(row, 6).ok(), row.get(7)?);
+        let is_real = |shape: &Position| {
+            verdicts.is_some() || traces > 1 || positions.is_some() && shape.position_count() == positions
+        };
+        listed.extend(shape.filter(is_real).map(|shape| (shape, verdicts, row.get(3).unwrap_or(NO_RUN), layouts)));
         Ok(())
     })?;
     store.db.execute_batch("DELETE FROM main.shape_verdicts; DELETE FROM main.shapes")?;
     let (stored, mut lost) = (store.layouts()?, Vec::new());
-    for (name, verdicts, run_id, layouts) in listed {
-        let Some(shape) = name.parse::<Position>().ok().filter(|shape| format!("{shape:#}") == name) else { continue };
+    for (shape, verdicts, run_id, layouts) in listed {
         let layouts = layouts_of(&shape, &layouts);
         let tallied = strips_of(&shape, &stored).pop().map(|strip| store.tallied_shape(&shape, &strip, run_id));
         let finished = match (tallied.transpose()?, verdicts) {
             (Some(tallied), _) => FinishedShape { layouts: [layouts, tallied.layouts].concat(), ..tallied },
             (None, Some(verdicts)) => FinishedShape { verdicts, run_id, layouts, has_positions: false },
             (None, None) => {
-                lost.extend(Some(shape).filter(|shape| !shape.is_board()));
+                lost.push(shape);
                 continue;
             }
         };

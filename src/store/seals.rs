@@ -118,6 +118,13 @@ impl Store {
         })
     }
 
+    /// Whether the table has a seal, and passes it.
+    pub(super) fn is_as_sealed(&self, table: &str) -> bool {
+        let passes =
+            |table| self.seal_of(table).ok().zip(self.sums_of(table).ok()).is_some_and(|(seal, sums)| seal == sums);
+        self.has("seals").unwrap_or(false) && Object::named(table).is_some_and(passes)
+    }
+
     pub(super) fn check_seals(&self) -> Result<()> {
         self.objects()?.try_for_each(|table| self.check_seal(table))
     }

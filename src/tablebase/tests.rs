@@ -181,15 +181,16 @@ fn a_stored_shape_answers_and_streams_all_that_fits_in_it_in_any_layout() {
 #[test]
 fn a_lent_connection_is_read_as_it_stands_and_threads_share_a_tablebase() {
     let (folder, oracle) = census(&[Board::of(4, 6)]);
-    let db = rusqlite::Connection::open(oracle.path.unwrap()).unwrap();
-    db.execute_batch(
-        "PRAGMA foreign_keys = OFF; CREATE TEMP TABLE boards (x); CREATE TEMP TABLE chunks (x); BEGIN; DELETE FROM main.boards WHERE width = 6;
-         DELETE FROM winning_moves WHERE width = 6; UPDATE strips SET width = 5; UPDATE finished SET end_rank = 126",
-    )
-    .unwrap();
-    let tablebase = Tablebase::over(db).unwrap();
+    let lent = |sql| {
+        let db = rusqlite::Connection::open(oracle.path.as_ref().unwrap()).unwrap();
+        db.execute_batch(sql).map(|()| Tablebase::over(db).unwrap()).unwrap()
+    };
+    let edited = lent("PRAGMA foreign_keys = OFF; BEGIN; DELETE FROM boards WHERE width = 6");
+    assert!(matches!(edited.board(Board::of(4, 5)), Err(crate::Error::Damaged(_))));
+    let tablebase =
+        lent("CREATE TEMP TABLE boards (x); CREATE TEMP TABLE chunks (x); CREATE TEMP TABLE seals (x); BEGIN");
     std::thread::scope(|threads| {
-        threads.spawn(|| assert_eq!(tablebase.board(Board::of(4, 6)).unwrap(), None));
+        threads.spawn(|| assert_eq!(tablebase.board(Board::of(4, 7)).unwrap(), None));
         threads.spawn(|| assert_eq!(tablebase.board(Board::of(4, 5)).unwrap().unwrap().p_positions, 16));
         threads.spawn(|| assert_eq!(tablebase.winning_moves(&position("4x5")).unwrap(), [Bite::new(3, 3)]));
     });

@@ -63,7 +63,8 @@ fn no_command_believes_an_edit_and_a_repair_undoes_it() {
             is_old.then(|| to_format_1(&database));
             database.edit(edit);
             for command in SHOWING {
-                let said = folder.fails(command, 1, cause).stderr;
+                let said = folder.fails(command, 1, "").stderr;
+                assert!(said.contains(cause) || !is_old && said.contains("strips is not as chomp left it"), "{said}");
                 assert!(said.contains("data/chomp.db is damaged") && said.contains("enumerate --repair"), "{said}");
             }
             assert!(!folder.path("copy.db").exists());

@@ -26,6 +26,7 @@ mod never_worse;
 mod notes_play_and_report;
 #[cfg(unix)]
 mod one_writer;
+mod promptness;
 mod random_damage;
 mod replacing;
 mod saved_queries;

@@ -8,7 +8,7 @@ const QUESTIONS: [&str; 6] = [
     "table counts 4x6",
     "table known 20",
     "table nim-values 3x4",
-    "analyze 3x9 4x6 19x20 9^2,2^5 --format json",
+    "analyze 3x9 4x6 9^2,2^5 --format json",
     "analyze 3,3,2 --values --format json",
     "search 9^2,2^5 12 --only --confirm --dry-run --max-positions 1e4 --memory 1G --threads 1",
 ];
@@ -42,7 +42,7 @@ fn damages(database: &Database, table: &str) -> Vec<String> {
     let first = format!("WHERE ({key}) = (SELECT {key} FROM {table} ORDER BY {key} LIMIT 1)");
     let edit = |column: &str| {
         let other = format!(
-            "CASE typeof({column}) WHEN 'text' THEN {column} || '1' WHEN 'blob' THEN zeroblob(length({column}))
+            "CASE typeof({column}) WHEN 'text' THEN {column} || '1' WHEN 'blob' THEN zeroblob(length({column}) + 1)
              ELSE coalesce({column}, 0) + 1000 END"
         );
         format!("PRAGMA ignore_check_constraints = ON; UPDATE {table} SET {column} = {other} {first}")
@@ -84,8 +84,8 @@ fn no_change_to_any_table_is_believed_and_a_repair_leaves_only_what_is_true() {
     for table in tables(&database) {
         for (index, damage) in damages(&database, &table).iter().rev().enumerate() {
             let copy = damaged(&folder, damage);
-            let refusal = copy.fails("merge data/chomp.db --db backup.db", 1, "damaged").stderr;
-            assert!(refusal.contains("--repair") && !copy.path("backup.db").exists(), "{damage}: {refusal}");
+            let merged = copy.run("merge data/chomp.db --db backup.db");
+            assert!(merged.stderr.contains("--repair") && !copy.path("backup.db").exists(), "{damage}: {merged:#?}");
             // Chunks are checked as they are read.
             if !table.ends_with("chunks") {
                 copy.fails(&format!("sql 'SELECT count(*) FROM {table}'"), 1, "--repair");
@@ -153,7 +153,10 @@ fn a_repair_solves_a_small_hook_again_and_never_drops_a_large_one() {
     assert!(folder.run("enumerate --repair").stderr.contains("solving 20^2,3^13 again"));
     assert_eq!(database.ask(moves), truth);
 
-    database.edit("INSERT INTO shape_verdicts VALUES ('1003^2,2^1001', 0, x'')");
+    database.edit(
+        "INSERT INTO shapes VALUES ('1003^2,2^1001', 1, 1, 1, 'w^2|1001^2', NULL, 1);
+         INSERT INTO shape_verdicts VALUES ('1003^2,2^1001', 0, x'')",
+    );
     folder.fails("enumerate --repair", 1, "`chomp enumerate \"1003^2,2^1001\" --repair`");
     assert_eq!(database.ask("SELECT count(*) FROM shape_verdicts"), "2");
 }

@@ -93,7 +93,7 @@ fn kept_positions_change_no_verdict_and_answer_questions() {
     let (shape, count) = largest.split_once('|').unwrap();
     let scan = format!("SELECT count(*) FROM p_positions('{shape}') WHERE squares > 0");
     assert_eq!(rows(&kept, &scan), [count]);
-    plain.fails(&format!("sql \"{scan}\""), 1, "chomp enumerate");
+    plain.fails(&format!("export {shape}"), 1, "chomp enumerate");
     assert_eq!(ask(&kept, "SELECT positions_done <= positions_planned, positions_done > 0 FROM runs"), "1|1");
 }
 

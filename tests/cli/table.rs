@@ -20,7 +20,8 @@ fn the_summary_files_are_what_the_table_command_writes() {
     ] {
         assert_eq!(folder.read(&format!("tables/{file}")), folder.ok(&format!("table {table}")), "{file}");
     }
-    assert_eq!(std::fs::read_dir(folder.path("tables")).unwrap().count(), 6);
+    // The seventh is the record of their checksums.
+    assert_eq!(std::fs::read_dir(folder.path("tables")).unwrap().count(), 7);
 }
 
 #[test]

@@ -104,8 +104,9 @@ pub(in crate::cli) fn worded(fault: &Fault) -> String {
         Fault::Unsound { path: Some(path), is_repairable: true, .. } => {
             format!("{} rebuilds its tables from the positions", repair_of(path))
         }
-        Fault::LostSummary { path, board } => {
-            let again = command_on(path, &format!("enumerate {board} --repair"));
+        Fault::LostSummary { path, limits } => {
+            let limits = crate::words::spaced(limits.iter().map(|limit| limit_word(limit)));
+            let again = command_on(path, &format!("enumerate {limits} --repair"));
             return format!("{}, or solve it again with {again}", fault.explained());
         }
         Fault::Disagreement(_) => {

@@ -80,7 +80,7 @@ pub(in crate::cli) fn watching<T>(alarm: impl Fn(Alarm) + Sync, command: impl Fn
 /// A standard stream. Time spent waiting for the user, or for a pager, is not silence.
 pub(in crate::cli) struct Patient<S>(pub(in crate::cli) S);
 
-fn waiting<T>(wait: impl FnOnce() -> T) -> T {
+pub(in crate::cli) fn waiting<T>(wait: impl FnOnce() -> T) -> T {
     IS_WAITING.store(true, Relaxed);
     let result = wait();
     IS_WAITING.store(false, Relaxed);

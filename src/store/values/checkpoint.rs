@@ -10,11 +10,12 @@
 //! ```
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use crate::Position;
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
+use crate::files::{remove_file, replace_file};
 use crate::rank::Strip;
 use crate::store::file::beside;
 use crate::values::{Kept, Sweeps, Valued};
@@ -65,12 +66,8 @@ impl Checkpoint {
 
     /// A file that stays only takes room.
     pub(crate) fn remove(&self) {
-        _ = [&self.path, &unfinished(&self.path)].map(fs::remove_file);
+        remove_file(&self.path);
     }
-}
-
-fn unfinished(path: &Path) -> PathBuf {
-    path.with_added_extension("part")
 }
 
 /// Where the checkpoint of one strip is, or would be.
@@ -116,11 +113,10 @@ impl<'a> CheckpointFile<'a> {
 
     /// Replaces it all at once, and durably.
     pub(crate) fn save(&self, sweeps: &Sweeps) -> Result<()> {
-        let (limit, width, new) =
-            (Position::new(self.strip.outline())?, sweeps.strip().width(), unfinished(&self.path));
+        let (limit, width) = (Position::new(self.strip.outline())?, sweeps.strip().width());
         let line = format!("{MAGIC} {limit:#} {width} {} {}\n", sweeps.next_value(), sweeps.valued().count());
-        let write = || -> io::Result<()> {
-            let (mut file, mut checksum, mut page) = (File::create(&new)?, self.checksum_from(&line), Vec::new());
+        replace_file(&self.path, |file| {
+            let (mut checksum, mut page) = (self.checksum_from(&line), Vec::new());
             file.write_all(line.as_bytes())?;
             sweeps.valued().each_page(|words| {
                 page.clear();
@@ -128,14 +124,11 @@ impl<'a> CheckpointFile<'a> {
                 checksum.update(bytemuck::cast_slice(&page));
                 file.write_all(bytemuck::cast_slice(&page))
             })?;
-            file.write_all(&checksum.finalize().to_le_bytes())?;
-            file.sync_all()
-        };
-        let saved = write().and_then(|()| fs::rename(&new, &self.path));
-        saved.inspect_err(|_| _ = fs::remove_file(&new)).map_err(Fault::io("write", &self.path))
+            file.write_all(&checksum.finalize().to_le_bytes())
+        })
     }
 
     pub(crate) fn remove(&self) {
-        _ = [&self.path, &unfinished(&self.path)].map(fs::remove_file);
+        remove_file(&self.path);
     }
 }

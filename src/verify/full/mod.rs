@@ -21,7 +21,6 @@ mod shadow;
 mod tests;
 mod three_rows;
 
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
@@ -60,8 +59,8 @@ pub(crate) struct Outcome {
     /// The positions that an earlier command had checked.
     pub(crate) resumed: u64,
     pub(crate) is_stopped: bool,
-    /// The file in which it could not keep its place, and why.
-    pub(crate) unsaved: Option<(PathBuf, std::io::Error)>,
+    /// Why it could not keep its place.
+    pub(crate) unsaved: Option<Fault>,
 }
 
 /// How many threads check, and the bytes that each has for its pieces.
@@ -151,7 +150,7 @@ fn name(scope: &Scope) -> String {
 impl Job<'_> {
     fn save(&mut self) {
         self.saved_at = Instant::now();
-        self.outcome.unsaved = self.places.write().err().map(|error| (self.places.path().to_owned(), error));
+        self.outcome.unsaved = self.places.write().err();
     }
 
     fn check(&mut self, scope: &Scope, findings: &mut Findings) -> Result<()> {

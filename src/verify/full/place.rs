@@ -6,7 +6,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
+use crate::files::{remove_file, replace_file};
 use crate::rank::StripId;
 use crate::store::{Store, beside};
 
@@ -17,6 +18,8 @@ pub(super) struct Places {
     path: PathBuf,
     /// By the name of the check, its rank and digest.
     lines: BTreeMap<String, (u64, u32)>,
+    /// The file is someone else's.
+    is_foreign: bool,
 }
 
 impl Places {
@@ -28,12 +31,9 @@ impl Places {
             let (rank, digest) = place.split_once(" digest ")?;
             Some((name.to_owned(), (rank.parse().ok()?, digest.parse().ok()?)))
         };
-        let lines = std::fs::read_to_string(&path).unwrap_or_default().lines().filter_map(parse).collect();
-        Self { path, lines }
-    }
-
-    pub(super) fn path(&self) -> &Path {
-        &self.path
+        let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap_or_default()).into_owned();
+        let lines: BTreeMap<_, _> = text.lines().filter_map(parse).collect();
+        Self { path, is_foreign: lines.is_empty() && !text.is_empty(), lines }
     }
 
     pub(super) fn get(&self, name: &str) -> Option<(u64, u32)> {
@@ -49,14 +49,18 @@ impl Places {
         self.lines.remove(name).is_some()
     }
 
-    pub(super) fn write(&self) -> std::io::Result<()> {
-        if self.lines.is_empty() {
-            return std::fs::remove_file(&self.path);
+    pub(super) fn write(&self) -> Result<()> {
+        if self.is_foreign {
+            return Err(Fault::Input(format!("{} is not what a check writes there", self.path.display())));
+        } else if self.lines.is_empty() {
+            remove_file(&self.path);
+            return Ok(());
         }
-        let lines = self.lines.iter().map(|(name, (rank, digest))| format!("{name} below {rank} digest {digest}\n"));
-        let draft = self.path.with_added_extension("new");
-        std::fs::write(&draft, lines.collect::<String>())?;
-        std::fs::rename(draft, &self.path)
+        replace_file(&self.path, |out| {
+            self.lines
+                .iter()
+                .try_for_each(|(name, (rank, digest))| writeln!(out, "{name} below {rank} digest {digest}"))
+        })
     }
 }
 

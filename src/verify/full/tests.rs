@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::*;
 use crate::codec::pack;
@@ -185,7 +185,7 @@ fn a_limit_in_a_taller_strip_sees_exactly_the_faults_within_it() {
 fn a_stopped_check_resumes_unless_the_chunks_that_it_passed_have_changed() {
     let (mut rng, folder) = (fastrand::Rng::with_seed(18), tempfile::tempdir().unwrap());
     let ((path, strip), at_once) = (solved(folder.path(), "4x150", None), Some(Instant::now()));
-    let (places, mut passed, mut stops) = (Places::read(&path).path().to_owned(), 0, 0);
+    let (places, mut passed, mut stops) = (crate::store::beside(&path, ".checked"), 0, 0);
     loop {
         let Report { full, findings, .. } = report(&path, Limit::All, at_once);
         assert!(full.resumed == passed && findings.score(Check::Full).checked > passed && findings.mismatches() == 0);

@@ -68,3 +68,21 @@ fn each_run_with_a_full_check_passed_it() {
         assert!(row.replace('"', "").starts_with(&format!("{limit},")), "{limit}: {row}");
     }
 }
+
+#[test]
+fn it_answers_for_every_board_of_three_rows_that_the_readme_claims() {
+    let answers = objects(&with_all_that_is_known().ok("analyze 3x100000 150000x3 --format json"));
+    let published = std::process::Command::new("python3")
+        .args(["-c", "import lzma, sys; print(lzma.open(sys.argv[1], 'rt').read())"])
+        .arg(repository("results/frontier/three_rows.csv.xz"))
+        .output();
+    let published = String::from_utf8(published.unwrap().stdout).unwrap();
+    for (answer, (width, [row, col])) in answers.iter().zip([(100_000, [0, 1]), (150_000, [1, 0])]) {
+        let moves = answer["winning_moves"].as_array().unwrap();
+        assert!(
+            moves.len() == 1 && published.contains(&format!("\n{width},{},{}\n", moves[0][row], moves[0][col])),
+            "{answer}"
+        );
+    }
+    assert_eq!(answers.len(), 2);
+}

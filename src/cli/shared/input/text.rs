@@ -6,6 +6,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use crate::cli::shared::watchdog::Patient;
 use crate::fault::{Fault, Result};
 use crate::words;
 
@@ -23,9 +24,9 @@ impl Text {
     /// `-` is standard input.
     pub(in crate::cli) fn read(path: &Path) -> Result<Self> {
         let (name, source): (_, Box<dyn Read>) = if path == Path::new("-") {
-            (Path::new("standard input"), Box::new(io::stdin().lock()))
+            (Path::new("standard input"), Box::new(Patient(io::stdin().lock())))
         } else {
-            (path, Box::new(File::open(path).map_err(Fault::io("read", path))?))
+            (path, Box::new(Patient(File::open(path).map_err(Fault::io("read", path))?)))
         };
         let mut bytes = Vec::new();
         source.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(Fault::io("read", name))?;
