@@ -37,7 +37,7 @@ pub enum Error {
     Internal(String),
 }
 
-pub(crate) fn io_advice(source: &io::Error) -> &'static str {
+fn io_advice(source: &io::Error) -> &'static str {
     use io::ErrorKind::*;
     match source.kind() {
         StorageFull | QuotaExceeded => "; free some space and try again",

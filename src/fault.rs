@@ -5,29 +5,20 @@
 
 use std::fmt::{self, Display};
 use std::io;
+use std::mem::discriminant;
 use std::ops::{Range, RangeInclusive};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, io_advice};
+use crate::error::Error;
 use crate::words::{counted, size, time};
 
 pub(crate) type Result<T, E = Fault> = std::result::Result<T, E>;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Fault {
-    // These say all that there is to say, in any front end. They are the variants of `Error`.
-    #[error("{0}")]
-    Input(String),
-    #[error("{0}")]
-    NotSolved(String),
-    #[error("{0}")]
-    Damaged(String),
-    #[error("{0}")]
-    Database(String),
-    #[error("cannot {action} {}: {source}{}", path.display(), io_advice(source))]
-    Io { action: &'static str, path: PathBuf, source: io::Error },
-    #[error("{}", Error::Internal(.0.clone()))]
-    Internal(String),
+    /// It says all that there is to say, in any front end.
+    #[error(transparent)]
+    Plain(#[from] Error),
 
     #[error("a region needs a limit such as 10x42, or a number of squares")]
     EmptyRegion,
@@ -43,8 +34,8 @@ pub(crate) enum Fault {
     OverMemoryLimit { limit: MemoryLimit, allowed: u64, work: String, threads: usize, least: u64 },
     #[error("cannot reserve {} of memory ({source})", size(*bytes))]
     CannotReserve { bytes: u64, source: io::Error },
-    #[error("{job} needs about {} of disk, and {} is free for {}", size(*needed), size(*free), path.display())]
-    NoRoom { job: Job, path: PathBuf, needed: u64, free: u64 },
+    #[error("{by} needs about {} of disk, and {} is free for {}", size(*needed), size(*free), path.display())]
+    NoRoom { by: DiskUse, path: PathBuf, needed: u64, free: u64 },
     #[error("{} of disk is too little for the checkpoints of these nim-values", size(*allowed))]
     TooLittleDisk { allowed: u64, least: u64 },
 
@@ -86,17 +77,6 @@ pub(crate) enum Fault {
     WithCommand { fault: Box<Fault>, arguments: String },
 }
 
-/// The variant of [`Error`] that a fault becomes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Input,
-    NotSolved,
-    Damaged,
-    Database,
-    Io,
-    Internal,
-}
-
 /// A number that the caller chooses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Setting {
@@ -122,7 +102,7 @@ pub(crate) enum MemoryLimit {
 
 /// What wants the disk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Job {
+pub(crate) enum DiskUse {
     #[error("this")]
     Run,
     #[error("this run of nim-values")]
@@ -229,9 +209,21 @@ impl Display for Unsolved {
 }
 
 impl Fault {
+    pub(crate) fn input(cause: impl Into<String>) -> Self {
+        Error::Input(cause.into()).into()
+    }
+
+    pub(crate) fn database(cause: impl Into<String>) -> Self {
+        Error::Database(cause.into()).into()
+    }
+
+    pub(crate) fn internal(cause: impl Into<String>) -> Self {
+        Error::Internal(cause.into()).into()
+    }
+
     /// For `map_err`: says what was being done to which file.
     pub(crate) fn io(action: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Self {
-        move |source| Self::Io { action, path: path.to_owned(), source }
+        move |source| Error::Io { action, path: path.to_owned(), source }.into()
     }
 
     /// For `map_err` on starting threads.
@@ -261,22 +253,29 @@ impl Fault {
     }
 
     pub(crate) fn is_unsolved(&self) -> bool {
-        self.kind() == Kind::NotSolved
+        self.is(Error::NotSolved)
     }
 
-    pub(crate) fn kind(&self) -> Kind {
+    /// Whether it becomes this variant of the public error.
+    pub(crate) fn is(&self, variant: fn(String) -> Error) -> bool {
+        let is_it = |error: &Error| discriminant(error) == discriminant(&variant(String::new()));
+        match self {
+            Self::Plain(error) => is_it(error),
+            Self::WithCommand { fault, .. } => fault.is(variant),
+            _ => is_it(&self.variant()(String::new())),
+        }
+    }
+
+    /// For a fault that wraps no other.
+    fn variant(&self) -> fn(String) -> Error {
         use Fault::*;
         match self {
-            Input(_) | EmptyRegion | OutOfRange { .. } | StripTooTall(_) => Kind::Input,
-            NoThreads(_) | TooLittleMemory { .. } | CannotReserve { .. } | NoRoom { .. } => Kind::Input,
-            OverMemoryLimit { .. } | TooLittleDisk { .. } => Kind::Input,
-            NotSolved(_) | Unsolved(_) | NoValue(_) | NotStored(_) | NoPositions => Kind::NotSolved,
-            Unsound { .. } | LostSummary { .. } => Kind::Damaged,
-            Damaged(_) | BadValues { .. } | BadChunk { .. } | Disagreement(_) | BadSource { .. } => Kind::Damaged,
-            Database(_) | File { .. } | Sqlite { .. } | Interrupted => Kind::Database,
-            Io { .. } => Kind::Io,
-            Internal(_) => Kind::Internal,
-            WithCommand { fault, .. } => fault.kind(),
+            EmptyRegion | OutOfRange { .. } | StripTooTall(_) | NoThreads(_) | TooLittleMemory { .. } => Error::Input,
+            CannotReserve { .. } | NoRoom { .. } | OverMemoryLimit { .. } | TooLittleDisk { .. } => Error::Input,
+            Unsolved(_) | NoValue(_) | NotStored(_) | NoPositions => Error::NotSolved,
+            Unsound { .. } | LostSummary { .. } | BadValues { .. } | BadChunk { .. } => Error::Damaged,
+            Disagreement(_) | BadSource { .. } => Error::Damaged,
+            File { .. } | Sqlite { .. } | Interrupted | WithCommand { .. } | Plain(_) => Error::Database,
         }
     }
 
@@ -332,26 +331,10 @@ impl Fault {
 
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
-        match (fault.kind(), fault) {
-            (_, Fault::Io { action, path, source }) => Self::Io { action, path, source },
-            (_, Fault::Internal(cause)) => Self::Internal(cause),
-            (Kind::Input, fault) => Self::Input(fault.explained()),
-            (Kind::NotSolved, fault) => Self::NotSolved(fault.explained()),
-            (Kind::Damaged, fault) => Self::Damaged(fault.explained()),
-            (_, fault) => Self::Database(fault.explained()),
-        }
-    }
-}
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Self {
-        match error {
-            Error::Input(cause) => Self::Input(cause),
-            Error::NotSolved(cause) => Self::NotSolved(cause),
-            Error::Damaged(cause) => Self::Damaged(cause),
-            Error::Database(cause) => Self::Database(cause),
-            Error::Io { action, path, source } => Self::Io { action, path, source },
-            Error::Internal(cause) => Self::Internal(cause),
+        match fault {
+            Fault::Plain(error) => error,
+            Fault::WithCommand { fault, .. } => (*fault).into(),
+            fault => fault.variant()(fault.explained()),
         }
     }
 }

@@ -24,7 +24,7 @@ pub(crate) fn replace_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> io
         return File::options().write(true).open(path).and_then(|file| fill(&file)).map_err(Fault::io("write", path));
     }
     let (Some(folder), Some(name)) = (target.parent(), target.file_name()) else {
-        return Err(Fault::Input(format!("{:?} does not name a file", path.display().to_string())));
+        return Err(Fault::input(format!("{:?} does not name a file", path.display().to_string())));
     };
     let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
     fs::create_dir_all(folder).map_err(Fault::io("create the folder", folder))?;
@@ -81,7 +81,7 @@ pub(crate) fn refuse_name_beside_a_database(path: &Path) -> Result<()> {
     let name = target.file_name().and_then(OsStr::to_str).unwrap_or_default();
     let mut owners = BESIDE_A_DATABASE.iter().filter_map(|suffix| name.strip_suffix(suffix));
     match owners.find(|owner| target.with_file_name(owner).is_file()) {
-        Some(owner) => Err(Fault::Input(format!(
+        Some(owner) => Err(Fault::input(format!(
             "{} is kept for the log, the lock or the checks of {owner}; choose another name",
             path.display()
         ))),

@@ -151,7 +151,7 @@ impl Cluster {
             (Some(scope), true) => Ok(search(&scope, DEFAULT_MAX_POSITIONS)),
             (Some(_), false) => Ok(Work::Census(self.region.region()?.ok_or(Fault::EmptyRegion)?)),
             (None, _) => match folder.manifest()?.work {
-                Work::Search(_) if self.scratch.is_some() || self.full.is_some() => Err(Fault::Input(format!(
+                Work::Search(_) if self.scratch.is_some() || self.full.is_some() => Err(Fault::input(format!(
                     "the plan in {} is a search, which stores no positions; leave out --scratch and --full",
                     self.dir.display()
                 ))),

@@ -5,6 +5,7 @@ use super::shared::advice::worded;
 use super::shared::console;
 use super::shared::options::{ConventionArgs, FigureArgs, refuse_any};
 use super::shared::publishing::oracle;
+use crate::Error;
 use crate::Position;
 use crate::fault::{Fault, Result};
 use crate::report::figure::{Annotations, Drawing, Strip};
@@ -101,7 +102,7 @@ impl Draw {
         };
         let strip = Strip::of_game(&game, &oracle, convention, &shown).map_err(|error| match error {
             fault if fault.is_unsolved() && !self.winning => {
-                Fault::NotSolved(format!("{}; or draw with --no-verdicts", worded(&fault)))
+                Fault::Plain(Error::NotSolved(format!("{}; or draw with --no-verdicts", worded(&fault))))
             }
             other => other,
         })?;

@@ -37,7 +37,8 @@ pub(crate) use self::shared::advice::repair_of;
 pub(crate) use self::shared::args::{JournalArg, parse_duration, parse_size};
 use self::shared::watchdog::{self, Alarm};
 use self::shared::{advice, console, progress};
-use crate::fault::{Fault, Kind, Result};
+use crate::Error;
+use crate::fault::{Fault, Result};
 use crate::words;
 
 /// Solve the game Chomp exhaustively, and query, check and publish the results.
@@ -110,7 +111,7 @@ pub fn run_command_line() -> ExitCode {
 
 pub(crate) fn exit_code() -> u8 {
     std::panic::set_hook(Box::new(|fault| {
-        console::say(format_args!("chomp: {}", Fault::Internal(fault.to_string().replace('\n', " "))));
+        console::say(format_args!("chomp: {}", Fault::internal(fault.to_string().replace('\n', " "))));
     }));
     if crate::machine::heed_ulimit() {
         shared::out_of_memory::advise_instead_of_aborting();
@@ -172,7 +173,7 @@ fn run(cli: Cli) -> Result<Exit> {
 fn flag_for(signals: &[std::ffi::c_int], flag: Arc<AtomicBool>) -> Result<Arc<AtomicBool>> {
     for &signal in signals {
         signal_hook::flag::register(signal, Arc::clone(&flag))
-            .map_err(|error| Fault::Internal(format!("cannot handle signals: {error}")))?;
+            .map_err(|error| Fault::internal(format!("cannot handle signals: {error}")))?;
     }
     Ok(flag)
 }
@@ -192,9 +193,9 @@ fn command_line() -> String {
 
 fn explain(error: &Fault) -> Exit {
     // Whoever reads the output, such as `head`, has seen enough.
-    if matches!(error, Fault::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe) {
+    if matches!(error, Fault::Plain(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe) {
         return Exit::Done;
     }
     console::say(format_args!("chomp: {}", advice::worded(error)));
-    if error.kind() == Kind::Input { Exit::BadInput } else { Exit::Failed }
+    if error.is(Error::Input) { Exit::BadInput } else { Exit::Failed }
 }

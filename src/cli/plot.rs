@@ -61,7 +61,7 @@ enum Format {
 impl Plot {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         if self.height.is_some() && self.kind != Kind::Tracks {
-            return Err(Fault::Input("--height is for tracks; other plots take a limit such as 4x300".into()));
+            return Err(Fault::input("--height is for tracks; other plots take a limit such as 4x300"));
         }
         let region = if self.kind == Kind::Map { None } else { self.region.region()? };
         // `plot tracks 4x300` is surely about four rows.

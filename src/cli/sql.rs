@@ -110,7 +110,7 @@ impl Sql {
         let file = match (&self.file, self.query.as_deref()) {
             (Some(file), _) => file,
             (None, None) if std::io::stdin().is_terminal() => {
-                return Err(Fault::Input("give a query, as in: chomp sql \"SELECT * FROM boards\"".into()));
+                return Err(Fault::input("give a query, as in: chomp sql \"SELECT * FROM boards\""));
             }
             (None, None | Some("-")) => Path::new("-"),
             // No statement is a single word that ends so.
@@ -127,8 +127,8 @@ fn separate_tables(out: &mut dyn Write, style: &Style) -> Result<()> {
         "is for one table, but a second statement gives another; run the two apart",
     )?;
     if style.format == Format::Csv || style.standalone || style.label.is_some() {
-        return Err(Fault::Input(
-            "a second statement gives a table, but CSV, --standalone and --label are for one; run the two apart".into(),
+        return Err(Fault::input(
+            "a second statement gives a table, but CSV, --standalone and --label are for one; run the two apart",
         ));
     }
     if style.format == Format::Json { Ok(()) } else { writeln!(out).map_err(Fault::output) }

@@ -92,7 +92,7 @@ impl BoardArgs {
         }
         let boards: BTreeSet<Board> = self.region.boards()?.into_iter().map(Board::landscape).collect();
         if boards.is_empty() {
-            return Err(Fault::Input("--only needs boards, as in: chomp table moves 10x42 --only".into()));
+            return Err(Fault::input("--only needs boards, as in: chomp table moves 10x42 --only"));
         }
         Ok(Selection::Named(boards.into_iter().collect()))
     }

@@ -67,7 +67,7 @@ impl Folder<'_> {
         self.manifest_if_present()?.ok_or_else(|| {
             let folder = self.0.to_string_lossy();
             let word = shlex::try_quote(&folder).unwrap_or_else(|_| folder.clone());
-            Fault::Input(format!("there is no plan in {folder}")).then_run(format!("cluster 20 --dir={word}"))
+            Fault::input(format!("there is no plan in {folder}")).then_run(format!("cluster 20 --dir={word}"))
         })
     }
 
@@ -79,7 +79,7 @@ impl Folder<'_> {
         };
         let manifest = serde_json::from_slice(&text).ok().as_ref().and_then(Manifest::from_json);
         manifest.map(Some).ok_or_else(|| {
-            Fault::Input(format!("{} is not a plan that this chomp wrote; choose another --dir", path.display()))
+            Fault::input(format!("{} is not a plan that this chomp wrote; choose another --dir", path.display()))
         })
     }
 }

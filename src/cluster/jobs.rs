@@ -117,7 +117,7 @@ impl Memory {
 
     pub(super) fn explain(&self, fault: Fault) -> Fault {
         match fault {
-            Fault::TooLittleMemory { least_megabytes, .. } => Fault::Input(format!(
+            Fault::TooLittleMemory { least_megabytes, .. } => Fault::input(format!(
                 "--memory is too low, since a job keeps {} of it for verify and merge: {fault}; the least that will do is --memory {}M",
                 words::size(self.spare),
                 least_megabytes + self.spare.div_ceil(1_000_000)

@@ -43,7 +43,7 @@ pub(crate) fn write_plan(request: &Request, schedule: &Schedule, folder: Folder)
     let earlier = folder.manifest_if_present()?;
     // submit.sh removes the marker, and the last job leaves it empty.
     if folder.done_marker().symlink_metadata().is_ok_and(|marker| earlier.is_none() || marker.len() > 0) {
-        return Err(Fault::Input(format!("{} has its own done; choose another --dir", folder.0.display())));
+        return Err(Fault::input(format!("{} has its own done; choose another --dir", folder.0.display())));
     }
     let settings = settings(request, schedule)?;
     let (work, database) = (request.work.clone(), absolute(&request.database)?.into());
@@ -108,7 +108,7 @@ fn make_executable(_path: &Path) -> Result<()> {
 /// Jobs run in the plan's folder, not in the user's.
 fn absolute(path: &Path) -> Result<String> {
     let absolute = std::path::absolute(path).map_err(Fault::io("find", path))?.into_os_string().into_string();
-    absolute.map_err(|_| Fault::Input(format!("{} is not UTF-8, as the scripts are; rename it", path.display())))
+    absolute.map_err(|_| Fault::input(format!("{} is not UTF-8, as the scripts are; rename it", path.display())))
 }
 
 fn quoted(text: &str) -> String {

@@ -7,7 +7,7 @@ use crate::{Position, Region};
 
 /// The strips that solve the shape, turned either way, the fastest first. There is at least one.
 pub(crate) fn strips_for(shape: &Position) -> Result<Vec<Strip>> {
-    let refuse = |why: String| Err(Fault::Input(format!("{} {why}", shape.short_name())));
+    let refuse = |why: String| Err(Fault::input(format!("{} {why}", shape.short_name())));
     if shape.width().max(shape.height()) > Region::MAX_WIDTH {
         return refuse(format!("is too long: a limit may be at most {} squares long", Region::MAX_WIDTH));
     }

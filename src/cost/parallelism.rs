@@ -29,13 +29,13 @@ fn of_the_schedule(strip: &Strip, budget: Budget, threads: usize) -> f64 {
     let (mut now, mut running) = (0, BTreeMap::new());
     loop {
         while running.len() < threads
-            && let Some(job) = schedule.next()
+            && let Some(assignment) = schedule.next()
         {
-            running.insert((now + job.tile.len(), job.tile.ranks.start), job);
+            running.insert((now + assignment.tile.len(), assignment.tile.ranks.start), assignment);
         }
-        let Some(((finish, _), job)) = running.pop_first() else { break };
-        let ranks = job.tile.ranks.clone();
-        drop(job);
+        let Some(((finish, _), assignment)) = running.pop_first() else { break };
+        let ranks = assignment.tile.ranks.clone();
+        drop(assignment);
         schedule.finish(ranks);
         now = finish;
     }

@@ -67,8 +67,8 @@ impl Source for Memory {
         while !ranks.is_empty() {
             let next = locked(&self.chunks).range(ranks.start + 1..).next().map(|(_, chunk)| Arc::clone(chunk));
             let chunk = next.filter(|chunk| chunk.ranks.start <= ranks.start);
-            let chunk = chunk.ok_or_else(|| Fault::Internal("a chunk in memory is missing".into()))?;
-            visit(&chunk).map_err(|flaw| Fault::Internal(format!("a chunk in memory {flaw}")))?;
+            let chunk = chunk.ok_or_else(|| Fault::internal("a chunk in memory is missing"))?;
+            visit(&chunk).map_err(|flaw| Fault::internal(format!("a chunk in memory {flaw}")))?;
             ranks.start = chunk.ranks.end;
         }
         Ok(())

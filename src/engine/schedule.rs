@@ -34,7 +34,7 @@ pub(super) fn arena_bytes(strip: &Strip, sizes: Sizes) -> u64 {
     sizes.shadow_bytes.max(rolling + 2 * parts * PAGE_BYTES).next_multiple_of(PAGE_BYTES)
 }
 
-pub(crate) struct Job<'a> {
+pub(crate) struct Assignment<'a> {
     pub(crate) tile: Tile,
     /// From the top down to the node whose slices the tile spans.
     pub(super) nodes: Vec<Arc<LiveNode<'a>>>,
@@ -63,9 +63,9 @@ pub(crate) struct Schedule<'a> {
     done: Intervals,
     /// The top rows in a wave.
     wave: u32,
-    ready: BTreeMap<Turn, Job<'a>>,
+    ready: BTreeMap<Turn, Assignment<'a>>,
     /// By one rank that they wait for.
-    waiting: BTreeMap<u64, Vec<Job<'a>>>,
+    waiting: BTreeMap<u64, Vec<Assignment<'a>>>,
     unfinished: usize,
 }
 
@@ -91,9 +91,9 @@ impl<'a> Schedule<'a> {
     }
 
     /// A tile that can run now. More are cut only when none is ready or a wave is not whole, to keep few shadows alive.
-    pub(crate) fn next(&mut self) -> Option<Job<'a>> {
+    pub(crate) fn next(&mut self) -> Option<Assignment<'a>> {
         while self.wants_more() && self.unfinished < self.sizes.lookahead && self.cut() {}
-        self.ready.pop_first().map(|(_, job)| job)
+        self.ready.pop_first().map(|(_, assignment)| assignment)
     }
 
     fn wants_more(&mut self) -> bool {
@@ -102,12 +102,13 @@ impl<'a> Schedule<'a> {
         wave > 1 && matches!(self.cuts.peek(), Some(Cut::Tile(tile)) if turn_of(tile, strip, wave).0 == first_wave)
     }
 
-    /// The job must be dropped first, so that the memory of its shadows counts as free.
+    /// The assignment must be dropped first, so that the memory of its shadows counts as free.
     pub(crate) fn finish(&mut self, ranks: Range<u64>) {
         self.unfinished -= 1;
         self.done.insert(ranks.clone());
-        let woken: Vec<Job> = self.waiting.extract_if(ranks, |_, _| true).flat_map(|(_, jobs)| jobs).collect();
-        woken.into_iter().for_each(|job| self.enqueue(job));
+        let woken: Vec<Assignment> =
+            self.waiting.extract_if(ranks, |_, _| true).flat_map(|(_, assignments)| assignments).collect();
+        woken.into_iter().for_each(|assignment| self.enqueue(assignment));
     }
 
     /// Every rank below this is done.
@@ -119,11 +120,11 @@ impl<'a> Schedule<'a> {
         self.done_below() >= self.end
     }
 
-    fn enqueue(&mut self, mut job: Job<'a>) {
-        job.waits_for.retain(|&rank| !self.done.contains(rank));
-        match job.waits_for.last() {
-            Some(&rank) => self.waiting.entry(rank).or_default().push(job),
-            None => drop(self.ready.insert(turn_of(&job.tile, self.strip, self.wave), job)),
+    fn enqueue(&mut self, mut assignment: Assignment<'a>) {
+        assignment.waits_for.retain(|&rank| !self.done.contains(rank));
+        match assignment.waits_for.last() {
+            Some(&rank) => self.waiting.entry(rank).or_default().push(assignment),
+            None => drop(self.ready.insert(turn_of(&assignment.tile, self.strip, self.wave), assignment)),
         }
     }
 
@@ -159,7 +160,7 @@ impl<'a> Schedule<'a> {
         match self.cuts.next() {
             Some(Cut::Tile(tile)) => {
                 self.unfinished += 1;
-                self.enqueue(Job { waits_for: tile.dependencies(self.strip), nodes: self.nodes.clone(), tile });
+                self.enqueue(Assignment { waits_for: tile.dependencies(self.strip), nodes: self.nodes.clone(), tile });
             }
             Some(Cut::Skipped(ranks)) => self.done.insert(ranks),
             None => return false,

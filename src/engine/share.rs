@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::schedule::{Job, LiveNode};
+use super::schedule::{Assignment, LiveNode};
 use super::shadow::Shadow;
 use crate::rank::Strip;
 
@@ -31,9 +31,9 @@ impl<'j, 'a> Share<'j, 'a> {
     }
 
     /// One for each node above the tile, from the top down, or `None` if nothing needs its shadow.
-    pub(super) fn above(job: &'j Job<'a>, strip: &'j Strip) -> impl Iterator<Item = Option<Self>> {
-        let tile = &job.tile;
-        job.nodes.iter().zip(&tile.prefix[tile.pulled_rows..]).map(move |(live, &slice)| {
+    pub(super) fn above(assignment: &'j Assignment<'a>, strip: &'j Strip) -> impl Iterator<Item = Option<Self>> {
+        let tile = &assignment.tile;
+        assignment.nodes.iter().zip(&tile.prefix[tile.pulled_rows..]).map(move |(live, &slice)| {
             let level = live.node.block.level;
             let in_slice = tile.ranks.start - live.node.ranks.start - strip.slice_start(level, slice);
             let start = strip.shadow_over(level, slice).start + in_slice;
@@ -42,8 +42,8 @@ impl<'j, 'a> Share<'j, 'a> {
     }
 
     /// The whole shadow over one slice of the tile's own node.
-    pub(super) fn own(job: &'j Job<'a>, strip: &Strip, slice: u32) -> Option<Self> {
-        Self::new(job.nodes.last()?, slice, strip.shadow_over(job.tile.level, slice))
+    pub(super) fn own(assignment: &'j Assignment<'a>, strip: &Strip, slice: u32) -> Option<Self> {
+        Self::new(assignment.nodes.last()?, slice, strip.shadow_over(assignment.tile.level, slice))
     }
 
     /// ORs its bits, from this one of them on, into the target.

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::schedule::{Job, Schedule};
+use super::schedule::{Assignment, Schedule};
 use super::worker::Worker;
 use super::{Engine, locked};
 use crate::fault::{Fault, Result};
@@ -61,34 +61,34 @@ struct Team<'a> {
 type Scope<'s, 'scope> = Option<&'s rayon::Scope<'scope>>;
 
 impl<'a> Team<'a> {
-    fn next(&self, queue: &mut Queue<'a>) -> Option<Job<'a>> {
+    fn next(&self, queue: &mut Queue<'a>) -> Option<Assignment<'a>> {
         if queue.failure.is_some() || (self.engine.is_stopping)() { None } else { queue.schedule.next() }
     }
 
     /// Gives rayon a ready tile for each idle thread, and no more, so that low ranks go first.
     fn wake<'scope>(&'scope self, scope: Scope<'_, 'scope>, queue: &mut Queue<'a>) {
         while let Some(scope) = scope.filter(|_| queue.idle_threads > 0)
-            && let Some(job) = self.next(queue)
+            && let Some(assignment) = self.next(queue)
         {
             queue.idle_threads -= 1;
-            scope.spawn(move |scope| self.guarded(Some(scope), Some(job)));
+            scope.spawn(move |scope| self.guarded(Some(scope), Some(assignment)));
         }
     }
 
-    fn guarded<'scope>(&'scope self, scope: Scope<'_, 'scope>, first: Option<Job<'a>>) {
+    fn guarded<'scope>(&'scope self, scope: Scope<'_, 'scope>, first: Option<Assignment<'a>>) {
         let result = catch_unwind(AssertUnwindSafe(|| self.work(scope, first)));
-        if let Err(fault) = result.unwrap_or_else(|_| Err(Fault::Internal("a thread of the sweep failed".into()))) {
+        if let Err(fault) = result.unwrap_or_else(|_| Err(Fault::internal("a thread of the sweep failed"))) {
             locked(&self.queue).failure.get_or_insert(fault);
         }
     }
 
     /// Works until no tile is left for this thread. It fills its spare lanes only when no other is idle.
-    fn work<'scope>(&'scope self, scope: Scope<'_, 'scope>, first: Option<Job<'a>>) -> Result<()> {
+    fn work<'scope>(&'scope self, scope: Scope<'_, 'scope>, first: Option<Assignment<'a>>) -> Result<()> {
         let mut worker = locked(&self.workers[scope.and(rayon::current_thread_index()).unwrap_or(0)]);
         let (mut next, gauge) = (worker.free_lane().zip(first), self.engine.gauge);
         loop {
             let done = match next {
-                Some((lane, job)) => worker.begin(lane, job)?,
+                Some((lane, assignment)) => worker.begin(lane, assignment)?,
                 None => worker.sweep()?,
             };
             let mut queue = locked(&self.queue);

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::schedule::Job;
+use super::schedule::Assignment;
 use super::shadow::Windows;
 use super::share::Share;
 use super::{Engine, Found};
@@ -24,8 +24,8 @@ pub(super) struct Worker<'a> {
     sweeper: Sweeper<'a>,
     /// The chunk that is being pulled.
     offsets: Vec<u32>,
-    /// The job in each lane of the sweeper.
-    lanes: Vec<Option<Job<'a>>>,
+    /// The assignment in each lane of the sweeper.
+    lanes: Vec<Option<Assignment<'a>>>,
 }
 
 /// The shadows are ORed together so many words at a time, which stay in the cache.
@@ -33,8 +33,8 @@ const WORDS_AT_ONCE: usize = 16384;
 
 impl Engine<'_> {
     /// Replaces a tile's wins with what the rolling shadows above it say.
-    fn inherit(&self, job: &Job, wins: &mut [u64]) {
-        let shares: Vec<Share> = Share::above(job, self.strip).flatten().collect();
+    fn inherit(&self, assignment: &Assignment, wins: &mut [u64]) {
+        let shares: Vec<Share> = Share::above(assignment, self.strip).flatten().collect();
         self.kernel.accelerate(
             #[inline(always)]
             || {
@@ -82,9 +82,9 @@ impl<'a> Worker<'a> {
     }
 
     /// Takes a tile in hand. Some are done at once.
-    pub(super) fn begin(&mut self, lane: usize, job: Job<'a>) -> Result<Option<Done>> {
-        let (engine, strip, tile) = (self.engine, self.engine.strip, &job.tile);
-        let top = Share::above(&job, strip).next().flatten().filter(|top| top.rolls);
+    pub(super) fn begin(&mut self, lane: usize, assignment: Assignment<'a>) -> Result<Option<Done>> {
+        let (engine, strip, tile) = (self.engine, self.engine.strip, &assignment.tile);
+        let top = Share::above(&assignment, strip).next().flatten().filter(|top| top.rolls);
         if let Some(top) = &top {
             for pull in tile.pulls(strip).filter(|pull| pull.rolls) {
                 engine.pull(pull.start, tile.len(), &mut self.offsets, |origin, offsets| {
@@ -92,13 +92,13 @@ impl<'a> Worker<'a> {
                 })?;
             }
         }
-        if job.nodes.last().is_some_and(|own| engine.stored.covers(&own.node.ranks)) {
-            return self.replay(&job);
+        if assignment.nodes.last().is_some_and(|own| engine.stored.covers(&own.node.ranks)) {
+            return self.replay(&assignment);
         }
-        let keeps_shadow = Share::own(&job, strip, tile.last).is_some_and(|own| own.rolls);
+        let keeps_shadow = Share::own(&assignment, strip, tile.last).is_some_and(|own| own.rolls);
         let band = Band { level: tile.level, first: tile.first, last: tile.last, keeps_shadow };
         let read_own = |shadow: &mut [u64]| {
-            if let Some(own) = Share::own(&job, strip, tile.first).filter(|_| tile.first > 0) {
+            if let Some(own) = Share::own(&assignment, strip, tile.first).filter(|_| tile.first > 0) {
                 engine.kernel.accelerate(
                     #[inline(always)]
                     || own.read_into(strip, 0, shadow),
@@ -107,13 +107,13 @@ impl<'a> Worker<'a> {
         };
         let is_swept = if tile.is_thin {
             let mut windows =
-                Windows::new(Share::above(&job, strip).flatten().map(|share| (share.shadow, share.bits.start)));
-            let parent = &job.nodes[job.nodes.len() - 2];
+                Windows::new(Share::above(&assignment, strip).flatten().map(|share| (share.shadow, share.bits.start)));
+            let parent = &assignment.nodes[assignment.nodes.len() - 2];
             self.sweeper.sweep_thin(lane, band, &mut windows, &parent.open_words, read_own);
             true
         } else {
             self.sweeper.begin(lane, band, |wins, shadow| {
-                engine.inherit(&job, wins);
+                engine.inherit(&assignment, wins);
                 read_own(shadow);
                 if tile.ranks.start < engine.marks.end() {
                     engine.marks.mark(tile.ranks.clone(), wins);
@@ -126,7 +126,7 @@ impl<'a> Worker<'a> {
                 Ok::<(), Fault>(())
             })?
         };
-        self.lanes[lane] = Some(job);
+        self.lanes[lane] = Some(assignment);
         if is_swept { self.finish(lane) } else { Ok(None) }
     }
 
@@ -136,44 +136,45 @@ impl<'a> Worker<'a> {
     }
 
     /// A stored tile is not swept again, but its P-positions may be needed in the shadows above it.
-    fn replay(&mut self, job: &Job) -> Result<Option<Done>> {
-        let ranks = job.tile.ranks.clone();
-        if Share::above(job, self.engine.strip).flatten().any(|share| share.rolls) {
+    fn replay(&mut self, assignment: &Assignment) -> Result<Option<Done>> {
+        let ranks = assignment.tile.ranks.clone();
+        if Share::above(assignment, self.engine.strip).flatten().any(|share| share.rolls) {
             let mut found = Vec::new();
-            self.engine.pull(ranks.start, job.tile.len(), &mut self.offsets, |origin, offsets| {
+            self.engine.pull(ranks.start, assignment.tile.len(), &mut self.offsets, |origin, offsets| {
                 found.extend(offsets.iter().map(|&offset| offset.wrapping_add(origin as u32)));
             })?;
-            self.cast(job, &found, None);
+            self.cast(assignment, &found, None);
         }
         Ok(Some(Done { ranks, added: 0 }))
     }
 
     fn finish(&mut self, lane: usize) -> Result<Option<Done>> {
-        let Some(job) = self.lanes[lane].take() else { return Ok(None) };
+        let Some(assignment) = self.lanes[lane].take() else { return Ok(None) };
         let (swept, Engine { stored, sink, kernel, .. }) = (self.sweeper.swept(lane), self.engine);
-        self.cast(&job, swept.found, Some(swept.shadow));
-        let (origin, mut added) = (job.tile.ranks.start, 0);
-        for ranks in stored.gaps(job.tile.ranks.clone()) {
+        self.cast(&assignment, swept.found, Some(swept.shadow));
+        let (origin, mut added) = (assignment.tile.ranks.start, 0);
+        for ranks in stored.gaps(assignment.tile.ranks.clone()) {
             added += positions_in(&ranks);
             if !sink.take(Found { offsets: within(origin, swept.found, &ranks), ranks, origin, kernel: *kernel })? {
                 return Ok(None);
             }
         }
-        Ok(Some(Done { ranks: job.tile.ranks, added }))
+        Ok(Some(Done { ranks: assignment.tile.ranks, added }))
     }
 
     /// Adds a tile's P-positions to every shadow that later slices will read.
-    fn cast(&self, job: &Job, found: &[u32], own_shadow: Option<&[u64]>) {
+    fn cast(&self, assignment: &Assignment, found: &[u32], own_shadow: Option<&[u64]>) {
         let strip = self.engine.strip;
         self.engine.kernel.accelerate(
             #[inline(always)]
             || {
-                if let Some((own, bits)) = Share::own(job, strip, job.tile.last).filter(|own| own.rolls).zip(own_shadow)
+                if let Some((own, bits)) =
+                    Share::own(assignment, strip, assignment.tile.last).filter(|own| own.rolls).zip(own_shadow)
                 {
                     own.shadow.write(own.bits.clone(), bits, 0);
                     own.widen(strip);
                 }
-                for share in Share::above(job, strip).flatten().filter(|share| share.rolls) {
+                for share in Share::above(assignment, strip).flatten().filter(|share| share.rolls) {
                     share.shadow.mark(share.bits.start, found);
                     share.widen(strip);
                 }

@@ -44,13 +44,13 @@ impl Region {
         let limits = maximal(limits.iter().copied());
         for limit in &limits {
             if limit.width() > Self::MAX_WIDTH {
-                return Err(Fault::Input(format!(
+                return Err(Fault::input(format!(
                     "{limit} is too long: a limit may be at most {} squares long",
                     Self::MAX_WIDTH
                 )));
             }
             if limit.position_count().is_none() {
-                return Err(Fault::Input(format!(
+                return Err(Fault::input(format!(
                     "{limit} has too many positions for a 63-bit rank; the largest square that has not is 33x33"
                 )));
             }

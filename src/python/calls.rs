@@ -7,8 +7,9 @@ use std::path::Path;
 use pyo3::import_exception;
 use pyo3::prelude::*;
 
+use crate::Error;
 use crate::cli::repair_of;
-use crate::fault::{Fault, FileFault, Kind, Result};
+use crate::fault::{Fault, FileFault, Result};
 use crate::tablebase::Interrupt;
 
 import_exception!(chomp_census._errors, InputError);
@@ -41,19 +42,19 @@ pub(super) fn detached<T: Send>(py: Python<'_>, work: impl FnOnce() -> Result<T>
     if let Some(raised) = RAISED.take() {
         return Err(raised);
     }
-    Ok(result.unwrap_or_else(|_| Err(Fault::Internal("a call from Python failed".into())))?)
+    Ok(result.unwrap_or_else(|_| Err(Fault::internal("a call from Python failed")))?)
 }
 
 impl From<Fault> for PyErr {
     fn from(fault: Fault) -> Self {
         let message = worded(&fault);
-        match fault.kind() {
-            Kind::Input => InputError::new_err(message),
-            Kind::NotSolved => NotSolvedError::new_err(message),
-            Kind::Damaged => DamagedError::new_err(message),
-            Kind::Database => DatabaseError::new_err(message),
-            Kind::Io => FileError::new_err(message),
-            Kind::Internal => InternalError::new_err(message),
+        match Error::from(fault) {
+            Error::Input(_) => InputError::new_err(message),
+            Error::NotSolved(_) => NotSolvedError::new_err(message),
+            Error::Damaged(_) => DamagedError::new_err(message),
+            Error::Database(_) => DatabaseError::new_err(message),
+            Error::Io { .. } => FileError::new_err(message),
+            Error::Internal(_) => InternalError::new_err(message),
         }
     }
 }

@@ -33,7 +33,7 @@ pub(super) struct Options {
 
 fn option<T>(name: &str, text: Option<String>, parse: impl Fn(&str) -> Result<T, String>) -> Result<Option<T>> {
     let parse =
-        |text: String| parse(&text).map_err(|advice| Fault::Input(format!("{name} cannot be {text}; {advice}")));
+        |text: String| parse(&text).map_err(|advice| Fault::input(format!("{name} cannot be {text}; {advice}")));
     text.map(parse).transpose()
 }
 
@@ -60,7 +60,7 @@ fn census(limits: Vec<crate::Position>, options: Options) -> Result<Census> {
         (false, false) => Ok(census),
         (true, false) => Ok(census.nim_values()),
         (true, true) => Ok(census.nim_values_of_every_position()),
-        (false, true) => Err(Fault::Input("keep_positions keeps their nim-values; add nim_values=True".into())),
+        (false, true) => Err(Fault::input("keep_positions keeps their nim-values; add nim_values=True")),
     }
 }
 

@@ -47,7 +47,7 @@ fn value(given: &Bound<'_, PyAny>) -> PyResult<Value> {
                     "a parameter is None, a whole number, a float, text, bytes or a Position, and not {}",
                     given.get_type()
                 )),
-                false => Fault::Input(format!("{given} is too large for SQL, whose integers have 64 bits")).into(),
+                false => Fault::input(format!("{given} is too large for SQL, whose integers have 64 bits")).into(),
             },
         )?)
     })
@@ -116,13 +116,11 @@ impl Table {
 
     pub(super) fn fill(&mut self, results: Results<'_>) -> Result<()> {
         if !self.0.is_empty() {
-            return Err(Fault::Input(
-                "a second statement gives a table, but sql returns one; run the two apart".into(),
-            ));
+            return Err(Fault::input("a second statement gives a table, but sql returns one; run the two apart"));
         }
         for name in &results.columns {
             if self.0.iter().any(|(earlier, _)| earlier == name) {
-                return Err(Fault::Input(format!("two columns are called {name}; rename one with AS")));
+                return Err(Fault::input(format!("two columns are called {name}; rename one with AS")));
             }
             self.0.push((name.clone(), Column::Integers(Vec::new())));
         }
@@ -168,7 +166,7 @@ pub(super) fn check_room(what: &str, bytes: u64) -> Result<()> {
         return Ok(());
     }
     let [bytes, free] = [bytes, free].map(crate::words::size);
-    Err(Fault::Input(format!(
+    Err(Fault::input(format!(
         "{what} needs {bytes} of memory, and {free} is free; ask for less, or filter and count in SQL"
     )))
 }

@@ -53,7 +53,7 @@ impl Position {
     fn after(&self, row: i64, col: i64) -> PyResult<Self> {
         let bite = row.try_into().ok().zip(col.try_into().ok()).map(|(row, col)| Bite::new(row, col));
         let left = bite.and_then(|bite| self.0.after(bite)).ok_or_else(|| {
-            Fault::Input(format!(
+            Fault::input(format!(
                 "({row},{col}) leaves no position of {}; bite a square that it has, other than the poison at (1,1)",
                 self.0.short_name()
             ))
@@ -118,7 +118,7 @@ pub(super) fn read(given: &Bound<'_, PyAny>) -> PyResult<chomp::Position> {
             match error.is_instance_of::<PyTypeError>(row.py()) {
                 true => misused(),
                 false => {
-                    Fault::Input(format!("{row} is not a row length, which is from 0 to {}", chomp::Position::MAX_SIDE))
+                    Fault::input(format!("{row} is not a row length, which is from 0 to {}", chomp::Position::MAX_SIDE))
                         .into()
                 }
             }

@@ -36,7 +36,7 @@ impl Tablebase {
 
     fn connection(&self) -> Result<Arc<Connection>> {
         let mut kept = locked(&self.connection);
-        let connection = kept.as_mut().ok_or_else(|| Fault::Input("the tablebase is closed; open another".into()))?;
+        let connection = kept.as_mut().ok_or_else(|| Fault::input("the tablebase is closed; open another"))?;
         if connection.is_inherited() {
             *connection = Connection::new(self.db.clone()).into();
         }

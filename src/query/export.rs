@@ -4,6 +4,7 @@ use std::path::Path;
 
 use rusqlite::{Connection, ErrorCode, TransactionBehavior, params_from_iter};
 
+use crate::Error;
 use crate::Position;
 use crate::fault::{Fault, Result};
 use crate::tablebase::{Oracle, Scan, Window};
@@ -59,11 +60,11 @@ impl<'a> Export<'a> {
         if visited == self.count {
             return Ok(());
         }
-        Err(Fault::Damaged(format!(
+        Err(Fault::Plain(Error::Damaged(format!(
             "the census is damaged: {} should have {} P-positions, but its chunks hold {visited}",
             self.limit.short_name(),
             self.count
-        ))
+        )))
         .then_run("verify"))
     }
 
@@ -76,7 +77,7 @@ impl<'a> Export<'a> {
     /// Writes the table into an SQLite file, whole or not at all, in place of an earlier export of the limit.
     pub(crate) fn into_table(self, path: &Path) -> Result<()> {
         if self.limit.height() > MOST_COLUMNS {
-            return Err(Fault::Input(format!(
+            return Err(Fault::input(format!(
                 "an SQLite table holds at most {MOST_COLUMNS} columns; export {} instead, or write CSV",
                 self.limit.transposed().short_name()
             )));
@@ -95,10 +96,10 @@ impl<'a> Export<'a> {
     }
 
     fn write_table(self, absolute: &Path, name: &Path) -> Result<()> {
-        let refuse = |why: &str| Fault::Input(format!("{} {why}; name another file with --into", name.display()));
+        let refuse = |why: &str| Fault::input(format!("{} {why}; name another file with --into", name.display()));
         let failed = |error: rusqlite::Error| match error.sqlite_error_code() {
             Some(ErrorCode::NotADatabase) => refuse("is not an SQLite file"),
-            _ => Fault::Database(format!("cannot write {}: {error}; its tables are as they were", name.display())),
+            _ => Fault::database(format!("cannot write {}: {error}; its tables are as they were", name.display())),
         };
         let mut db = Connection::open(absolute).map_err(failed)?;
         let application: i32 = db.pragma_query_value(None, "application_id", |row| row.get(0)).map_err(failed)?;

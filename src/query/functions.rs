@@ -45,7 +45,7 @@ pub(super) fn position_of(function: &str, arguments: &[ValueRef]) -> Result<Opti
         return Ok(None);
     }
     let misused = || {
-        Fault::Input(format!(
+        Fault::input(format!(
             "{function} takes a position as text, as in {function}('5,5,2,2'), \
              or as whole numbers, as in {function}(5, 5, 2, 2)"
         ))
@@ -57,5 +57,5 @@ pub(super) fn position_of(function: &str, arguments: &[ValueRef]) -> Result<Opti
         _ => arguments.iter().map(length).collect::<Result<Vec<_>>>()?,
     };
     let lengths: Vec<u32> = rows.iter().map(|&length| length.try_into().unwrap_or(u32::MAX)).collect();
-    Position::new(lengths).map(Some).map_err(|error| Fault::Input(format!("{rows:?} is not a position: {error}")))
+    Position::new(lengths).map(Some).map_err(|error| Fault::input(format!("{rows:?} is not a position: {error}")))
 }

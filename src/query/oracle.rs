@@ -32,9 +32,8 @@ impl SharedOracle {
         match self.0.try_lock() {
             Ok(state) => Ok(state),
             Err(TryLockError::Poisoned(poisoned)) => Ok(poisoned.into_inner()),
-            Err(TryLockError::WouldBlock) => Err(Fault::Database(
-                "reading the census calls one of chomp's own functions; remove the view or the callback that does so"
-                    .into(),
+            Err(TryLockError::WouldBlock) => Err(Fault::database(
+                "reading the census calls one of chomp's own functions; remove the view or the callback that does so",
             )),
         }
     }

@@ -24,7 +24,7 @@ impl Parameters {
         let mut values = BTreeMap::new();
         for (name, value) in given {
             if values.insert(without_mark(&name).to_owned(), value).is_some() {
-                return Err(Fault::Input(format!("the parameter {name} is given twice; give it once")));
+                return Err(Fault::input(format!("the parameter {name} is given twice; give it once")));
             }
         }
         Ok(Self { values, ..Self::default() })
@@ -38,7 +38,7 @@ impl Parameters {
                 format!("?{}", self.bare_marks)
             });
             let name = without_mark(&written);
-            let missing = || Fault::Input(format!("the parameter {written} has no value; {}", how_to_give(name)));
+            let missing = || Fault::input(format!("the parameter {written} has no value; {}", how_to_give(name)));
             statement.raw_bind_parameter(index, self.values.get(name).ok_or_else(missing)?)?;
             self.used.insert(name.to_owned());
         }
@@ -48,7 +48,7 @@ impl Parameters {
     /// A spare name is harmless. A spare number means that the values are not where they were meant to be.
     pub(super) fn check_none_is_spare(&self) -> Result<()> {
         match self.values.keys().find(|name| name.parse::<usize>().is_ok() && !self.used.contains(*name)) {
-            Some(number) => Err(Fault::Input(format!(
+            Some(number) => Err(Fault::input(format!(
                 "the query has no parameter ?{number}, but a value is given for it; give one value for each ?"
             ))),
             None => Ok(()),

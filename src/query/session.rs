@@ -77,12 +77,12 @@ impl Session {
     ) -> Result<()> {
         let db = &self.connection.db;
         if script.contains('\0') {
-            return Err(Fault::Input("the query holds a NUL character; save it as plain text".into()));
+            return Err(Fault::input("the query holds a NUL character; save it as plain text"));
         }
         if self.has_attached
             && let Some((offset, function)) = qualified::misleading_name(db, script)?
         {
-            return Err(Fault::Input(format!(
+            return Err(Fault::input(format!(
                 "{function} reads only the main census, whatever name is before it; \
                  ask each census in a query of its own{}",
                 excerpt(script, offset)
@@ -103,7 +103,7 @@ impl Session {
             }
         }
         if is_empty {
-            return Err(Fault::Input("the query is empty; try \"SELECT * FROM boards\"".into()));
+            return Err(Fault::input("the query is empty; try \"SELECT * FROM boards\""));
         }
         parameters.check_none_is_spare()
     }
@@ -121,21 +121,21 @@ impl Session {
         };
         let code = error.sqlite_error_code();
         if matches!(code, Some(AuthorizationForStatementDenied | ReadOnly)) || message == "not authorized" {
-            return Fault::Input(self.advice.read_only.into());
+            return Fault::input(self.advice.read_only);
         }
         match code {
             _ if message.starts_with("no such table") && !self.has_census => {
                 let place = self.path.as_ref().map_or(String::new(), |path| format!(" in {}", path.display()));
-                Fault::Database(format!("{message}: there is no census{place}; {}", (self.advice.no_census)()))
+                Fault::database(format!("{message}: there is no census{place}; {}", (self.advice.no_census)()))
             }
             _ if message.starts_with("no such table") => {
-                Fault::Input(format!("SQL: {message}; \"SELECT name FROM sqlite_schema\" lists them{place}"))
+                Fault::input(format!("SQL: {message}; \"SELECT name FROM sqlite_schema\" lists them{place}"))
             }
-            Some(DiskFull) => Fault::Database(
-                "the query has filled the folder for temporary files; name a larger one in SQLITE_TMPDIR".into(),
+            Some(DiskFull) => Fault::database(
+                "the query has filled the folder for temporary files; name a larger one in SQLITE_TMPDIR",
             ),
             None | Some(Unknown | TooBig | ConstraintViolation | TypeMismatch) => {
-                Fault::Input(format!("SQL: {message}{place}"))
+                Fault::input(format!("SQL: {message}{place}"))
             }
             _ => error.into(),
         }

@@ -70,7 +70,7 @@ impl Convention {
     /// Reads a bite from the position, such as `3,3` or `(3, 3)`, which must be legal. The poison is legal.
     pub(crate) fn read(self, text: &str, from: &Position) -> Result<Bite> {
         let by_size = self.at(from).naming == Naming::Size;
-        let refuse = |reason: &str| Err(Fault::Input(reason.into()));
+        let refuse = |reason: &str| Err(Fault::input(reason));
         if !by_size && text.contains(TIMES) && text.contains(|c: char| c.is_ascii_digit()) {
             return refuse("sizes name only the first move on a full board, with --bite size; write ROW,COLUMN");
         }
@@ -162,7 +162,10 @@ mod tests {
                     assert_eq!(convention.read(&convention.name(bite, &position), &position).unwrap(), bite);
                 }
                 for text in ["", "1", "1,1,1", "5,1", "-1,2", "a,b", "4294967295,1", "0x0", "99999999999,1"] {
-                    assert!(matches!(convention.read(text, &position), Err(Fault::Input(_))), "{text}");
+                    assert!(
+                        matches!(convention.read(text, &position), Err(Fault::Plain(crate::Error::Input(_)))),
+                        "{text}"
+                    );
                 }
             }
         }

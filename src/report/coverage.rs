@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::prose::{counted, listed};
+use crate::Error;
 use crate::fault::{Fault, Result};
 use crate::game::{Known, Scope, maximal};
 use crate::words::plural;
@@ -125,7 +126,7 @@ impl<'a, T: Finding> Coverage<'a, T> {
         self.selection = selection;
         let wanted = self.wanted().count();
         if wanted == 0 {
-            return Err(Fault::Input(format!("there are no {}; name a larger region", self.boards().replace('$', ""))));
+            return Err(Fault::input(format!("there are no {}; name a larger region", self.boards().replace('$', ""))));
         }
         Ok(Self { unfinished: wanted - self.finished.len(), ..self })
     }
@@ -144,7 +145,7 @@ impl<'a, T: Finding> Coverage<'a, T> {
         let index = |board: Board| match self.selection {
             Selection::Squares => Ok((board.width(), board)),
             Selection::Height(side) => Ok((board.height() + board.width() - side, board)),
-            _ => Err(Fault::Input("a b-file is one sequence of boards; choose it with --squares or --height".into())),
+            _ => Err(Fault::input("a b-file is one sequence of boards; choose it with --squares or --height")),
         };
         self.wanted().map(index).collect()
     }
@@ -152,7 +153,7 @@ impl<'a, T: Finding> Coverage<'a, T> {
     /// All that is finished, as the region with the shortest name.
     pub(crate) fn everything(summaries: &'a BTreeMap<Board, T>) -> Result<Self> {
         if summaries.is_empty() {
-            return Err(Fault::NotSolved(format!("the database has {} yet", T::NONE_YET))
+            return Err(Fault::Plain(Error::NotSolved(format!("the database has {} yet", T::NONE_YET)))
                 .then_run(format!("enumerate 10{}", T::OPTION)));
         }
         let corners = maximal(summaries.keys().copied());
@@ -198,7 +199,11 @@ impl<'a, T: Finding> Coverage<'a, T> {
         if self.is_complete() {
             return Ok(());
         }
-        Err(Fault::NotSolved(self.shortfall()).then_run(format!("enumerate {}{}", self.region, T::OPTION)))
+        Err(Fault::Plain(Error::NotSolved(self.shortfall())).then_run(format!(
+            "enumerate {}{}",
+            self.region,
+            T::OPTION
+        )))
     }
 
     fn shortfall(&self) -> String {

@@ -73,11 +73,11 @@ impl Game {
         for (index, text) in split_moves(moves).iter().enumerate() {
             let bite = match game.position() {
                 Some(position) => game.convention_at(index, convention).read(text, position),
-                None => Err(Fault::Input("the poison has been eaten, so the game is over".into())),
+                None => Err(Fault::input("the poison has been eaten, so the game is over")),
             };
             let text: String = text.chars().take(40).collect();
             game.play(
-                bite.map_err(|error| Fault::Input(format!("move {}, {text:?}, is illegal: {error}", index + 1)))?,
+                bite.map_err(|error| Fault::input(format!("move {}, {text:?}, is illegal: {error}", index + 1)))?,
             );
         }
         Ok(game)

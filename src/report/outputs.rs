@@ -98,7 +98,7 @@ impl Outputs {
             || path.is_file() && same_file::is_same_file(path, &self.database).unwrap_or(false);
         if is_database {
             let (path, option) = (path.display(), self.option);
-            return Err(Fault::Input(format!("{path} is the database itself; choose another {option}")));
+            return Err(Fault::input(format!("{path} is the database itself; choose another {option}")));
         }
         match fs::metadata(path) {
             Err(_) if path.is_symlink() => return Err(self.refusal(path, "is a link that leads to no file")),
@@ -141,7 +141,7 @@ impl Outputs {
     fn refuse_loss(&self, path: &Path, lost: Option<&Fact>) -> Result<()> {
         let Some(lost) = lost else { return Ok(()) };
         let others = if self.files.len() > 1 { " and the tables beside it" } else { "" };
-        Err(Fault::Input(format!(
+        Err(Fault::input(format!(
             "{} holds results that would be lost, such as {lost}, so it is kept; choose another {}, or delete \
              it{others}",
             path.display(),
@@ -154,7 +154,7 @@ impl Outputs {
     }
 
     fn refusal(&self, path: &Path, why: &str) -> Fault {
-        Fault::Input(format!("{} {why}, so it is kept; choose another {}, or move it", path.display(), self.option))
+        Fault::input(format!("{} {why}, so it is kept; choose another {}, or move it", path.display(), self.option))
     }
 }
 

@@ -39,10 +39,10 @@ fn centimetres(points: f32) -> String {
 }
 
 pub(super) fn too_wide(what: &str, needed: f32, otherwise: &str) -> Fault {
-    Fault::Input(format!("too wide: {what} needs --width {} or more; {otherwise}", centimetres(needed)))
+    Fault::input(format!("too wide: {what} needs --width {} or more; {otherwise}", centimetres(needed)))
 }
 
 pub(super) fn too_tall(what: &str, needed: f32, otherwise: &str) -> Fault {
     let needed = centimetres(needed);
-    Fault::Input(format!("too tall: at this width {what} needs --max-height {needed} or more; {otherwise}"))
+    Fault::input(format!("too tall: at this width {what} needs --max-height {needed} or more; {otherwise}"))
 }

@@ -122,7 +122,7 @@ impl<'a> Control<'a> {
     /// Runs part of the job. Its error or panic stops the run, and the first is kept.
     pub(super) fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Option<T> {
         let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
-        let result = result.unwrap_or_else(|_| Err(Fault::Internal("a thread of the run failed".into())));
+        let result = result.unwrap_or_else(|_| Err(Fault::internal("a thread of the run failed")));
         let fail = |error| {
             locked(&self.failure).get_or_insert(error);
             self.stopping.store(true, Ordering::Relaxed);

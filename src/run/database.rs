@@ -60,7 +60,7 @@ impl Source for Database<'_> {
             for chunk in
                 queued.chunks.iter().filter(|chunk| chunk.ranks.start < ranks.end && chunk.ranks.end > ranks.start)
             {
-                visit(chunk).map_err(|flaw| Fault::Internal(format!("a chunk in memory {flaw}")))?;
+                visit(chunk).map_err(|flaw| Fault::internal(format!("a chunk in memory {flaw}")))?;
             }
             next = queued.ranks.end;
         }

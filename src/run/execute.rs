@@ -54,7 +54,7 @@ pub(super) fn record_ending<T>(
 }
 
 pub(super) fn disk_is_full(database: &Path) -> Fault {
-    Fault::Database(format!(
+    Fault::database(format!(
         "the disk that holds {} is full; free some space and run the same command again: earlier work is kept",
         database.display()
     ))
@@ -156,7 +156,7 @@ impl Prepared<'_> {
             }
         }
         if !is_done && control.why_stopped().is_none() {
-            return Err(Fault::Internal("the run ended with boards unfinished".into()));
+            return Err(Fault::internal("the run ended with boards unfinished"));
         }
         Ok((is_done, positions))
     }

@@ -40,7 +40,7 @@ impl StripPlan {
             if is_started { 0 } else { Budget::floor(&plan.strip, 1, 0).saturating_sub(memory) }
         };
         let best = plans.into_iter().filter(|plan| plan.left(0).seconds <= slowest).min_by_key(lacking);
-        best.ok_or_else(|| Fault::Internal("a shape has no layout".into()))
+        best.ok_or_else(|| Fault::internal("a shape has no layout"))
     }
 
     /// How many positions are not stored.
@@ -184,7 +184,7 @@ pub(super) fn strip_of_height(region: &Region, height: u32) -> Result<Board> {
 pub(super) fn layout_of_height(shape: &Position, rows: u32) -> Result<Layout> {
     let least = shape.column(shape.width().min(Layout::MAX_COLUMNS + 1));
     if least > Layout::MAX_ROWS {
-        return Err(Fault::Input(format!(
+        return Err(Fault::input(format!(
             "{} has too many long rows as it stands; write its transpose",
             shape.short_name()
         )));

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::commit::Disk;
 use super::{Census, Plan};
 use crate::cost::{self, Budget, estimate};
-use crate::fault::{Fault, Job, Result, Setting};
+use crate::fault::{DiskUse, Fault, Result, Setting};
 use crate::machine::{self, Room};
 use crate::rank::Strip;
 use crate::store::Store;
@@ -158,6 +158,6 @@ impl Prepared<'_> {
         } else if needed <= free {
             return self.check_memory();
         }
-        Err(Fault::NoRoom { job: Job::Run, path: self.database.to_owned(), needed, free })
+        Err(Fault::NoRoom { by: DiskUse::Run, path: self.database.to_owned(), needed, free })
     }
 }

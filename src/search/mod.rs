@@ -125,7 +125,7 @@ impl Goal {
         let scope = self.scope();
         if scope.width_at(1) > Region::MAX_WIDTH {
             let most = Region::MAX_WIDTH;
-            return Err(Fault::Input(format!("the boards {scope} are too long: a side may be at most {most} squares")));
+            return Err(Fault::input(format!("the boards {scope} are too long: a side may be at most {most} squares")));
         }
         self.shapes.iter().try_for_each(|shape| strips_for(shape).map(drop))?;
         if self.confirms {
@@ -169,7 +169,7 @@ impl Task {
         let mut strips = strips_for(&self.shape)?;
         strips.retain(|strip| self.turned.as_ref().is_none_or(|turned| strip.outline() == turned.rows()));
         if strips.is_empty() {
-            return Err(Fault::Input(format!("{} has too many long rows to be turned", self.shape.short_name())));
+            return Err(Fault::input(format!("{} has too many long rows to be turned", self.shape.short_name())));
         }
         Ok(strips)
     }

@@ -65,7 +65,7 @@ impl Checkpointer {
         self.log_bytes = 0;
         while self.unanswered > 0 {
             self.unanswered -= 1;
-            self.answers.recv().map_err(|_| Fault::Internal("the thread that copies the log failed".into()))??;
+            self.answers.recv().map_err(|_| Fault::internal("the thread that copies the log failed"))??;
         }
         Ok(())
     }

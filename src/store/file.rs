@@ -114,7 +114,7 @@ pub(super) fn refuse_taken_name(path: &Path) -> Result<()> {
         let is_read = std::fs::File::open(&log).and_then(|mut log| log.read_exact(&mut start)).is_ok();
         if is_read && start != first_bytes && start != [0; 2] {
             let (log, path) = (log.display(), path.display());
-            return Err(Fault::Input(format!(
+            return Err(Fault::input(format!(
                 "{log} would be taken for the log of {path}; move it, or choose another name"
             )));
         }

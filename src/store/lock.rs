@@ -104,7 +104,7 @@ fn lock(database: &Path) -> Result<File> {
                 return Err(Fault::file(database, FileFault::LockOutOfReach));
             }
             Err(TryLockError::Error(error)) => {
-                return Err(Fault::Database(format!(
+                return Err(Fault::database(format!(
                     "cannot lock {}: {error}; put the database on a file system that has locks",
                     path.display()
                 )));

@@ -28,7 +28,7 @@ fn encode(boards: &[BoardSummary]) -> Result<Vec<u8>> {
         (board.p_positions.wrapping_sub(before), board.winning_moves.iter().map(|it| (it.row, it.col)).collect())
     };
     let record: Record = boards.iter().zip(before).map(entry).collect();
-    bincode::encode_to_vec(record, encoding()).map_err(|error| Fault::Internal(format!("cannot pack boards: {error}")))
+    bincode::encode_to_vec(record, encoding()).map_err(|error| Fault::internal(format!("cannot pack boards: {error}")))
 }
 
 fn decode(row: &Row) -> Option<(u32, (i64, Vec<BoardSummary>))> {

@@ -45,7 +45,7 @@ impl ReadOnly {
         path.metadata().map_err(Fault::io("attach", path))?;
         let census = match Store::open_if_present(path) {
             Err(Fault::File { why: FileFault::Foreign, .. }) => None,
-            Err(fault @ Fault::File { .. }) => return Err(Fault::Database(fault.explained())),
+            Err(fault @ Fault::File { .. }) => return Err(Fault::database(fault.explained())),
             opened => opened?,
         };
         let uri = census.as_ref().map_or_else(|| file::uri(path, "mode=ro"), Store::checked_uri)?;
@@ -54,10 +54,10 @@ impl ReadOnly {
             let path = path.display();
             match error.sqlite_error_code() {
                 Some(ErrorCode::NotADatabase) => {
-                    Fault::Database(format!("{path} is not an SQLite file; check the path"))
+                    Fault::database(format!("{path} is not an SQLite file; check the path"))
                 }
-                Some(ErrorCode::Unknown) => Fault::Input(format!("cannot attach {path} as {name}: {error}")),
-                _ => Fault::Database(format!("cannot attach {path}: {}", Fault::from(error).explained())),
+                Some(ErrorCode::Unknown) => Fault::input(format!("cannot attach {path} as {name}: {error}")),
+                _ => Fault::database(format!("cannot attach {path}: {}", Fault::from(error).explained())),
             }
         })
     }

@@ -14,7 +14,7 @@ macro_rules! row {
 pub(super) use row;
 
 pub(super) fn table_named(name: &str) -> Result<&'static Object> {
-    Object::named(name).ok_or_else(|| Fault::Internal(format!("the schema has no table {name}")))
+    Object::named(name).ok_or_else(|| Fault::internal(format!("the schema has no table {name}")))
 }
 
 impl Store {

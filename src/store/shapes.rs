@@ -153,7 +153,7 @@ pub(super) fn write_shape(store: &Store, shape: &FinishedShape) -> Result<()> {
     if store.finished_shape(&verdicts.shape)?.is_none() {
         let record = bincode::encode_to_vec((verdicts.p_positions, &verdicts.p_hooks), encoding());
         let record =
-            record.map_err(|error| Fault::Internal(format!("cannot encode the verdicts of {name}: {error}")))?;
+            record.map_err(|error| Fault::internal(format!("cannot encode the verdicts of {name}: {error}")))?;
         let counts = [verdicts.shape.position_count().unwrap_or(0), verdicts.p_positions].map(|count| count as i64);
         let layout = UNKNOWN_LAYOUT.to_owned();
         store.insert("shapes", row![name.clone(), counts[0], counts[1], shape.run_id, layout, Null, true])?;

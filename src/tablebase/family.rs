@@ -70,7 +70,7 @@ impl Oracle {
     /// Every position of exactly so many squares.
     pub(crate) fn positions_of_size(&self, squares: u32) -> Result<Listing> {
         if squares > BySize::MAX_SQUARES {
-            return Err(Fault::Input(format!("positions are listed by size up to {} squares", BySize::MAX_SQUARES)));
+            return Err(Fault::input(format!("positions are listed by size up to {} squares", BySize::MAX_SQUARES)));
         }
         let _expected = Some(self.expect(Family::BySize(squares)));
         let mut positions = BySize::exactly(squares);

@@ -62,7 +62,7 @@ impl OpenChunk {
         match (&solved.memory, archive) {
             (Some(memory), _) => memory.chunks(rank..rank + 1, &mut open),
             (None, Some(archive)) => archive.chunks_of(strip, rank..rank + 1, &mut open),
-            (None, None) => Err(Fault::Internal("a stored strip has no store".into())),
+            (None, None) => Err(Fault::internal("a stored strip has no store")),
         }
     }
 }

@@ -91,14 +91,14 @@ pub(super) fn fitted(strip: &Strip, solution: u64, positions_per_thread: u64) ->
     });
     fit.ok_or_else(|| match Room::for_threads(1) {
         Some(room) => room.refusal(strip.to_string(), 1, solution + Budget::least(strip, 1, 0, will_do) * 1_000_000),
-        None => Fault::Internal(format!("{strip} is small, yet has no budget")),
+        None => Fault::internal(format!("{strip} is small, yet has no budget")),
     })
 }
 
 fn in_memory(strip: &Strip, threads: usize, sizes: Sizes, interrupt: &Interrupt) -> Result<Memory> {
     let solved =
         interrupt.during(|stop| Memory::solve(strip, Kernel::chosen()?, sizes, &Threads::new(threads)?, stop))?;
-    solved.ok_or_else(|| Fault::Internal(format!("{strip} was left unfinished")))
+    solved.ok_or_else(|| Fault::internal(format!("{strip} was left unfinished")))
 }
 
 #[cfg(test)]

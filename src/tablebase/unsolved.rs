@@ -1,6 +1,7 @@
 //! Says what is not solved, and what it would take.
 
 use super::Oracle;
+use crate::Error;
 use crate::cost::{Cost, cheapest_strip};
 use crate::fault::{Fault, Result, Unsolved};
 use crate::{Board, Position, Region};
@@ -24,8 +25,9 @@ impl Oracle {
             }
             Err(_) => as_shape(),
         };
-        let (limit, cost) = cheapest
-            .map_err(|why| Fault::NotSolved(format!("{name} is not solved, and no run can solve it: {why}")))?;
+        let (limit, cost) = cheapest.map_err(|why| {
+            Fault::Plain(Error::NotSolved(format!("{name} is not solved, and no run can solve it: {why}")))
+        })?;
         let has_summary = limit == board.to_string() && self.board(board)?.is_some();
         let (database, seconds, disk_bytes) = (self.path.clone(), cost.seconds, cost.disk_bytes as u64);
         Ok(Unsolved { name, limit, has_summary, database, seconds, disk_bytes })

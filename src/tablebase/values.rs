@@ -41,7 +41,7 @@ impl Oracle {
                 return Ok(Some(bite));
             }
         }
-        Err(Fault::Internal(format!("no bite gives {position} its remoteness")))
+        Err(Fault::internal(format!("no bite gives {position} its remoteness")))
     }
 
     /// The outcome, if the position is among those that are being listed by size.
@@ -78,7 +78,7 @@ impl Oracle {
         spot.solve(chosen.map_err(|too_large| self.no_value(measure, position, &too_large))?, &|| {
             self.interrupt.check()
         })?;
-        spot.find(position).ok_or_else(|| Fault::Internal(format!("{position} was left without a {measure}")))
+        spot.find(position).ok_or_else(|| Fault::internal(format!("{position} was left without a {measure}")))
     }
 
     /// From the census alone.

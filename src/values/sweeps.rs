@@ -64,7 +64,7 @@ impl Sweeps {
         let (strip, value) = (&self.strip, self.next_value);
         // No position has more options than squares beside the poison, nor a greater value than options.
         if u64::from(value) >= strip.outline().iter().map(|&row| u64::from(row)).sum() {
-            return Err(Fault::Internal(format!("a position of {strip} was left without a nim-value")));
+            return Err(Fault::internal(format!("a position of {strip} was left without a nim-value")));
         }
         let pulls = sizes.tiles.shadow_bits < Shadowing::new(strip, sizes.tiles.thin_cap).all_bits();
         let (packed, positions) = (Memory::new(key.unwrap_or(strip.id())), AtomicU64::new(0));
@@ -86,7 +86,7 @@ impl Sweeps {
             is_stopping: &|| false,
         };
         if !engine.run(threads)? {
-            return Err(Fault::Internal(format!("{strip} was left unfinished")));
+            return Err(Fault::internal(format!("{strip} was left unfinished")));
         }
         self.next_value += 1;
         Ok(Class { value, positions: positions.into_inner(), packed })

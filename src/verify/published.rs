@@ -28,7 +28,7 @@ const FOURTH_ROWS_WIDTH: u32 = 40;
 pub(super) fn parse<const COLUMNS: usize>(name: &str, text: &str) -> Result<Vec<[u32; COLUMNS]>> {
     let row = |line: &str| line.split(',').map(|cell| cell.parse().ok()).collect::<Option<Vec<u32>>>()?.try_into().ok();
     let rows: Option<Vec<_>> = text.lines().skip(1).map(row).collect();
-    rows.ok_or_else(|| Fault::Internal(format!("the built-in file {name} is malformed")))
+    rows.ok_or_else(|| Fault::internal(format!("the built-in file {name} is malformed")))
 }
 
 pub(super) fn check_boards(snapshot: &Snapshot, findings: &mut Findings) -> Result<()> {

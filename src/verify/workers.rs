@@ -61,7 +61,7 @@ impl<'a> Workers<'a> {
             if round.is_empty() {
                 return Ok(());
             } else if self.interrupted.load(Ordering::Relaxed) {
-                return Err(Fault::Internal("stopped".into()));
+                return Err(Fault::internal("stopped"));
             }
             let results: Vec<Result<U>> =
                 self.pool.install(|| round.into_par_iter().with_max_len(1).map(on_this_thread).collect());

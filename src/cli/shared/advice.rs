@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::fault::{Fault, FileFault, Job, MemoryLimit, Setting, SqliteCause};
+use crate::fault::{DiskUse, Fault, FileFault, MemoryLimit, Setting, SqliteCause};
 
 pub(in crate::cli) const DEFAULT_DATABASE: &str = "data/chomp.db";
 
@@ -44,18 +44,18 @@ pub(in crate::cli) fn worded(fault: &Fault) -> String {
             }
         }
         Fault::CannotReserve { .. } => "give a lower --memory".into(),
-        Fault::NoRoom { job: Job::Run, .. } => {
+        Fault::NoRoom { by: DiskUse::Run, .. } => {
             "choose a smaller limit or another disk with --db, or add --max-disk or --time-limit to go as far as it can"
                 .into()
         }
-        Fault::NoRoom { job: Job::Values, .. } => "choose a smaller limit, or another disk with --db".into(),
+        Fault::NoRoom { by: DiskUse::Values, .. } => "choose a smaller limit, or another disk with --db".into(),
         Fault::TooLittleDisk { least, .. } => {
             format!("the least that will do is --max-disk {}M", least.div_ceil(1_000_000))
         }
         Fault::BadValues { path, .. } => {
             format!("{} removes what is damaged, and with the limit and --nim-values recomputes it", repair_of(path))
         }
-        Fault::NoRoom { job: Job::Merge { is_logged }, .. } => format!(
+        Fault::NoRoom { by: DiskUse::Merge { is_logged }, .. } => format!(
             "{}choose another disk with --db, or add --summary-only",
             if *is_logged { "halve the need with --journal rollback, " } else { "" }
         ),

@@ -38,7 +38,7 @@ impl RegionArgs {
 
     pub(in crate::cli) fn max_squares(&self) -> Result<Option<u32>> {
         match self.max_squares {
-            Some(0) => Err(Fault::Input("--max-squares must be at least 1".into())),
+            Some(0) => Err(Fault::input("--max-squares must be at least 1")),
             squares => Ok(squares),
         }
     }

@@ -6,8 +6,9 @@ use super::advice::worded;
 use super::args::RegionArgs;
 use super::console;
 use super::options::conclude;
+use crate::Error;
 use crate::cli::{Context, Exit};
-use crate::fault::{Kind, Result};
+use crate::fault::Result;
 use crate::game::{Known, Scope, Summaries};
 use crate::report::{Coverage, Finding, Selection, Tables};
 use crate::run::Ending;
@@ -29,7 +30,7 @@ pub(in crate::cli) fn conclude_with_tables(
     match written {
         Ok(()) => conclude(&format!("{summary}The tables are in {}.\n", tables.folder.display()), ending),
         // Once it is resumed, it may come to hold all that the earlier tables do.
-        Err(fault) if ending != Ending::Done && fault.kind() == Kind::Input => {
+        Err(fault) if ending != Ending::Done && fault.is(Error::Input) => {
             console::say(format_args!("chomp: {}", worded(&fault)));
             conclude(summary, ending)
         }

@@ -82,7 +82,7 @@ unsafe impl VTabCursor for Cursor<'_> {
     fn filter(&mut self, _: c_int, mark: Option<&CStr>, arguments: &Filters<'_>) -> Result<()> {
         let argument = arguments.iter().next().ok_or_else(|| misuse(USAGE))?;
         let position = self.oracle.go_on(|_| match position_of("moves_of", &[argument])? {
-            Some(position) if position.squares() > MOST_SQUARES && mark != Some(LIMITED) => Err(Fault::Input(format!(
+            Some(position) if position.squares() > MOST_SQUARES && mark != Some(LIMITED) => Err(Fault::input(format!(
                 "moves_of lists the bites of at most {} squares, and {} has {}; \
                  take the first few with LIMIT, or the winning ones with winning_moves_of",
                 words::count(MOST_SQUARES),

@@ -116,7 +116,7 @@ pub(super) fn limit_of<'a>(
     usage: &str,
 ) -> crate::fault::Result<(Position, [Value; 2])> {
     let side = |argument: Option<ValueRef>| {
-        let side = argument.and_then(whole).ok_or_else(|| Fault::Input(usage.into()));
+        let side = argument.and_then(whole).ok_or_else(|| Fault::input(usage));
         side.map(|side| side.clamp(0, u32::MAX.into()) as u32)
     };
     match (arguments, values.next()) {
@@ -124,7 +124,7 @@ pub(super) fn limit_of<'a>(
             let text = String::from_utf8_lossy(text);
             Ok((Position::from_limit(&text)?, [Value::Text(text.into()), Value::Null]))
         }
-        (0 | 1, _) => Err(Fault::Input(usage.into())),
+        (0 | 1, _) => Err(Fault::input(usage)),
         (_, height) => {
             let board = Board::new(side(height)?, side(values.next())?)?;
             Ok((board.position(), [board.height(), board.width()].map(Value::from)))

@@ -107,7 +107,7 @@ unsafe impl VTabCursor for Cursor<'_> {
         }
         self.listing = Some(oracle.ask(|tablebase| {
             let squares = values.iter().next().and_then(whole).filter(|&squares| squares >= 0);
-            let squares = squares.ok_or_else(|| Fault::Input(usage.into()))?;
+            let squares = squares.ok_or_else(|| Fault::input(usage))?;
             self.given[0] = squares.into();
             tablebase.positions_of_size(squares.try_into().unwrap_or(u32::MAX))
         })?);

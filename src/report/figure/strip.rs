@@ -94,7 +94,7 @@ impl Strip {
         if position.height().max(position.width()) <= Self::LONGEST_SIDE && moves <= Self::MOST_MOVES {
             return Ok(());
         }
-        Err(Fault::Input(format!(
+        Err(Fault::input(format!(
             "this is too large to draw: the limits are {0} rows, {0} columns and {1} moves",
             Self::LONGEST_SIDE,
             Self::MOST_MOVES

@@ -34,7 +34,7 @@ pub(in crate::report) fn picture(canvases: &[Canvas]) -> Result<String> {
         (1..).zip(canvases).map(layer).collect::<String>(),
     );
     if first.height > TALLEST || picture.len() > MOST_BYTES {
-        return Err(Fault::Input("this figure is too large for TeX; draw less of it, or use --format svg".into()));
+        return Err(Fault::input("this figure is too large for TeX; draw less of it, or use --format svg"));
     }
     Ok(picture)
 }

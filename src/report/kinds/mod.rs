@@ -15,9 +15,8 @@ pub(crate) use positions::{write_p_positions, write_replies};
 use crate::fault::Fault;
 
 fn no_sequence() -> Fault {
-    Fault::Input(
+    Fault::input(
         "a table of moves is no sequence of numbers; write counts or nim-values as a b-file, \
-         or choose two columns with `chomp sql`"
-            .into(),
+         or choose two columns with `chomp sql`",
     )
 }

@@ -16,7 +16,7 @@ const MOST_BITES: u64 = 10_000;
 /// Every P-position that fits in a small board, in lexicographic order.
 pub(in crate::report) fn p_positions(oracle: &Oracle, board: Board) -> Result<Vec<Position>> {
     if board.position_count().is_none_or(|count| count > MOST_POSITIONS) {
-        return Err(Fault::Input(format!("{board} has more than {MOST_POSITIONS} positions, too many for a table"))
+        return Err(Fault::input(format!("{board} has more than {MOST_POSITIONS} positions, too many for a table"))
             .then_run(format!("export {board}")));
     }
     let mut positions: Vec<Position> = match oracle.p_positions(board) {
@@ -79,7 +79,7 @@ pub(crate) fn write_replies(
     style: Style,
 ) -> Result<()> {
     if position.squares() > MOST_BITES {
-        return Err(Fault::Input(format!("a table of replies is for positions of at most {MOST_BITES} squares")));
+        return Err(Fault::input(format!("a table of replies is for positions of at most {MOST_BITES} squares")));
     }
     let winning = oracle.winning_moves(position)?;
     let mut losing: Vec<(Bite, Position, Vec<Bite>)> = Vec::new();

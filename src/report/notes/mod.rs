@@ -34,7 +34,7 @@ impl<'a> Lesson<'a> {
     pub(crate) fn new(board: Board, oracle: &'a Oracle, convention: Convention) -> Result<Self> {
         let is_small = board.position_count().is_some_and(|count| count <= Self::MOST_POSITIONS);
         if !is_small || board.landscape().width() > Self::LONGEST_SIDE {
-            return Err(Fault::Input(format!(
+            return Err(Fault::input(format!(
                 "{board} is too large for a handout: \
                  the limits are {} squares a side and {} positions, as in 12x12 or 6x30",
                 Self::LONGEST_SIDE,

@@ -85,7 +85,7 @@ pub(crate) fn tracks(coverage: &Coverage, height: u32, space: Space) -> Result<C
     let tallest = coverage.region().max_height();
     if !(2..=tallest).contains(&height) {
         let choice = if tallest < 2 { "name a larger region".into() } else { format!("use --height 2 to {tallest}") };
-        return Err(Fault::Input(format!("there are no tracks of height {height} in {}; {choice}", coverage.region())));
+        return Err(Fault::input(format!("there are no tracks of height {height} in {}; {choice}", coverage.region())));
     }
     let (series, widest) = two_block_positions(coverage, height);
     let end = (widest.max(1) as f32 * 1.02).max(widest as f32 + 1.01);

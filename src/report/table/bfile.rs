@@ -19,7 +19,7 @@ impl Bfile {
     pub(super) fn new(columns: &[Column]) -> Result<Self> {
         if columns.len() != 2 {
             let names: Vec<&str> = columns.iter().map(Column::name).collect();
-            return Err(Fault::Input(format!(
+            return Err(Fault::input(format!(
                 "a b-file has two columns, the index and the term, but this table has {names:?}; \
                  choose two with a query, as in: chomp sql \"SELECT width, n_p_positions FROM boards \
                  WHERE height = 3 ORDER BY width\" --format bfile"
@@ -63,7 +63,7 @@ impl Bfile {
 }
 
 fn refusal(why: String) -> Fault {
-    Fault::Input(format!("this sequence makes no b-file: {why}"))
+    Fault::input(format!("this sequence makes no b-file: {why}"))
 }
 
 fn shown(cell: &Cell) -> String {

@@ -94,7 +94,7 @@ impl Page {
             Some(height) if self.is_only && height > self.height => {
                 Err(too_tall("the table", height + self.words, OTHERWISE))
             }
-            None if self.is_only => Err(Fault::Input(format!("too tall: the table has too many rows; {OTHERWISE}"))),
+            None if self.is_only => Err(Fault::input(format!("too tall: the table has too many rows; {OTHERWISE}"))),
             _ => Ok(()),
         }
     }

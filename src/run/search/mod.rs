@@ -19,7 +19,7 @@ use super::plan::StripPlan;
 use super::{Census, Plan, Prepared};
 use crate::cost;
 use crate::engine::Shadowing;
-use crate::fault::{Fault, Job, Result};
+use crate::fault::{DiskUse, Fault, Result};
 use crate::rank::Strip;
 use crate::search::{Goal, Solved, Task};
 use crate::store::Store;
@@ -134,7 +134,7 @@ impl PreparedSearch<'_> {
         }
         let (needed, free) = (self.disk_bytes(), self.hardest.free_disk());
         if needed > free {
-            return Err(Fault::NoRoom { job: Job::Run, path: self.hardest.database.to_owned(), needed, free });
+            return Err(Fault::NoRoom { by: DiskUse::Run, path: self.hardest.database.to_owned(), needed, free });
         }
         self.hardest.check_memory()
     }

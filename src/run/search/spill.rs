@@ -8,6 +8,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use crate::Error;
 use crate::codec::{Chunk, Flaw};
 use crate::engine::{Source, locked};
 use crate::fault::{Fault, Result};
@@ -70,7 +71,7 @@ impl Spill {
     fn chunk_at(&self, rank: u64) -> Result<Chunk<'static>> {
         let Contents { file, index, .. } = &mut *locked(&self.contents);
         let found = index.range(rank + 1..).next().filter(|(_, entry)| entry.first_rank <= rank);
-        let (&end, entry) = found.ok_or_else(|| Fault::Internal("a chunk of a temporary file is missing".into()))?;
+        let (&end, entry) = found.ok_or_else(|| Fault::internal("a chunk of a temporary file is missing"))?;
         let mut data = vec![0; entry.bytes as usize];
         let read = file.seek(SeekFrom::Start(entry.offset)).and_then(|_| file.read_exact(&mut data));
         read.map_err(Fault::io("read a temporary file in", &self.folder))?;
@@ -85,9 +86,9 @@ impl Source for Spill {
             let chunk = self.chunk_at(ranks.start)?;
             visit(&chunk).map_err(|flaw| {
                 let folder = self.folder.display();
-                Fault::Damaged(format!(
+                Fault::Plain(Error::Damaged(format!(
                     "a chunk of a temporary file in {folder} {flaw}; check that disk, and try again"
-                ))
+                )))
             })?;
             ranks.start = chunk.ranks.end;
         }

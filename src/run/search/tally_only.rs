@@ -69,7 +69,7 @@ impl Sink for Tallies<'_> {
 
 impl Source for Tallies<'_> {
     fn chunks(&self, ranks: std::ops::Range<u64>, visit: &mut dyn FnMut(&Chunk) -> Result<(), Flaw>) -> Result<()> {
-        let dropped = || Fault::Internal(format!("{} pulls P-positions that were not kept", self.strip));
+        let dropped = || Fault::internal(format!("{} pulls P-positions that were not kept", self.strip));
         self.spill.as_ref().ok_or_else(dropped)?.chunks(ranks, visit)
     }
 }

@@ -139,6 +139,6 @@ impl PreparedValues<'_> {
         if needed <= free {
             return Ok(());
         }
-        Err(Fault::NoRoom { job: fault::Job::Values, path: self.database.to_owned(), needed, free })
+        Err(Fault::NoRoom { by: fault::DiskUse::Values, path: self.database.to_owned(), needed, free })
     }
 }

@@ -16,7 +16,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::{Journal, Obstacle, Store, Writer};
-use crate::fault::{Fault, Job, Kind, Result};
+use crate::Error;
+use crate::fault::{DiskUse, Fault, Result};
 use crate::machine;
 use crate::rank::{Intervals, StripId};
 use source::Source;
@@ -211,7 +212,7 @@ impl Merge<'_> {
         let fault = fault.in_file(self.target);
         match &fault {
             Fault::Unsound { path: Some(path), .. } | Fault::BadChunk { path, .. } if path == self.target => fault,
-            _ if fault.kind() == Kind::Damaged => Fault::BadSource { path: source.to_owned(), fault: Box::new(fault) },
+            _ if fault.is(Error::Damaged) => Fault::BadSource { path: source.to_owned(), fault: Box::new(fault) },
             _ => fault,
         }
     }
@@ -224,7 +225,7 @@ impl Merge<'_> {
             return Ok(());
         }
         Err(Fault::NoRoom {
-            job: Job::Merge { is_logged: journal == Journal::Wal },
+            by: DiskUse::Merge { is_logged: journal == Journal::Wal },
             path: self.target.to_owned(),
             needed,
             free,

@@ -32,7 +32,7 @@ pub(super) struct Source {
 }
 
 pub(super) fn open(path: &Path) -> Result<Store> {
-    let absent = || Fault::Database(format!("there is no census in {} to merge; check the path", path.display()));
+    let absent = || Fault::database(format!("there is no census in {} to merge; check the path", path.display()));
     Store::open_if_present(path)?.ok_or_else(absent)
 }
 

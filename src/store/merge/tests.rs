@@ -36,6 +36,6 @@ fn a_stop_changes_nothing_and_the_disk_is_judged_by_what_is_added() {
     assert!(merge.check_disk(most, Journal::Rollback).is_ok());
     assert!(matches!(
         merge.check_disk(most, Journal::Wal),
-        Err(Fault::NoRoom { job: Job::Merge { is_logged: true }, .. })
+        Err(Fault::NoRoom { by: DiskUse::Merge { is_logged: true }, .. })
     ));
 }

@@ -105,7 +105,7 @@ impl Store {
         let audit = if self.has("summary_checksums")? { None } else { Some(self.audit()?) };
         for object in later_than(format) {
             if definition(&self.db, object.name)?.is_some() {
-                return Err(Fault::Database(format!(
+                return Err(Fault::database(format!(
                     "{} cannot be brought up to format {FORMAT}, which needs a name that you have used in it ({}); \
                      rename yours and try again. The file was left as it is",
                     self.path.display(),

@@ -104,7 +104,7 @@ impl Share {
     }
 }
 
-struct Job<'a> {
+struct FullCheck<'a> {
     store: &'a Store,
     workers: &'a Workers<'a>,
     options: &'a Options,
@@ -127,27 +127,27 @@ pub(super) fn check(
     let scopes: Vec<Scope> = strips.iter().flat_map(|stored| Scope::all_in(stored, &options.full)).collect();
     let positions = (0, scopes.iter().map(|scope| scope.strip.end()).sum());
     let (places, outcome, saved_at) = (Places::read(store.path()), Outcome::default(), Instant::now());
-    let mut job = Job { store, workers, options, share, places, outcome, saved_at, positions };
+    let mut check = FullCheck { store, workers, options, share, places, outcome, saved_at, positions };
     for scope in &scopes {
-        job.check(scope, findings)?;
-        if job.outcome.is_stopped {
-            job.save();
-            return Ok(job.outcome);
+        check.check(scope, findings)?;
+        if check.outcome.is_stopped {
+            check.save();
+            return Ok(check.outcome);
         }
-        job.positions.0 += scope.strip.end();
+        check.positions.0 += scope.strip.end();
     }
-    if scopes.iter().filter(|scope| job.places.remove(&name(scope))).count() > 0 {
+    if scopes.iter().filter(|scope| check.places.remove(&name(scope))).count() > 0 {
         // There is no file if all went quickly. One that stays holds only what is true.
-        let _ = job.places.write();
+        let _ = check.places.write();
     }
-    Ok(job.outcome)
+    Ok(check.outcome)
 }
 
 fn name(scope: &Scope) -> String {
     format!("{} in strip {}", scope.strip, scope.stored.name)
 }
 
-impl Job<'_> {
+impl FullCheck<'_> {
     fn save(&mut self) {
         self.saved_at = Instant::now();
         self.outcome.unsaved = self.places.write().err();
@@ -235,5 +235,5 @@ fn check_from(
 fn describe(store: &Store, scope: &Scope, rank: u64) -> Result<String> {
     let (mut lookup, rank) = (Lookup::new(store, scope.stored), scope.stored_rank(rank));
     let described = breach(scope.stored, rank, |rank| lookup.is_p(rank))?;
-    described.ok_or_else(|| Fault::Internal(format!("two checks of rank {rank} of strip {} differ", scope.stored.name)))
+    described.ok_or_else(|| Fault::internal(format!("two checks of rank {rank} of strip {} differ", scope.stored.name)))
 }

@@ -51,7 +51,7 @@ impl Places {
 
     pub(super) fn write(&self) -> Result<()> {
         if self.is_foreign {
-            return Err(Fault::Input(format!("{} is not what a check writes there", self.path.display())));
+            return Err(Fault::input(format!("{} is not what a check writes there", self.path.display())));
         } else if self.lines.is_empty() {
             remove_file(&self.path);
             return Ok(());

@@ -14,7 +14,7 @@ pub(in crate::cli) fn from_arguments(words: &[String]) -> Result<Vec<Position>> 
     for pair in texts.windows(2).filter(|pair| pair.iter().all(|text| cells::is_rows(text))) {
         if let Ok(joined) = pair.join(",").parse::<Position>() {
             let (first, second) = (&pair[0], &pair[1]);
-            return Err(Fault::Input(format!(
+            return Err(Fault::input(format!(
                 "\"{first} {second}\" could be one position or two; write {joined:#} for one, \
                  or \"({first})\" \"({second})\" for two"
             )));

@@ -93,7 +93,7 @@ pub(super) fn is_rows(text: &str) -> bool {
 /// The position that a line holds and nothing else.
 pub(super) fn position(line: &str) -> Result<Position> {
     if line.matches('"').count() % 2 == 1 {
-        return Err(Fault::Input(OPEN_QUOTE.into()));
+        return Err(Fault::input(OPEN_QUOTE));
     }
     let mut cells = split(line, separator(line));
     // A single cell, once out of its quotes, may have separators of its own.
@@ -118,5 +118,5 @@ pub(super) fn from_rows(cells: &[String], separator: &str) -> Result<Position> {
     } else {
         return Ok(cells.iter().map(|cell| whole(cell)).collect::<Vec<_>>().join(separator).parse()?);
     };
-    Err(Fault::Input(format!("{:?} is ambiguous: {cause}", format!("{:.40}", cells.join(separator)))))
+    Err(Fault::input(format!("{:?} is ambiguous: {cause}", format!("{:.40}", cells.join(separator)))))
 }

@@ -151,9 +151,9 @@ impl Names {
                 ([], _) => Err(self.doubt(&format!("there is no column {choice:?}"))),
                 _ => Err(format!("several columns are called {choice:?}; give --columns their numbers")),
             };
-            let column = column.map_err(Fault::Input)?;
+            let column = column.map_err(Fault::input)?;
             if columns.contains(&column) {
-                return Err(Fault::Input(format!("--columns names {} twice", self.listed(&[column]))));
+                return Err(Fault::input(format!("--columns names {} twice", self.listed(&[column]))));
             }
             columns.push(column);
         }

@@ -44,7 +44,7 @@ impl PositionFile {
         let headings: Vec<Line> = above.into_iter().filter(|it| it.0 <= end && is_heading(it.1)).collect();
         let (last, mut repeated) = headings.last().map_or((0, String::new()), |it| (it.0, it.1.to_owned()));
         let table = match header {
-            Some(_) if repeated.matches('"').count() % 2 == 1 => Err(Fault::Input(cells::OPEN_QUOTE.into())),
+            Some(_) if repeated.matches('"').count() % 2 == 1 => Err(Fault::input(cells::OPEN_QUOTE)),
             Some(header) if choices.is_empty() && (header.names.len() > 1 || !header.is_plain) => {
                 Table::under(header).map(Some)
             }
@@ -71,7 +71,7 @@ impl PositionFile {
         let table = Table::chosen(separator, Names::default(), choices)?;
         let last = table.last_read() + 1;
         if lines.iter().all(|line| line.split(separator).count() < last) {
-            return Err(Fault::Input(format!("no line has a column {last}; give --columns lower numbers")));
+            return Err(Fault::input(format!("no line has a column {last}; give --columns lower numbers")));
         }
         Ok(table)
     }
@@ -80,7 +80,7 @@ impl PositionFile {
         if self.positions().try_fold(0, |count, position| position.map(|_| count + 1))? == 0_u64 {
             let cause = self.headings.last().map_or(String::new(), |line| format!(", and line {line} is not one"));
             let name = &self.text.name;
-            return Err(Fault::Input(format!("{name} holds no position{cause}; write one on each line, like 5,5,2,2")));
+            return Err(Fault::input(format!("{name} holds no position{cause}; write one on each line, like 5,5,2,2")));
         }
         let cause =
             "it adds up the lines above it, as a line of totals does; delete it, or if it is a position move it up";

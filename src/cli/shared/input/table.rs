@@ -27,7 +27,7 @@ fn cell(found: &[String], column: usize) -> &str {
 fn position_at((content, columns): &Place, found: &[String]) -> Result<Position> {
     let read = cells::tidy(columns.iter().map(|&at| cell(found, at)));
     match content {
-        _ if read.is_empty() => Err(Fault::Input(format!("column {} should hold a position", columns[0] + 1))),
+        _ if read.is_empty() => Err(Fault::input(format!("column {} should hold a position", columns[0] + 1))),
         Content::Position => cells::position(&read[0]),
         Content::Rows => cells::from_rows(&read, ","),
         Content::Sides => Ok([0, 1].map(|at| cells::whole(cell(&read, at))).join("x").parse()?),
@@ -39,7 +39,7 @@ impl Table {
         let is_sure = |place: &Place| !is_doubtful || *place == (Content::Rows, (0..names.len()).collect());
         let Some(place) = names.place().filter(is_sure) else {
             let doubt = names.doubt("this header leaves doubt about where the position is");
-            return Err(Fault::Input(format!("{doubt}, or delete the line if it is no header")));
+            return Err(Fault::input(format!("{doubt}, or delete the line if it is no header")));
         };
         let rival = names.rows().filter(|_| place.0 == Content::Position);
         Ok(Self { separator, names, place, is_inferred: true, rival })
@@ -103,12 +103,12 @@ impl Table {
             |at: usize| written.contains(&format!("\"{}\"", record[at].trim_end_matches(' ').replace('"', "\"\"")));
         let is_stray = |at: usize| is_comment || !is_quoted(at) || cut.is_some_and(|cut| cut < at && !is_quoted(cut));
         if (0..record.len()).any(|at| record[at].contains('\n') && is_stray(at)) {
-            return Err(Fault::Input(OPEN_QUOTE.into()));
+            return Err(Fault::input(OPEN_QUOTE));
         }
         if let Some(cut) = cut.filter(|_| !is_comment) {
             let is_remark = self.separator == ' ' && found[cut] == "#";
             if !is_remark && (cut + 1..found.len()).any(|at| self.reads(at) && cells::is_rows(&found[at])) {
-                return Err(Fault::Input("a comment would hide the rows after it; put it on a line of its own".into()));
+                return Err(Fault::input("a comment would hide the rows after it; put it on a line of its own"));
             }
             found = cells::tidy(found[..cut].iter().map(String::as_str).chain([without_comment(&found[cut])]));
         }
@@ -118,13 +118,13 @@ impl Table {
     pub(super) fn position(&self, found: &[String]) -> Result<Position> {
         let (count, named, separator) = (found.len(), self.names.len(), self.separator);
         if named > 0 && count > named {
-            return Err(Fault::Input(format!(
+            return Err(Fault::input(format!(
                 "it has {count} cells, but the header names {named}; name every column, \
                  and put a position that holds {separator:?} in quotes"
             )));
         }
         let position = position_at(&self.place, found)?;
-        let doubt = |cause: String| Err(Fault::Input(self.names.doubt(&cause)));
+        let doubt = |cause: String| Err(Fault::input(self.names.doubt(&cause)));
         let rival = self.rival.as_ref().and_then(|rival| position_at(rival, found).ok());
         // A table may have fewer columns for rows than the position has rows.
         if let Some(rival) = rival.filter(|rival| !position.rows().starts_with(rival.rows())) {

@@ -262,7 +262,11 @@ fn what_is_ambiguous_is_refused_with_its_line_and_cause() {
         ("five", "line 1 is not one"),
         ("PK\x03\x04\x14\0\0\0", "not a text file"),
     ] {
-        assert!(matches!(read(text), Err(Fault::Input(said)) if said.contains(message)), "{text:?}: {:?}", read(text));
+        assert!(
+            matches!(read(text), Err(Fault::Plain(crate::Error::Input(said))) if said.contains(message)),
+            "{text:?}: {:?}",
+            read(text)
+        );
     }
 }
 
@@ -273,7 +277,7 @@ fn arguments_are_put_together_as_they_were_typed() {
     }
     assert_eq!(typed("2 x 3 1 2,1 '3 2' '(3)' '(2)'").unwrap(), "3,3 1 2,1 3,2 3 2");
     for words in ["2 5", "5 -2", "''", "42^4 35^6", "5,5 3 1", "5,5,,2", "12,000"] {
-        assert!(matches!(typed(words), Err(Fault::Input(_))), "{words}");
+        assert!(matches!(typed(words), Err(Fault::Plain(crate::Error::Input(_)))), "{words}");
     }
 }
 
@@ -293,7 +297,7 @@ fn any_bytes_are_read_or_refused() {
                 assert_eq!(read(positions.replace(' ', "\n")).unwrap(), positions);
                 accepted += 1;
             }
-            Err(error) => assert!(matches!(error, Fault::Input(_))),
+            Err(error) => assert!(matches!(error, Fault::Plain(crate::Error::Input(_)))),
         }
     }
     assert!(accepted > 500, "{accepted}");

@@ -32,7 +32,7 @@ impl Text {
         source.take(MOST_BYTES + 1).read_to_end(&mut bytes).map_err(Fault::io("read", name))?;
         if bytes.len() as u64 > MOST_BYTES {
             let (name, most) = (name.display(), words::size(MOST_BYTES));
-            return Err(Fault::Input(format!("{name} is longer than {most}; split it")));
+            return Err(Fault::input(format!("{name} is longer than {most}; split it")));
         }
         Self::decode(name.display().to_string(), &bytes)
     }
@@ -40,7 +40,7 @@ impl Text {
     pub(super) fn decode(name: String, bytes: &[u8]) -> Result<Self> {
         let (text, ..) = encoding_rs::UTF_8.decode(bytes);
         if text.contains('\0') {
-            return Err(Fault::Input(format!("{name} is not a text file; save it as CSV or as plain text, in UTF-8")));
+            return Err(Fault::input(format!("{name} is not a text file; save it as CSV or as plain text, in UTF-8")));
         }
         // Joined files have byte order marks inside, and DOS ends a file with Ctrl-Z.
         let content = text.trim_end_matches('\x1a').replace('\u{feff}', "").replace("\r\n", "\n").replace('\r', "\n");
@@ -56,6 +56,6 @@ impl Text {
     }
 
     pub(super) fn fault(&self, line: usize, cause: impl Display) -> Fault {
-        Fault::Input(format!("{}, line {line}: {cause}", self.name))
+        Fault::input(format!("{}, line {line}: {cause}", self.name))
     }
 }

@@ -37,7 +37,7 @@ impl CaptionArgs {
         let given: Vec<&str> =
             self.flags().into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag)).collect();
         if let [first, second, ..] = given[..] {
-            return Err(Fault::Input(format!("{first} and {second} each give the caption; use one")));
+            return Err(Fault::input(format!("{first} and {second} each give the caption; use one")));
         }
         if self.no_caption {
             refuse_any(self.flags(), "gives a caption, and --no-caption forbids one; use one of them")?;

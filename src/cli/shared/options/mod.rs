@@ -20,5 +20,5 @@ pub(in crate::cli) fn refuse_any<const N: usize>(flags: [(&str, bool); N], why: 
     flags
         .into_iter()
         .find(|(_, is_given)| *is_given)
-        .map_or(Ok(()), |(flag, _)| Err(Fault::Input(format!("{flag} {why}"))))
+        .map_or(Ok(()), |(flag, _)| Err(Fault::input(format!("{flag} {why}"))))
 }
