@@ -6,10 +6,9 @@ use rusqlite::OptionalExtension;
 
 use crate::fault::Result;
 use crate::game::{Known, maximal, whole_corners};
-use crate::rank::{Layout, Strip};
+use crate::rank::{Kept, Layout, Strip};
 use crate::store::values::Checkpoint;
 use crate::store::{self, Store, unsigned};
-use crate::values::Kept;
 use crate::{Bite, Board};
 
 pub(crate) struct Status {

@@ -1,12 +1,14 @@
 //! Strips, and the ranks of positions in them.
 
 mod intervals;
+mod kept;
 mod layout;
 mod strip;
 mod tally;
 mod widening;
 
 pub(crate) use intervals::Intervals;
+pub(crate) use kept::Kept;
 pub(crate) use layout::{Layout, StripId};
 pub(crate) use strip::{Block, Strip, positions_in};
 pub(crate) use tally::{Tallier, Tally, pair_at};

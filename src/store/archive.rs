@@ -7,9 +7,8 @@ use super::Store;
 use crate::codec::{Chunk, Flaw};
 use crate::fault::Result;
 use crate::game::{Searched, Verdicts};
-use crate::rank::{Layout, StripId};
+use crate::rank::{Kept, Layout, StripId};
 use crate::tablebase::{Archive, Oracle, Tablebase};
-use crate::values::Kept;
 use crate::{Board, BoardSummary, Position};
 
 impl Tablebase {

@@ -6,8 +6,7 @@ use std::path::Path;
 use crate::codec::{Chunk, Flaw};
 use crate::fault::Result;
 use crate::game::{Searched, Verdicts};
-use crate::rank::{Layout, StripId};
-use crate::values::Kept;
+use crate::rank::{Kept, Layout, StripId};
 use crate::{Board, BoardSummary, Position};
 
 /// Stored results, to which a run may be adding.

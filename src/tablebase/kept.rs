@@ -3,8 +3,8 @@
 use super::Archive;
 use crate::Position;
 use crate::fault::{Fault, Result};
+use crate::rank::Kept;
 use crate::sweep::Kernel;
-use crate::values::Kept;
 
 /// A finished strip, with the chunk of each class that was read last. Neighbours are mostly in the same ones.
 pub(super) struct OpenClasses {

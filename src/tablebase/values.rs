@@ -11,7 +11,8 @@ use super::kept::OpenClasses;
 use super::spot_values::{MOST_POSITIONS, MOST_SQUARES};
 use crate::fault::{Fault, NoValue, Result};
 use crate::game::strategy;
-use crate::values::{BySize, Kept, Measure};
+use crate::rank::Kept;
+use crate::values::{BySize, Measure};
 use crate::{Bite, Board, Outcome, Position, words};
 
 /// Some of the largest boards that are solved on the spot.

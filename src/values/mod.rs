@@ -11,7 +11,6 @@
 //! ```
 
 mod by_size;
-mod kept;
 mod remoteness;
 mod sweeps;
 mod table;
@@ -20,7 +19,6 @@ mod tests;
 mod valued;
 
 pub(crate) use by_size::BySize;
-pub(crate) use kept::Kept;
 pub(crate) use sweeps::{Class, Sweeps};
 pub(crate) use table::{Measure, Table};
 pub(crate) use valued::Valued;

@@ -6,12 +6,11 @@ use std::path::Path;
 use super::NimValues;
 use crate::cost::{ValueCost, cheapest_strip};
 use crate::fault::Result;
-use crate::rank::Strip;
+use crate::rank::{Kept, Strip};
 use crate::run::Census;
 use crate::run::plan::{layout_of_height, strip_of_height};
 use crate::store::Store;
 use crate::store::values::CheckpointFile;
-use crate::values::Kept;
 use crate::{Board, Position};
 
 /// A board or shape whose nim-value a strip gives.

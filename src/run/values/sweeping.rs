@@ -11,14 +11,14 @@ use super::jobs::{Job, Target};
 use super::prepare::BATCH_BYTES;
 use crate::engine::{Threads, locked};
 use crate::fault::Result;
-use crate::rank::Strip;
+use crate::rank::{Kept, Strip};
 use crate::run::commit::Disk;
 use crate::run::control::Control;
 use crate::run::execute::disk_is_full;
 use crate::run::{Ending, Event, Progress};
 use crate::store::values::{CheckpointFile, NimRow, clear_past, insert_class_chunk, record_kept, record_nim_value};
 use crate::store::{self, RunProgress, Store, Writer};
-use crate::values::{Class, Kept, Sweeps, Valued};
+use crate::values::{Class, Sweeps, Valued};
 
 const COMMIT_EVERY: Duration = Duration::from_secs(1);
 /// Between two checkpoints the sweeps get so many times as long as writing one takes.

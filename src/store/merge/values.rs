@@ -5,9 +5,9 @@ use std::hash::{DefaultHasher, Hasher};
 
 use super::{Merged, Take};
 use crate::fault::{Fault, Result};
+use crate::rank::Kept;
 use crate::store::Store;
 use crate::store::values::{NimRow, clear_past, insert_class_chunk, record_kept, record_nim_value};
-use crate::values::Kept;
 
 /// What is to be taken from one source. A run only adds classes, so these can be read later.
 #[derive(Default)]

@@ -16,9 +16,9 @@ use std::path::{Path, PathBuf};
 use crate::Position;
 use crate::fault::Result;
 use crate::files::{remove_file, replace_file};
-use crate::rank::Strip;
+use crate::rank::{Kept, Strip};
 use crate::store::file::beside;
-use crate::values::{Kept, Sweeps, Valued};
+use crate::values::{Sweeps, Valued};
 
 const MAGIC: &str = "chomp-nim-1";
 const SUFFIX: &str = "-nim-";

@@ -6,11 +6,10 @@ use rusqlite::{Row, params};
 
 use crate::codec::{Chunk, Flaw, MAX_BYTES};
 use crate::fault::{Fault, Result};
-use crate::rank::{Layout, Strip, StripId};
+use crate::rank::{Kept, Layout, Strip, StripId};
 use crate::store::chunks::chunk_of;
 use crate::store::rows::row;
 use crate::store::{Store, unsigned};
-use crate::values::Kept;
 use crate::{Position, Region};
 
 const STRIPS: &str = "SELECT strip, layout, width, n_values, n_valued, checksum FROM main.nim_strips ORDER BY strip";

@@ -7,9 +7,8 @@ use super::Checker;
 use super::mex::{Recomputed, expect_mex};
 use crate::Position;
 use crate::fault::{Fault, Result};
-use crate::rank::Strip;
+use crate::rank::{Kept, Strip};
 use crate::reference::positions_within;
-use crate::values::Kept;
 use crate::verify::Check;
 use crate::verify::published::figures;
 

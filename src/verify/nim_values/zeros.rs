@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::Checker;
 use crate::Position;
 use crate::fault::Result;
-use crate::rank::Strip;
-use crate::values::Kept;
+use crate::rank::{Kept, Strip};
 use crate::verify::Check;
 
 impl Checker<'_> {

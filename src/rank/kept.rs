@@ -1,7 +1,7 @@
-//! A strip whose classes are stored.
+//! A strip whose nim-values are stored. A class is all its positions of one nim-value.
 
+use super::{Strip, StripId};
 use crate::Position;
-use crate::rank::{Strip, StripId};
 
 /// The classes of its lowest values are stored, each packed as P-positions are.
 #[derive(Clone, Debug)]
