@@ -1,23 +1,21 @@
 //! `chomp enumerate`: the main job.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::shared::advice::worded;
+use serde_json::json;
+
 use super::shared::args::RegionArgs;
-use super::shared::console;
-use super::shared::options::{RunArgs, conclude};
-use super::shared::progress::{Meter, eta};
-use super::shared::publishing::conclude_with_tables;
+use super::shared::options::RunArgs;
+use super::shared::running;
+use super::shared::summary::Summary;
 use super::{Context, Exit};
 use crate::fault::Result;
 use crate::game::{Summaries, Verdicts};
-use crate::rank::Strip;
 use crate::report::Tables;
-use crate::run::{Census, Ending, Event, NimValues, Prepared, PreparedValues, Progress, Report};
-use crate::store::{self, Store};
-use crate::words;
-use crate::{Board, Region};
+use crate::run::{Census, NimValues};
+use crate::store::Store;
+use crate::{Board, Region, words};
 
 const DEFAULT_LIMIT: Board = Board::of(16, 16);
 
@@ -65,6 +63,7 @@ pub(super) struct Enumerate {
 
 impl Enumerate {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
+        let database = &context.db;
         let (region, shapes) = match self.region.region_and_shapes()? {
             (None, shapes) if shapes.is_empty() && !self.repair => (Some(Region::new(&[DEFAULT_LIMIT], None)?), shapes),
             named => named,
@@ -76,188 +75,82 @@ impl Enumerate {
             with_positions: self.with_positions,
             nim_values: self.nim_values.then_some(nim_values),
             repair: self.repair,
-            region: region.clone(),
-            ..self.options.census(&context.db)?
+            region,
+            settings: self.options.settings(database)?,
         };
-        let tables = region.as_ref().map(|it| (it, Tables::new(self.out.as_deref(), &it.slug(), &context.db)));
-        let prepared = census.prepare(&context.db)?;
-        self.options.note_lowered_memory(&prepared);
-        let values = prepared.values()?;
-        let may_run = check_room(&prepared, values.as_ref()).and_then(|()| {
+        let tables = census.region.as_ref().map(|it| (it, Tables::new(self.out.as_deref(), &it.slug(), database)));
+        let driver = census.plan(database)?;
+        self.options.note_lowered_memory(driver.forecast());
+        let may_run = driver.check_room().and_then(|()| {
             let Some((region, tables)) = &tables else { return Ok(()) };
             tables.check_census(region)?;
             if self.nim_values { tables.check_nim_values(region) } else { Ok(()) }
         });
+        let mut summary = Summary::new("enumerate", database, self.options.format);
         if self.options.dry_run {
-            dry_run(&census, &prepared, values.as_ref(), &context.db)?;
-            if let Err(refusal) = may_run {
-                console::say(format_args!("The run would be refused: {}.", worded(&refusal)));
-            }
-            return Ok(Exit::Done);
+            let text = Results::read(&census, Store::open_if_present(database)?.as_ref())?.count(&census, &mut summary);
+            summary.text += &text;
+            return running::forecast(summary, driver.forecast(), may_run.err());
         }
         may_run?;
-        let ran = execute(prepared, &context.db)?;
-        let values = values.filter(|_| ran.ending == Ending::Done);
-        let valued = values.map(|values| execute_values(values, ran.seconds, &context.db)).transpose()?;
-        let values = valued.as_ref().filter(|_| self.nim_values).map_or(String::new(), |valued| {
-            format!(", and valued {} in {}", words::count(valued.positions), words::time(valued.seconds))
+        let report = running::run(driver, database)?;
+        let results = Results::read(&census, Store::open_if_present(database)?.as_ref())?;
+        results.count(&census, &mut summary);
+        summary.text.extend(results.shapes.iter().map(shape_findings));
+        let written = tables.as_ref().map(|(region, tables)| {
+            summary.text += &findings(region, &results.boards);
+            let written = tables.write_census(region, &results.boards);
+            let Some(values) = &results.nim_values else { return (tables, written) };
+            summary.text += &value_findings(region, values);
+            (tables, written.and_then(|()| tables.write_nim_values(region, values)))
         });
-        let mut summary = format!(
-            "Classified {} in {}{values}. {} takes {}.\n",
-            words::counted(ran.positions, "new position"),
-            words::time(ran.seconds),
-            context.db.display(),
-            words::size(store::bytes_on_disk(&context.db))
-        );
-        let mut written = Ok(());
-        if let Some((region, tables)) = &tables {
-            let finished = Store::open(&context.db)?.summaries_in(region)?;
-            written = tables.write_census(region, &finished);
-            let mut findings = findings(region, &finished);
-            if self.nim_values {
-                let values = Store::open(&context.db)?.nim_values()?;
-                written = written.and_then(|()| tables.write_nim_values(region, &values));
-                findings += &value_findings(region, &values);
-            }
-            summary.insert_str(0, &findings);
+        running::add_report(&mut summary, &report, database);
+        running::conclude(summary, report.ending, written)
+    }
+}
+
+/// What the database has of a census's limits. It has nim-values only if they were asked for.
+#[derive(Default)]
+struct Results {
+    boards: Summaries,
+    shapes: Vec<(Verdicts, Option<u32>)>,
+    nim_values: Option<BTreeMap<Board, u32>>,
+}
+
+impl Results {
+    fn read(census: &Census, store: Option<&Store>) -> Result<Self> {
+        let Some(store) = store else { return Ok(Self::default()) };
+        let (valued, mut shapes) = (census.nim_values.map(|_| store), Vec::new());
+        for shape in &census.shapes {
+            let value = valued.map(|store| store.nim_value_of(shape)).transpose()?.flatten();
+            shapes.extend(store.verdicts_of(shape)?.map(|verdicts| (verdicts, value)));
         }
-        for shape in census.shapes.iter().rev().filter(|_| context.db.exists()) {
-            let store = Store::open(&context.db)?;
-            if self.nim_values
-                && let Some(value) = store.nim_value_of(shape)?
-            {
-                summary.insert_str(0, &format!("Its nim-value is {value}.\n"));
-            }
-            let verdicts = store.verdicts_of(shape)?;
-            summary.insert_str(0, &verdicts.as_ref().map(shape_findings).unwrap_or_default());
-        }
-        let ending = valued.map_or(ran.ending, |valued| valued.ending);
-        match &tables {
-            Some((_, tables)) => conclude_with_tables(&summary, ending, tables, written),
-            None => conclude(&summary, ending),
-        }
+        let boards = census.region.as_ref().map(|region| store.summaries_in(region)).transpose()?.unwrap_or_default();
+        Ok(Self { boards, shapes, nim_values: valued.map(Store::nim_values).transpose()? })
+    }
+
+    /// Adds to the facts how many are finished, and returns the same in the words of a dry run.
+    fn count(&self, census: &Census, summary: &mut Summary) -> String {
+        let boards = census.region.as_ref().map_or(0, |region| region.scope().count_boards());
+        let counts = [("boards", boards, self.boards.len()), ("shapes", census.shapes.len() as u64, self.shapes.len())];
+        let lines = counts.map(|(name, all, finished)| {
+            summary.add("", json!({name: all, format!("finished_{name}"): finished}));
+            (all > 0).then(|| {
+                format!("{name:<11}{}, of which {} finished\n", words::count(all), words::count(finished as u64))
+            })
+        });
+        lines.into_iter().flatten().collect()
     }
 }
 
-fn check_room(prepared: &Prepared, values: Option<&PreparedValues>) -> Result<()> {
-    prepared.check_room()?;
-    values.map_or(Ok(()), |values| values.check_room(prepared.disk_bytes()))
-}
-
-fn strips(prepared: &Prepared) -> String {
-    listed(prepared.plan.strips.iter().map(|plan| &plan.strip))
-}
-
-fn listed<'a>(strips: impl Iterator<Item = &'a Strip>) -> String {
-    let strips: Vec<String> = strips.map(Strip::to_string).collect();
-    if strips.is_empty() { "none".into() } else { strips.join(" ") }
-}
-
-fn dry_run(census: &Census, prepared: &Prepared, values: Option<&PreparedValues>, database: &Path) -> Result<()> {
-    let (store, mut limits) = (Store::open_if_present(database)?, String::new());
-    if let Some(region) = &census.region {
-        let finished = store.as_ref().map(|store| store.summaries_in(region)).transpose()?.unwrap_or_default();
-        let [boards, finished] = [region.boards().count(), finished.len()].map(|count| words::count(count as u64));
-        limits += &format!("boards     {boards}, of which {finished} finished\n");
-    }
-    if !census.shapes.is_empty() {
-        let verdicts = store.iter().flat_map(|store| census.shapes.iter().map(|shape| store.verdicts_of(shape)));
-        let finished = verdicts.filter_map(Result::transpose).collect::<Result<Vec<_>>>()?.len();
-        limits += &format!("shapes     {}, of which {finished} finished\n", census.shapes.len());
-    }
-    console::print(format_args!(
-        "{limits}\
-         strips     {}\n\
-         positions  {} to classify\n\
-         memory     about {} (the budget is {})\n\
-         disk       about {} more ({} is free)\n\
-         time       about {} on {}\n",
-        strips(prepared),
-        words::count(prepared.plan.positions()),
-        words::size(prepared.peak_memory()?),
-        words::size(prepared.memory),
-        words::size(prepared.disk_bytes()),
-        words::size(prepared.free_disk()),
-        words::time(prepared.seconds()),
-        words::counted(prepared.threads as u64, "thread"),
-    ))?;
-    if let Some(values) = values {
-        console::print(format_args!(
-            "\nthen the nim-values\n\
-             strips     {}\n\
-             positions  at most {} to value\n\
-             memory     about {} (the budget is {})\n\
-             disk       about {} more, and up to {} of checkpoints meanwhile\n\
-             time       about {} on {}\n",
-            listed(values.strips()),
-            words::count(values.positions()),
-            words::size(values.peak_memory()?),
-            words::size(values.memory),
-            words::size(values.disk_bytes()),
-            words::size(values.checkpoint_bytes()),
-            words::time(values.seconds()),
-            words::counted(values.threads as u64, "thread"),
-        ))?;
-    }
-    Ok(())
-}
-
-fn execute(prepared: Prepared, database: &Path) -> Result<Report> {
-    let (meter, several_strips) = (Meter::new(), prepared.plan.strips.len() > 1);
-    if !prepared.plan.strips.is_empty() {
-        meter.say(format_args!(
-            "solving {} into {}: {}, {}, {} kernel, memory budget {}",
-            strips(&prepared),
-            database.display(),
-            words::counted(prepared.plan.positions(), "position"),
-            words::counted(prepared.threads as u64, "thread"),
-            prepared.kernel,
-            words::size(prepared.memory)
-        ));
-    }
-    prepared.execute(&|event| show(&meter, event, several_strips, describe))
-}
-
-fn execute_values(values: PreparedValues, seconds_used: f64, database: &Path) -> Result<Report> {
-    let (meter, strips) = (Meter::new(), values.strips().count());
-    if strips > 0 {
-        meter.say(format_args!(
-            "computing the nim-values of {} into {}: {}, {} kernel, memory budget {}",
-            listed(values.strips()),
-            database.display(),
-            words::counted(values.threads as u64, "thread"),
-            values.kernel,
-            words::size(values.memory)
-        ));
-    }
-    values.execute(seconds_used, &|event| show(&meter, event, strips > 1, |it| format!("{}{}", it.strip, eta(it))))
-}
-
-fn show(meter: &Meter, event: Event, several_strips: bool, describe: fn(&Progress) -> String) {
-    match event {
-        Event::Progress(progress) => meter.show(progress.fraction, || describe(&progress)),
-        Event::Waiting(obstacle) => meter.warn(format_args!("waiting: {obstacle}; close it, and the run goes on")),
-        Event::StripFinished(strip) if several_strips => meter.say(format_args!("finished {strip}")),
-        Event::StripFinished(_) => {}
-        Event::Repair(message) => meter.say(message),
-    }
-}
-
-fn describe(progress: &Progress) -> String {
-    let Progress { strip, width, .. } = progress;
-    if let Some(share) = progress.resuming {
-        return format!("{strip}: resuming, {:.0}% of the stored work read back", 100.0 * share);
-    }
-    format!("{strip} to width {width}, {} positions/s{}", words::roughly(progress.positions_per_second), eta(progress))
-}
-
-fn shape_findings(verdicts: &Verdicts) -> String {
+fn shape_findings((verdicts, nim_value): &(Verdicts, Option<u32>)) -> String {
     let boards: BTreeSet<Board> = verdicts.p_hooks.iter().map(|hook| hook.first_move().0.landscape()).collect();
     format!(
-        "Solved {}, which holds {}, and proves a winning first move on {}.\n",
+        "Solved {}, which holds {}, and proves a winning first move on {}.\n{}",
         verdicts.shape.short_name(),
         words::counted(verdicts.p_positions, "P-position"),
-        words::counted(boards.len() as u64, "board")
+        words::counted(boards.len() as u64, "board"),
+        nim_value.map_or(String::new(), |value| format!("Its nim-value is {value}.\n"))
     )
 }
 

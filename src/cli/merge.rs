@@ -2,15 +2,20 @@
 
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
+use std::time::Instant;
+
+use serde_json::json;
 
 use super::shared::args::{JournalArg, warn_of_network};
 use super::shared::console;
 use super::shared::progress::Meter;
+use super::shared::summary::{Format, Summary};
 use super::{Context, Exit};
 use crate::fault::Result;
 use crate::rank::Strip;
+use crate::run::Ending;
 use crate::store;
-use crate::store::merge::{Event, Merge as Job, Merged, Take};
+use crate::store::merge::{self, Event, Merged, Take};
 use crate::words;
 
 /// Fold other census databases into this one
@@ -43,11 +48,14 @@ pub(super) struct Merge {
     /// How commits are made safe; it stays with the file [default for a new file: wal]
     #[arg(long, value_name = "MODE")]
     journal: Option<JournalArg>,
+    /// How to write the report
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
 }
 
 impl Merge {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let job = Job {
+        let merge = merge::Merge {
             target: &context.db,
             sources: &self.sources,
             take: if self.packed {
@@ -60,46 +68,36 @@ impl Merge {
             compare_overlap: !self.skip_overlap,
             journal: self.journal.map(Into::into),
         };
-        warn_of_network(job.target, job.journal);
-        let Some(merged) = watched(&job)? else {
-            console::say("Stopped by a signal, with nothing merged. The same command starts again.");
-            return Ok(Exit::Stopped);
+        warn_of_network(merge.target, merge.journal);
+        let (started, mut summary) = (Instant::now(), Summary::new("merge", &context.db, self.format));
+        let Some(merged) = watched(&merge)? else {
+            console::say("Nothing was merged.");
+            return summary.conclude(Ending::Signal);
         };
-        let mut text = format!(
-            "Merged {} into {}, which takes {}.\nBoards: {} added, {} compared and equal.\n",
-            words::counted(merged.sources, "database"),
-            context.db.display(),
-            words::size(store::bytes_on_disk(&context.db)),
-            words::count(merged.boards_added),
-            words::count(merged.boards_compared),
+        let (sources, bytes) = (words::counted(merged.sources, "database"), store::bytes_on_disk(&context.db));
+        summary.add(
+            format!("Merged {sources} into {}, which takes {}.\n", context.db.display(), words::size(bytes)),
+            json!({"sources": merged.sources, "disk_bytes": bytes, "seconds": started.elapsed().as_secs_f64()}),
         );
-        if merged.shapes_added + merged.shapes_compared > 0 {
-            let [added, compared] = [merged.shapes_added, merged.shapes_compared].map(words::count);
-            text += &format!("Shapes: {added} added, {compared} compared and equal.\n");
-        }
-        if !self.summary_only {
-            let [added, compared] = [merged.positions_added, merged.positions_compared].map(words::count);
-            text += &format!("Positions: {added} added, {compared} compared and equal.\n");
-        }
-        for (label, added, compared) in [
-            ("Nim-values", merged.nim_values_added, merged.nim_values_compared),
-            ("Nim-values of positions", merged.position_values_added, merged.position_values_compared),
+        for (label, is_always_said, added, compared) in [
+            ("Boards", true, merged.boards_added, merged.boards_compared),
+            ("Shapes", false, merged.shapes_added, merged.shapes_compared),
+            ("Positions", !self.summary_only, merged.positions_added, merged.positions_compared),
+            ("Nim-values", false, merged.nim_values_added, merged.nim_values_compared),
+            ("Nim-values of positions", false, merged.position_values_added, merged.position_values_compared),
         ] {
-            if added + compared > 0 {
-                text += &format!(
-                    "{label}: {} added, {} compared and equal.\n",
-                    words::count(added),
-                    words::count(compared)
-                );
-            }
+            let line =
+                format!("{label}: {} added, {} compared and equal.\n", words::count(added), words::count(compared));
+            let facts = json!({label.to_lowercase().replace(['-', ' '], "_"): {"added": added, "compared": compared}});
+            summary.add(if is_always_said || added + compared > 0 { &line } else { "" }, facts);
         }
-        console::print(text).map(|()| Exit::Done)
+        summary.conclude(Ending::Done)
     }
 }
 
-fn watched(job: &Job) -> Result<Option<Merged>> {
+fn watched(merge: &merge::Merge) -> Result<Option<Merged>> {
     let (meter, interrupted) = (Meter::new(), super::interrupted(None)?);
-    job.run(&|event| {
+    merge.run(&|event| {
         match event {
             Event::Progress(source, share) => meter.show(share, || format!("merging {}", source.display())),
             Event::Waiting(obstacle) => {

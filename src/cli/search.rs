@@ -1,21 +1,20 @@
 //! `chomp search`: proves winning first moves of boards that are too large to solve.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::shared::advice::worded;
+use serde_json::json;
+
 use super::shared::args::{DEFAULT_MAX_POSITIONS, RegionArgs, parse_positions};
-use super::shared::console;
-use super::shared::options::{RunArgs, conclude};
-use super::shared::progress::{Meter, eta};
-use super::shared::publishing::{conclude_with_tables, finished_and_searched};
+use super::shared::options::RunArgs;
+use super::shared::publishing::finished_and_searched;
+use super::shared::running::{self, announcement};
+use super::shared::summary::Summary;
 use super::{Context, Exit};
 use crate::fault::{Fault, Result};
 use crate::game::{Known, Summaries};
 use crate::report::{Selection, Tables};
-use crate::run::{self, Event, PreparedSearch, Progress, SearchReport};
 use crate::search::{Confirmations, Goal, Solved};
-use crate::store;
-use crate::{Bite, Board, words};
+use crate::{Board, run, words};
 
 /// Prove winning first moves of boards that are too large to solve
 ///
@@ -62,36 +61,39 @@ impl Search {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let (goal, database) = (self.goal()?, &context.db);
         let search =
-            run::Search { goal, keeps_positions: self.keep_positions, settings: self.options.census(database)? };
+            run::Search { goal, keeps_positions: self.keep_positions, settings: self.options.settings(database)? };
         let (goal, solved) = (&search.goal, Solved::in_file(database)?);
-        let prepared = search.prepare(&solved, database)?;
-        self.options.note_lowered_memory(&prepared.hardest);
-        let scope = goal.scope();
+        let (scope, mut summary) = (goal.scope(), Summary::new("search", database, self.options.format));
+        let is_about = |board: &&Board| goal.is_about(**board, usize::MAX);
+        let [finished, known_before] =
+            [solved.boards.keys().filter(is_about).count(), solved.wins().keys().filter(is_about).count()];
+        summary.add(
+            "",
+            json!({"boards": count_boards(goal), "finished_boards": finished, "searched_boards": known_before}),
+        );
+        let driver = search.plan(solved, database)?;
+        self.options.note_lowered_memory(driver.forecast());
         let tables = Tables::new(self.out.as_deref(), &scope.slug(), database);
-        let tabled = prepared.check_room().and_then(|()| boards_to_table(goal, &tables));
+        let tabled = driver.check_room().and_then(|()| boards_to_table(goal, &tables));
         if self.options.dry_run {
-            return dry_run(&prepared, tabled.err());
+            summary.add("", json!({"hooks": driver.forecast().jobs[0].steps.len()}));
+            return running::forecast(summary, driver.forecast(), tabled.err());
         }
         let tabled = tabled?;
-        let known_before = solved.wins().into_keys().filter(|&board| goal.is_about(board, usize::MAX)).count();
-        let ran = execute(prepared, database)?;
-        let mut summary = format!(
-            "Solved {} with {} in {}. {} takes {}.\n",
-            words::counted(ran.hooks, "new hook"),
-            words::counted(ran.positions, "position"),
-            words::time(ran.seconds),
-            database.display(),
-            words::size(store::bytes_on_disk(database))
-        );
-        let Some(tabled) = tabled else { return conclude(&summary, ran.ending) };
-        let (finished, mut known) = finished_and_searched(context, Some(&scope))?;
-        summary.insert_str(0, &findings(goal, &finished, &known, known_before));
-        if goal.confirms {
-            summary += &confirmations(&Confirmations::new(goal, &Solved::in_file(database)?));
+        let (report, mut written) = (running::run(driver, database)?, None);
+        if let Some(tabled) = tabled {
+            let (finished, mut known) = finished_and_searched(context, Some(&scope))?;
+            add_findings(&mut summary, goal, &finished, &known, known_before);
+            known.extend(finished.iter().map(|(&board, summary)| (board, summary.into())));
+            known.retain(|&board, list| tabled.admits(board) && !list.moves.is_empty());
+            written = Some((&tables, tables.write_known(&known, &scope, &tabled)));
         }
-        known.extend(finished.iter().map(|(&board, summary)| (board, summary.into())));
-        known.retain(|&board, list| tabled.admits(board) && !list.moves.is_empty());
-        conclude_with_tables(&summary, ran.ending, &tables, tables.write_known(&known, &scope, &tabled))
+        running::add_report(&mut summary, &report, database);
+        summary.add("", json!({"hooks": report.jobs[0].done.unwrap_or_default().steps}));
+        if goal.confirms && written.is_some() {
+            add_confirmations(&mut summary, &Confirmations::new(goal, &Solved::in_file(database)?));
+        }
+        running::conclude(summary, report.ending, written)
     }
 
     fn goal(&self) -> Result<Goal> {
@@ -125,73 +127,20 @@ fn boards_to_table(goal: &Goal, tables: &Tables) -> Result<Option<Selection>> {
     checked(selection(goal)).or_else(|_| checked(Selection::All))
 }
 
-fn dry_run(prepared: &PreparedSearch, refusal: Option<Fault>) -> Result<Exit> {
-    let largest = prepared.steps.iter().max_by_key(|step| step.positions);
-    console::print(format_args!(
-        "hooks      {}{}\n\
-         positions  {} to classify\n\
-         memory     about {} (the budget is {})\n\
-         disk       about {} more ({} is free)\n\
-         time       about {} on {}\n",
-        words::count(prepared.steps.len() as u64),
-        largest.map_or(String::new(), |step| format!(", of which the largest is {}", step.shape.short_name())),
-        words::count(prepared.positions()),
-        words::size(prepared.peak_memory()?),
-        words::size(prepared.hardest.memory),
-        words::size(prepared.disk_bytes()),
-        words::size(prepared.hardest.free_disk()),
-        words::time(prepared.seconds()),
-        words::counted(prepared.hardest.threads as u64, "thread"),
-    ))?;
-    if let Some(refusal) = refusal {
-        console::say(format_args!("The search would be refused: {}.", worded(&refusal)));
-    }
-    Ok(Exit::Done)
+fn count_boards(goal: &Goal) -> u64 {
+    let named = goal.limits.iter().collect::<std::collections::BTreeSet<_>>();
+    if goal.only_named { named.len() as u64 } else { goal.scope().count_boards() }
 }
 
-fn execute(prepared: PreparedSearch, database: &Path) -> Result<SearchReport> {
-    let meter = Meter::new();
-    if !prepared.steps.is_empty() {
-        meter.say(format_args!(
-            "solving {} into {}: {}, {}, {} kernel, memory budget {}",
-            words::counted(prepared.steps.len() as u64, "hook"),
-            database.display(),
-            words::counted(prepared.positions(), "position"),
-            words::counted(prepared.hardest.threads as u64, "thread"),
-            prepared.hardest.kernel,
-            words::size(prepared.hardest.memory)
-        ));
-    }
-    let report = |event: Event| match event {
-        Event::Progress(progress) => meter.show(progress.fraction, || describe(&progress)),
-        Event::Waiting(obstacle) => meter.warn(format_args!("waiting: {obstacle}; close it, and the search goes on")),
-        _ => {}
-    };
-    prepared.execute(&report, &|board, wins| meter.say(announcement(board, wins)))
-}
-
-fn describe(progress: &Progress) -> String {
-    format!("{}, {} positions/s{}", progress.strip, words::roughly(progress.positions_per_second), eta(progress))
-}
-
-fn announcement(board: Board, wins: &[Bite]) -> String {
-    match wins.len() {
-        ..=2 => format!("{board} has several winning first moves: {}", words::spaced(wins)),
-        count => format!("*** {board} HAS AT LEAST {count} WINNING FIRST MOVES: {} ***", words::spaced(wins)),
-    }
-}
-
-fn findings(goal: &Goal, finished: &Summaries, known: &Known, known_before: usize) -> String {
-    let (boards, which) = if goal.only_named {
-        (goal.limits.iter().collect::<std::collections::BTreeSet<_>>().len() as u64, "named".into())
-    } else {
-        (goal.scope().count_boards(), goal.scope().to_string())
-    };
+fn add_findings(summary: &mut Summary, goal: &Goal, finished: &Summaries, known: &Known, known_before: usize) {
+    let (boards, which) = (count_boards(goal), if goal.only_named { "named".into() } else { goal.scope().to_string() });
     let selection = selection(goal);
     let known: Vec<_> = known.iter().filter(|&(&board, _)| selection.admits(board)).collect();
     let unfinished = boards - finished.keys().filter(|&&board| selection.admits(board)).count() as u64;
     // A board with no known move has an incomplete list too.
-    let incomplete = words::count(unfinished - known.iter().filter(|(_, list)| list.is_complete).count() as u64);
+    let incomplete = unfinished - known.iter().filter(|(_, list)| list.is_complete).count() as u64;
+    let facts = json!({"searched_boards": known.len(), "incomplete_lists": incomplete});
+    let incomplete = words::count(incomplete);
     let [proved, new] = [known.len(), known.len().saturating_sub(known_before)].map(|count| words::count(count as u64));
     let unfinished = words::counted(unfinished, "unfinished board");
     let mut text = format!(
@@ -205,13 +154,16 @@ fn findings(goal: &Goal, finished: &Summaries, known: &Known, known_before: usiz
     }
     let rare = several.iter().filter(|(_, list)| list.moves.len() > 2);
     text.extend(rare.map(|&(&board, list)| announcement(board, &list.bites()) + "\n"));
-    text
+    summary.add(text, facts);
 }
 
-fn confirmations(found: &Confirmations) -> String {
-    let confirmed =
-        format!("Moves that are proved with their hooks turned both ways: {}.", words::count(found.confirmed));
-    let Some((board, bite)) = found.moves_left.first() else { return confirmed + "\n" };
-    let left = words::count(found.moves_left.len() as u64);
-    format!("{confirmed} Not yet, or past --max-positions: {left}, such as {bite} on {board}.\n")
+fn add_confirmations(summary: &mut Summary, found: &Confirmations) {
+    let left = found.moves_left.first().map_or(String::new(), |(board, bite)| {
+        let left = words::count(found.moves_left.len() as u64);
+        format!(" Not yet, or past --max-positions: {left}, such as {bite} on {board}.")
+    });
+    let text =
+        format!("Moves that are proved with their hooks turned both ways: {}.{left}\n", words::count(found.confirmed));
+    let unconfirmed = found.moves_left.iter().map(|(board, bite)| [board.height(), board.width(), bite.row, bite.col]);
+    summary.add(text, json!({"confirmed_moves": found.confirmed, "unconfirmed_moves": Vec::from_iter(unconfirmed)}));
 }

@@ -4,13 +4,17 @@ use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
+use serde_json::json;
+
 use super::shared::advice::repair_of;
 use super::shared::args::{parse_duration, parse_limit, parse_size};
 use super::shared::progress::Meter;
+use super::shared::summary::{Format, Summary};
 use super::shared::{console, watchdog};
 use super::{Context, Exit};
 use crate::fault::Result;
-use crate::verify::{Check, Limit, MAX_THREADS, Notable, Options, Report, verify};
+use crate::run::Ending;
+use crate::verify::{Check, Limit, MAX_THREADS, Notable, Options, Report, Score, verify};
 use crate::words;
 use crate::{Board, Position};
 
@@ -67,6 +71,9 @@ pub(super) struct Verify {
     /// Stop after this much time, such as 8h
     #[arg(long, value_name = "TIME", value_parser = parse_duration, requires = "full")]
     time_limit: Option<Duration>,
+    /// How to write the report
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
 }
 
 impl Verify {
@@ -85,7 +92,7 @@ impl Verify {
             interrupted: super::interrupted(self.time_limit)?,
             notable_moves: NOTABLE_MOVES,
         };
-        let meter = Meter::new();
+        let (meter, started) = (Meter::new(), Instant::now());
         let report = verify(&context.db, &options, &|stage, share| {
             // The checks before the full one keep no place, so they get a moment longer to reach it.
             let is_late = options.deadline.is_some_and(|deadline| deadline.elapsed() > watchdog::GRACE);
@@ -93,29 +100,35 @@ impl Verify {
             meter.show(share, || stage.to_string());
         })?;
         drop(meter);
+        let mut summary = Summary::new("verify", &context.db, self.format);
+        summary.add("", json!({"passed": false, "seconds": started.elapsed().as_secs_f64()}));
+        let is_late = options.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let stopped = if is_late { Ending::TimeLimit } else { Ending::Signal };
         let Some(report) = report else {
-            console::say("Stopped before the checks that come first were done. The same command starts them again.");
-            return Ok(Exit::Stopped);
+            console::say("The checks that come before the full one were not finished, and will start again.");
+            return summary.conclude(stopped);
         };
-        let printed = console::print(format_args!("{}\n{}", table(&report), remarks(&report, &context.db, self.seed)));
+        let text = format!("{}\n{}", table(&report), remarks(&report, &context.db, self.seed));
+        let checks = CHECKS.map(|(check, _, unit)| {
+            let Score { checked, mismatches, examples } = report.findings.score(check);
+            let name = format!("{check:?}").to_lowercase();
+            json!({"check": name, "amount": checked, "unit": unit, "mismatches": mismatches, "examples": examples})
+        });
+        let passed = report.findings.mismatches() == 0 && !report.full.is_stopped;
+        summary.add(&text, json!({"passed": passed, "checks": checks, "text": text}));
         let Some(first) = report.findings.examples().next() else {
-            return if report.full.is_stopped { Ok(stopped(&report)) } else { printed.map(|()| Exit::Done) };
+            report
+                .full
+                .unsaved
+                .iter()
+                .for_each(|why| console::say(format_args!("It could not keep the place: {why}.")));
+            return summary.conclude(if passed { Ending::Done } else { stopped });
         };
-        console::say(format_args!(
-            "chomp: {} failed its checks: {first}; {}",
-            context.db.display(),
-            remedy(&report, &context.db)
-        ));
+        _ = summary.conclude(Ending::Done);
+        let (database, remedy) = (context.db.display(), remedy(&report, &context.db));
+        console::say(format_args!("chomp: {database} failed its checks: {first}; {remedy}"));
         Ok(Exit::Failed)
     }
-}
-
-fn stopped(report: &Report) -> Exit {
-    match &report.full.unsaved {
-        Some(cause) => console::say(format_args!("Stopped, and could not keep the place: {cause}.")),
-        None => console::say(format_args!("Stopped. To resume, run the same command:\n  {}", super::command_line())),
-    }
-    Exit::Stopped
 }
 
 fn remedy(report: &Report, database: &Path) -> String {

@@ -5,17 +5,20 @@
 
 mod folder;
 mod jobs;
+mod schedule;
 mod scratch;
 mod scripts;
 mod shares;
 mod state;
+mod strips;
 
 use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
 pub(crate) use folder::{Folder, Manifest};
-pub(crate) use jobs::{ASSUMED_CPUS, Schedule};
+pub(crate) use jobs::ASSUMED_CPUS;
+pub(crate) use schedule::Schedule;
 pub(crate) use scratch::Scratch;
 pub(crate) use scripts::write_plan;
 pub(crate) use state::{PieceState, Stage};

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use super::jobs::Job;
+use super::jobs::SlurmJob;
 use super::{Folder, Manifest, Piece, Request, Schedule, Work};
 use crate::fault::{Fault, Result};
 use crate::report::{Outputs, Purpose};
@@ -65,7 +65,7 @@ pub(crate) fn write_plan(request: &Request, schedule: &Schedule, folder: Folder)
         (folder.0.join("steps.sh"), SHARED_SCRIPT, include_str!("steps.sh").into()),
         (folder.job_script("merge"), JOB_SCRIPT, merge_script(request, schedule)),
     ];
-    let job_file = |job: &Job| (folder.job_script(job.piece), JOB_SCRIPT, strip_script(request, job));
+    let job_file = |job: &SlurmJob| (folder.job_script(job.piece), JOB_SCRIPT, strip_script(request, job));
     files.extend(schedule.jobs.iter().map(job_file));
     let pieces = manifest.pieces();
     let dropped = earlier.iter().flat_map(Manifest::pieces).filter(|piece| !pieces.contains(piece));
@@ -189,7 +189,7 @@ fn script(request: &Request, name: &str, seconds: f64, memory: u64, own: Vec<Str
     )
 }
 
-fn strip_script(request: &Request, job: &Job) -> String {
+fn strip_script(request: &Request, job: &SlurmJob) -> String {
     let mut own = vec![request.cpus.map_or("exclusive".into(), |cpus| format!("cpus-per-task={cpus}"))];
     own.extend(request.scratch.as_ref().map(|_| format!("tmp={}M", job.bytes / MIB / 4 * 5 + 500)));
     let threads = array(request.cpus.into_iter().flat_map(|cpus| ["--threads".into(), cpus.to_string()]));

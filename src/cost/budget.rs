@@ -1,6 +1,6 @@
 //! Shares out the memory.
 
-use super::Cost;
+use super::estimate::{Cost, THIN_CAP};
 use super::pulling::{Pulling, best_shadow_bits};
 use crate::engine::{PAGE_BYTES, Shadowing, Sizes, TileSizes};
 use crate::machine::Room;
@@ -21,8 +21,7 @@ const LANES: u64 = 3;
 /// A budget is too small if it slows a strip down more than this many times.
 const SLOWEST: f64 = 20.0;
 
-/// Pairs are swept where they lie from this length on, in tiles of about so many P-positions.
-pub(super) const THIN_CAP: u32 = 320;
+/// A thin tile has about so many P-positions.
 const THIN_TILE_P_POSITIONS: f64 = 20_000.0;
 
 // The least and the most of each.
@@ -53,6 +52,8 @@ pub(crate) struct Budget {
     pub(crate) sizes: Sizes,
     pub(crate) buffering: Buffering,
     pub(crate) pulling: Pulling,
+    /// A thin strip whose top shadow does not fit pulls from hundreds of places, and crawls.
+    pub(crate) crawls: bool,
     /// What the run is expected to use at its peak.
     pub(crate) expected_bytes: u64,
 }
@@ -76,19 +77,6 @@ impl Budget {
         BASE + threads as u64 * per_thread + boards * PER_BOARD + levels + 2 * BATCH_BYTES.0 + shadows
     }
 
-    /// The fewest megabytes whose budget passes the test, which ample memory must.
-    pub(crate) fn least(strip: &Strip, threads: usize, boards: u64, will_do: impl Fn(&Self) -> bool) -> u64 {
-        let (mut too_little, mut enough) = (0, 1 << 40);
-        while enough - too_little > 1 {
-            let megabytes = u64::midpoint(too_little, enough);
-            match Self::new(strip, threads, megabytes * 1_000_000, boards).filter(&will_do) {
-                Some(_) => enough = megabytes,
-                None => too_little = megabytes,
-            }
-        }
-        enough
-    }
-
     /// Makes the tiles so small that their lists of P-positions reserve no more than a limit allows. A list has
     /// room for every position of its tile, and doubles as it grows.
     pub(crate) fn within(mut self, room: Option<Room>, threads: usize) -> Self {
@@ -97,11 +85,6 @@ impl Budget {
             self.sizes.tiles.positions = self.sizes.tiles.positions.min(most.max(TILE_POSITIONS.0));
         }
         self
-    }
-
-    /// A thin strip whose top shadow does not fit pulls from hundreds of places, and crawls.
-    pub(crate) fn crawls(&self, strip: &Strip) -> bool {
-        self.pulling.left(0.0) > SLOWEST * Cost::of(strip).seconds.max(0.25)
     }
 
     /// `None` if the memory is too little.
@@ -147,6 +130,7 @@ impl Budget {
                 lookahead: lookahead as usize,
             },
             pulling,
+            crawls: pulling.left(0.0) > SLOWEST * cost.seconds.max(0.25),
             buffering: Buffering { batch_bytes, backlog_bytes, kept_bytes },
             expected_bytes: memory
                 .min(least / 2 + working.min(all_positions / 16) + rolling + ahead.min(rolling) + kept_bytes),

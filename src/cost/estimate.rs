@@ -2,10 +2,12 @@
 
 use std::ops::Sub;
 
-use super::budget::THIN_CAP;
 use crate::Board;
+use crate::game::Hook;
 use crate::rank::Strip;
 
+/// Pairs are swept where they lie from this length on.
+pub(super) const THIN_CAP: u32 = 320;
 /// Seconds of one thread on the reference machine, database included.
 const SECONDS_PER_POSITION: f64 = 0.9e-11;
 const SECONDS_PER_P_POSITION: f64 = 3.7e-8;
@@ -17,7 +19,9 @@ const SECONDS_PER_SHAPE_P_POSITION: (f64, f64) = (2.0e-8, 2.0e-9);
 const SECONDS_PER_LEG: f64 = 6.0e-8;
 const SECONDS_PER_STRETCHED_BIT: f64 = 1.0e-9;
 pub(super) const SAMPLES: usize = 128;
-pub(crate) const EMPTY_DATABASE_BYTES: f64 = 460e3;
+pub(crate) const EMPTY_DATABASE_BYTES: u64 = 590_000;
+/// To start a hook and to record it.
+pub(crate) const SECONDS_PER_HOOK: f64 = 0.02;
 /// The rows of one board in the plain tables, with their indexes.
 pub(crate) const BYTES_PER_BOARD: u64 = 180;
 
@@ -74,13 +78,24 @@ impl Cost {
         }
         let [squares, parts, corners, legs, stretched] =
             [squares, parts, corners, legs, stretched].map(|sum| sum / SAMPLES as f64);
-        let density = ((12.0 / corners).min(1.5) / squares).min(0.5);
-        let per_p_position = SECONDS_PER_SHAPE_P_POSITION.0 + SECONDS_PER_SHAPE_P_POSITION.1 * parts;
-        let cost = Self::at_density(positions, density, per_p_position);
+        let cost = Self::of_positions_like(positions, squares, parts, corners);
         Self {
             seconds: cost.seconds + positions * (legs * SECONDS_PER_LEG + stretched * SECONDS_PER_STRETCHED_BIT),
             ..cost
         }
+    }
+
+    /// For positions with so many squares, parts and corners on average.
+    fn of_positions_like(positions: f64, squares: f64, parts: f64, corners: f64) -> Self {
+        let density = ((12.0 / corners).min(1.5) / squares).min(0.5);
+        Self::at_density(positions, density, SECONDS_PER_SHAPE_P_POSITION.0 + SECONDS_PER_SHAPE_P_POSITION.1 * parts)
+    }
+
+    /// The seconds of a hook, with a typical position in place of samples: a planner compares a million of them.
+    pub(crate) fn seconds_of_hook(hook: Hook, positions: f64) -> f64 {
+        let area = |rows: u32, width: u32| f64::from(rows) * f64::from(width);
+        let squares = area(hook.top_rows, hook.top_width) + area(hook.low_rows, hook.low_width);
+        SECONDS_PER_HOOK + Self::of_positions_like(positions, 0.6 * squares, 10.0, 8.0).seconds
     }
 
     fn at_density(positions: f64, density: f64, seconds_per_p_position: f64) -> Self {

@@ -5,7 +5,7 @@ use crate::fault::{Fault, Result};
 use crate::rank::{Layout, Strip};
 use crate::{Position, Region};
 
-/// The strips that solve the shape, turned either way, the fastest first. There is at least one.
+/// The strips that solve the shape, turned either way. There is at least one.
 pub(crate) fn strips_for(shape: &Position) -> Result<Vec<Strip>> {
     let refuse = |why: String| Err(Fault::input(format!("{} {why}", shape.short_name())));
     if shape.width().max(shape.height()) > Region::MAX_WIDTH {
@@ -19,9 +19,7 @@ pub(crate) fn strips_for(shape: &Position) -> Result<Vec<Strip>> {
         // A leg starts where the rows get shorter, or there is none.
         let steps = (1..=turned.height().min(Layout::MAX_ROWS)).filter(|&rows| turned.row(rows) > turned.row(rows + 1));
         let layouts = steps.filter_map(|rows| Layout::of_shape(&turned, rows));
-        strips.extend(
-            layouts.map(|layout| Strip::of(layout, turned.width())).map(|strip| (Cost::of(&strip).seconds, strip)),
-        );
+        strips.extend(layouts.map(|layout| Strip::of(layout, turned.width())));
     }
     if strips.is_empty() {
         return refuse(format!(
@@ -30,12 +28,14 @@ pub(crate) fn strips_for(shape: &Position) -> Result<Vec<Strip>> {
             Layout::MAX_COLUMNS
         ));
     }
-    strips.sort_by(|a, b| a.0.total_cmp(&b.0));
-    Ok(strips.into_iter().map(|(_, strip)| strip).collect())
+    Ok(strips)
 }
 
 pub(crate) fn cheapest_strip(shape: &Position) -> Result<Strip> {
-    Ok(strips_for(shape)?.swap_remove(0))
+    let mut strips = strips_for(shape)?;
+    // Positive numbers sort as their bits do.
+    strips.sort_by_cached_key(|strip| Cost::of(strip).seconds.to_bits());
+    Ok(strips.swap_remove(0))
 }
 
 #[cfg(test)]
@@ -50,10 +50,10 @@ mod tests {
                 cheapest_strip(&shape).unwrap().layout().height(),
                 cheapest_strip(&shape.transposed()).unwrap().layout().height()
             );
-            assert!(
-                strips_for(&shape).unwrap().iter().take(2).any(|strip| strip.layout().to_string() == layout),
-                "{layout}"
-            );
+            let seconds = |strip: &Strip| Cost::of(strip).seconds;
+            let strips = strips_for(&shape).unwrap();
+            let expected = strips.iter().find(|strip| strip.layout().to_string() == layout).unwrap();
+            assert!(strips.iter().filter(|strip| seconds(strip) < seconds(expected)).count() < 2, "{layout}");
         }
     }
 }

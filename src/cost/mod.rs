@@ -10,6 +10,7 @@
 mod budget;
 pub(crate) mod estimate;
 mod layouts;
+mod means;
 #[cfg(test)]
 mod parallelism;
 mod pulling;
@@ -19,6 +20,7 @@ mod values;
 pub(crate) use budget::{Budget, Buffering};
 pub(crate) use estimate::Cost;
 pub(crate) use layouts::{cheapest_strip, strips_for};
+pub(crate) use means::{Means, Need};
 pub(crate) use pulling::Pulling;
 pub(crate) use trial::seconds_here;
 pub(crate) use values::ValueCost;

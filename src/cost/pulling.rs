@@ -1,8 +1,6 @@
 //! What pulling costs, and how much memory is worth spending to avoid it.
 
-use super::Cost;
-use super::budget::THIN_CAP;
-use super::estimate::{SAMPLES, evenly_spaced};
+use super::estimate::{Cost, SAMPLES, THIN_CAP, evenly_spaced};
 use crate::engine::Shadowing;
 use crate::rank::Strip;
 
@@ -19,6 +17,8 @@ const SECONDS_PER_FRESH_BYTE: f64 = 2.0e-9;
 pub(crate) struct Pulling([f64; SAMPLES]);
 
 impl Pulling {
+    pub(crate) const NONE: Self = Self([0.0; SAMPLES]);
+
     /// A part in which pulling is cheaper than rolling lightens the others, so that progress never runs backwards.
     fn new(parts: [f64; SAMPLES]) -> Self {
         let (total, costs) = (parts.iter().sum::<f64>(), parts.map(|part| part.max(0.0)));

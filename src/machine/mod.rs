@@ -1,11 +1,13 @@
 //! What this process may use.
 
+mod allowance;
 mod limits;
 
 use std::path::Path;
 
 use sysinfo::{CpuRefreshKind, System};
 
+pub(crate) use allowance::{Allowance, Wish};
 pub(crate) use limits::{Room, heed_ulimit};
 
 /// Where the system will not say.
@@ -22,6 +24,11 @@ pub(crate) fn usable_memory() -> u64 {
         system.available_memory()
     });
     limits::unused().chain(free.filter(|&bytes| bytes > 0)).min().unwrap_or(ASSUMED_MEMORY)
+}
+
+/// What work may use if the caller does not say.
+pub(crate) fn default_memory() -> u64 {
+    usable_memory() / 2
 }
 
 /// On the file system that holds, or would hold, this file.

@@ -49,13 +49,13 @@ fn census(limits: Vec<crate::Position>, options: Options) -> Result<Census> {
     let parse_journal = |text: &str| JournalArg::from_str(text, true).map_err(|_| "write wal or rollback".to_owned());
     let mut census = Census::over(region);
     census.shapes = shapes;
-    census.threads = option("threads", options.threads, parse_count)?;
-    census.memory = option("memory", options.memory, parse_size)?;
-    census.max_disk = option("max_disk", options.max_disk, parse_size)?;
-    census.time_limit = option("time_limit", options.time_limit, parse_duration)?;
-    census.journal = option("journal", options.journal, parse_journal)?.map(Into::into);
+    census.settings.threads = option("threads", options.threads, parse_count)?;
+    census.settings.memory = option("memory", options.memory, parse_size)?;
+    census.settings.max_disk = option("max_disk", options.max_disk, parse_size)?;
+    census.settings.time_limit = option("time_limit", options.time_limit, parse_duration)?;
+    census.settings.journal = option("journal", options.journal, parse_journal)?.map(Into::into);
     census.with_positions = options.with_positions;
-    census.command = format!("(Python) enumerate {}", census.limits());
+    census.settings.command = Some(format!("(Python) enumerate {}", census.limits()));
     match (options.nim_values, options.keep_positions) {
         (false, false) => Ok(census),
         (true, false) => Ok(census.nim_values()),
@@ -78,7 +78,7 @@ pub(super) fn run_census(
     super::keep_locks_apart();
     let census = census(limits.iter().map(read_limit).collect::<PyResult<_>>()?, options)?;
     let db = std::path::absolute(&db).map_err(Fault::io("open", &db))?;
-    if let Some(kind) = store::log_on_network(&db, census.journal) {
+    if let Some(kind) = store::log_on_network(&db, census.settings.journal) {
         let warning = format!(
             "{} is on a network file system ({kind}), where two machines that open it at once can damage it; \
              add journal=\"rollback\" to make that safe",
@@ -101,9 +101,9 @@ pub(super) fn run_census(
             Python::try_attach(|py| py.check_signals().and_then(|()| show.call1(py, (fraction, waiting)).map(drop)));
         if let Some(Err(error)) = shown {
             locked(&raised).get_or_insert(error);
-            census.interrupted.store(true, Ordering::Relaxed);
+            census.settings.interrupted.store(true, Ordering::Relaxed);
         }
     };
-    let ending = detached(py, || census.run_reporting(&db, &report))?;
+    let ending = detached(py, || census.plan(&db)?.run(&report))?.ending;
     locked(&raised).take().map_or(Ok(ending.name()), Err)
 }

@@ -2,23 +2,20 @@
 
 use std::path::Path;
 
+use std::ops::ControlFlow;
+
 use super::*;
-use crate::Board;
+use crate::engine::TileSizes;
 use crate::reference::{Reference, p_ranks};
 use crate::search::{Goal, Solved};
 use crate::store::Store;
+use crate::{Board, Position, Region};
 
 fn census(board: Board, positions: u64, shadow_bits: u64) -> Census {
-    Census {
-        strip_height: Some(board.height()),
-        tile_sizes: Some(TileSizes {
-            positions,
-            thin_positions: 2 * positions,
-            thin_cap: if shadow_bits.ilog2().is_multiple_of(2) { 3 } else { 1000 },
-            shadow_bits,
-        }),
-        ..Census::new(Region::new(&[board], None).unwrap())
-    }
+    let thin_cap = if shadow_bits.ilog2().is_multiple_of(2) { 3 } else { 1000 };
+    let tile_sizes = Some(TileSizes { positions, thin_positions: 2 * positions, thin_cap, shadow_bits });
+    let settings = Settings { tile_sizes, ..Settings::default() };
+    Census { strip_height: Some(board.height()), settings, ..Census::new(Region::new(&[board], None).unwrap()) }
 }
 
 fn stored_ranks(database: &Path, board: Board) -> Vec<u64> {
@@ -62,11 +59,9 @@ fn a_watcher_sees_the_progress_and_can_stop_the_run() {
 #[test]
 fn without_the_square_lemma_a_square_is_swept_to_the_same_result() {
     let folder = tempfile::tempdir().unwrap();
-    let [derived, swept] = [true, false].map(|derives_squares| {
-        let database = folder.path().join(derives_squares.to_string());
-        Census { derives_squares, ..Census::new(Region::new(&[Board::of(7, 7)], None).unwrap()) }
-            .run(&database)
-            .unwrap();
+    let [derived, swept] = [None, Some(7)].map(|strip_height| {
+        let database = folder.path().join(format!("{strip_height:?}"));
+        Census { strip_height, ..Census::new(Region::new(&[Board::of(7, 7)], None).unwrap()) }.run(&database).unwrap();
         Store::open(&database).unwrap()
     });
     assert_eq!([derived.strips().unwrap(), swept.strips().unwrap()], [[(6, 7)], [(7, 7)]]);
@@ -146,14 +141,13 @@ fn the_work_left_counts_pulling_where_it_falls() {
         Census::new(Region::new(&[Board::of(23, 24)], None).unwrap()).threads(2).memory(12_000_000_000),
         folder.path().join("none.db"),
     );
-    let prepared = census.prepare(&database).unwrap();
-    let plan = &prepared.plan.strips[0];
-    let pulling = prepared.budget(&plan.strip).unwrap().pulling;
-    let left: Vec<f64> = (0..=1000).map(|step| plan.work_left(&pulling, plan.missing() * step / 1000)).collect();
+    let step = census.plan(&database).unwrap().forecast().jobs[0].steps[0].clone();
+    let left: Vec<f64> = (0..=1000).map(|share| step.work_left(step.positions * share / 1000)).collect();
     assert!(left.is_sorted_by(|a, b| a > b) && left[1000] == 0.0);
-    assert!(left[0] > 1.25 * plan.left(0).seconds);
-    // The first tenth of the ranks holds far less than a tenth of it.
-    assert!(pulling.left(0.1) > 0.97 * pulling.left(0.0));
+    let sweeping = crate::cost::Cost::of_board(Board::of(23, 24)).seconds;
+    assert!(left[0] > 1.25 * sweeping);
+    // The first tenth of the ranks holds far less than a tenth of the pulling.
+    assert!(left[0] - left[100] < 0.13 * sweeping + 0.03 * (left[0] - sweeping));
 }
 
 #[test]
@@ -171,13 +165,12 @@ fn a_search_expects_to_pull_where_a_census_does() {
             only_several: false,
             confirms: false,
         };
-        let search = Search { goal, keeps_positions, settings: Census::over(None).threads(2).memory(memory) };
-        search.prepare(&Solved::default(), &database).unwrap().steps[0].work
+        let search = Search { goal, keeps_positions, settings: Census::over(None).threads(2).memory(memory).settings };
+        search.plan(Solved::default(), &database).unwrap().forecast().jobs[0].work()
     };
-    let census = Census::of_shape(shape.clone()).threads(2).memory(memory);
-    let prepared = census.prepare(&database).unwrap();
-    let plan = &prepared.plan.strips[0];
-    let (sweeping, all) = (plan.left(0).seconds, plan.work_left(&prepared.budget(&plan.strip).unwrap().pulling, 0));
+    let all =
+        Census::of_shape(shape.clone()).threads(2).memory(memory).plan(&database).unwrap().forecast().jobs[0].work();
+    let sweeping = crate::cost::Cost::of(&crate::cost::cheapest_strip(&shape).unwrap()).seconds;
     assert!(all > 1.25 * sweeping, "{all} {sweeping}");
     assert!((search_work(true) - all).abs() < 1.0);
     // The index of its temporary file leaves less memory for the shadows.

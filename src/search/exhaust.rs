@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::ladder::{FINEST, Ladder};
 use super::odds::{self, CERTAIN};
+use crate::cost::Cost;
 use crate::game::{Hook, open_bites};
 use crate::{Bite, Board, Position};
 
@@ -54,7 +55,7 @@ fn small_bites(board: Board, wins: &[Bite], max_positions: f64) -> Vec<Open> {
             bites.extend((0..ladder.len()).filter(|&rung| ladder.top(rung) >= near.col).filter_map(|rung| {
                 let hook = hook(row, ladder.top(rung))?;
                 let chance = ladder.span(rung) * odds::chance((row.into(), ladder.middle(rung)), size);
-                let effort = odds::effort(hook, odds::positions(hook));
+                let effort = Cost::seconds_of_hook(hook, odds::positions(hook));
                 Some(Open { hook, shape: hook.position(), chance: (chance * CERTAIN) as u64 + 1, effort, gain: 0 })
             }));
         }

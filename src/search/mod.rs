@@ -164,7 +164,7 @@ impl Goal {
 }
 
 impl Task {
-    /// The strips that will do, the fastest first. There is at least one.
+    /// The strips that will do. There is at least one.
     pub(crate) fn strips(&self) -> Result<Vec<Strip>> {
         let mut strips = strips_for(&self.shape)?;
         strips.retain(|strip| self.turned.as_ref().is_none_or(|turned| strip.outline() == turned.rows()));

@@ -1,4 +1,4 @@
-//! How likely a bite is to win, and what its hook costs. They decide the order of a search, never a verdict.
+//! How likely a bite is to win, and how large its hook is. They decide the order of a search, never a verdict.
 
 use std::f64::consts::PI;
 
@@ -10,9 +10,6 @@ pub(super) const CERTAIN: f64 = (1_u64 << 28) as f64;
 /// Winning bites lie near the diagonal. These are Cauchy laws for the logarithm of (column / width) / (row / height),
 /// each as its weight, centre and spread: a ridge and its slopes.
 const ABOUT_THE_DIAGONAL: [(f64, f64, f64); 2] = [(0.6, -0.07, 0.06), (0.4, 0.1, 0.3)];
-
-/// Seconds of one thread: to start and record any hook, for each position, and for each P-position.
-const SECONDS: (f64, f64, f64) = (0.02, 1.0e-11, 4.0e-8);
 
 /// The chance that the bite wins a board that is wider than high. Each number may be a mean.
 pub(super) fn chance((row, col): (f64, f64), (height, width): (f64, f64)) -> f64 {
@@ -46,11 +43,4 @@ pub(super) fn positions(hook: Hook) -> f64 {
         legs = legs * f64::from(low_rows + last + 1) / f64::from(last + 1);
     }
     (whole + cut - 1.0).round()
-}
-
-/// A rough time, for comparing hooks. About one position is P in as many as a position has squares.
-pub(super) fn effort(hook: Hook, positions: f64) -> f64 {
-    let area = |rows: u32, width: u32| f64::from(rows) * f64::from(width);
-    let squares = area(hook.top_rows, hook.top_width) + area(hook.low_rows, hook.low_width);
-    SECONDS.0 + positions * (SECONDS.1 + SECONDS.2 * 2.5 / squares)
 }

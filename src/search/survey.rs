@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 
 use super::ladder::{FINEST, Ladder};
 use super::odds::{self, CERTAIN};
+use crate::cost::Cost;
 use crate::game::{Hook, Scope, Summaries};
 use crate::{Board, Position};
 
@@ -44,7 +45,7 @@ pub(super) fn plan(scope: &Scope, finished: &Summaries, solved: &[Position], max
         let positions = odds::positions(hook);
         let least = (LEAST_GAIN * positions / max_positions as f64).max(LEAST_GAIN_OF_ANY);
         // Positive numbers sort as their bits do.
-        (gain >= least).then(|| ((gain / odds::effort(hook, positions)).to_bits(), at.map(|rung| rung as u32)))
+        (gain >= least).then(|| ((gain / Cost::seconds_of_hook(hook, positions)).to_bits(), at.map(|rung| rung as u32)))
     };
     let mut offers: BinaryHeap<_> = gains.moves().filter_map(|at| offer(&gains, at)).collect();
     let mut hooks = Vec::new();

@@ -46,7 +46,7 @@ pub(crate) use network::log_on_network;
 pub(crate) use read_only::ReadOnly;
 pub(crate) use rebuild::rebuild;
 pub(crate) use recount::Recount;
-pub(crate) use runs::{RunProgress, RunSettings, begin_run, end_run, replan_run, update_run};
+pub(crate) use runs::{RunProgress, RunSettings, begin_run, end_run, update_run};
 pub(crate) use shapes::{FinishedShape, record_shape, record_shapes};
 pub(crate) use shelf::{SHELVES, Shelf};
 pub(crate) use writer::{Journal, Obstacle, Writer};

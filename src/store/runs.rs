@@ -24,7 +24,8 @@ pub(crate) struct RunProgress {
     pub(crate) seconds_left: Option<f64>,
     /// Its height, if it is a strip of boards.
     pub(crate) strip: Option<u32>,
-    pub(crate) positions_added: u64,
+    pub(crate) positions_planned: u64,
+    pub(crate) positions_done: u64,
 }
 
 fn signed(count: u64) -> i64 {
@@ -59,16 +60,12 @@ pub(crate) fn begin_run(store: &Store, run: &RunSettings) -> Result<i64> {
 
 pub(crate) fn update_run(store: &Store, run_id: i64, progress: &RunProgress) -> Result<()> {
     let set = format!(
-        "seconds = round(?2, 3), seconds_left = round(?3), strip = ?4, positions_done = positions_done + ?5,
+        "seconds = round(?2, 3), seconds_left = round(?3), strip = ?4, positions_planned = ?5, positions_done = ?6,
          updated_at = {NOW}"
     );
-    let added = signed(progress.positions_added);
-    let values = params![run_id, progress.seconds, progress.seconds_left, progress.strip, added];
+    let [planned, done] = [progress.positions_planned, progress.positions_done].map(signed);
+    let values = params![run_id, progress.seconds, progress.seconds_left, progress.strip, planned, done];
     store.update("runs", &set, "run_id = ?1", values).map(drop)
-}
-
-pub(crate) fn replan_run(store: &Store, run_id: i64, positions_planned: u64) -> Result<()> {
-    store.update("runs", "positions_planned = ?2", "run_id = ?1", params![run_id, signed(positions_planned)]).map(drop)
 }
 
 pub(crate) fn end_run(store: &Store, run_id: i64, ending: &str, seconds: f64) -> Result<()> {

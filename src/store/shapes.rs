@@ -11,8 +11,8 @@ use super::rows::row;
 use super::{Store, unsigned};
 use crate::Position;
 use crate::fault::{Fault, Result};
-use crate::game::{Conflict, Hook, Searched, Summaries, Verdicts, conflicts};
-use crate::rank::{Layout, Strip};
+use crate::game::{Conflict, Searched, Summaries, Verdicts, conflicts};
+use crate::rank::{Layout, Strip, Tally};
 
 /// No record is larger, whatever its first bytes claim.
 const MOST_RECORD_BYTES: usize = 1 << 28;
@@ -111,23 +111,28 @@ impl Store {
     /// What the tallies of a finished strip say of its shape, which may be turned the other way.
     pub(crate) fn tallied_shape(&self, shape: &Position, strip: &Strip, run_id: i64) -> Result<FinishedShape> {
         self.check_tallies(strip.layout(), 0)?;
-        let values = params![strip.id(), strip.width()];
-        let sum = "SELECT coalesce(sum(n_p_positions), 0) FROM main.shape_strip_counts WHERE strip = ? AND width <= ?";
-        let p_positions = self.db.query_row(sum, values, |row| unsigned(row, 0))?;
-        let mut query = self.db.prepare_cached(
-            "SELECT top_width, top_rows, low_width, low_rows FROM main.shape_strip_two_blocks
-             WHERE strip = ? AND top_width <= ? ORDER BY 1, 2, 3, 4",
-        )?;
-        let hook = |row: &Row| {
-            Ok(Hook { top_width: row.get(0)?, top_rows: row.get(1)?, low_width: row.get(2)?, low_rows: row.get(3)? })
-        };
-        let p_hooks = query.query_map(values, hook)?.collect::<Result<_, _>>()?;
-        let verdicts = Verdicts { shape: Position::new(strip.outline())?, p_positions, p_hooks };
-        if !verdicts.is_well_formed() {
-            return Err(self.impossible_row("shape_strip_two_blocks"));
-        }
+        let mut tally = self.tally_past(strip.id(), None)?;
+        tally.counts.retain(|&(width, _), _| width <= strip.width());
+        tally.hooks.retain(|hook| hook.top_width <= strip.width());
+        let finished = FinishedShape { has_positions: true, ..FinishedShape::tallied(shape, strip, tally, run_id)? };
+        Some(finished)
+            .filter(|it| it.verdicts.is_well_formed())
+            .ok_or_else(|| self.impossible_row("shape_strip_two_blocks"))
+    }
+}
+
+impl FinishedShape {
+    /// From the tally of a whole strip, whose positions are not kept. The shape may be turned the other way.
+    pub(crate) fn tallied(
+        shape: &Position,
+        strip: &Strip,
+        Tally { counts, hooks: mut p_hooks }: Tally,
+        run_id: i64,
+    ) -> Result<Self> {
+        p_hooks.sort_unstable();
+        let verdicts = Verdicts { shape: Position::new(strip.outline())?, p_positions: counts.values().sum(), p_hooks };
         let verdicts = if verdicts.shape == *shape { verdicts } else { verdicts.transposed() };
-        Ok(FinishedShape { verdicts, run_id, layouts: vec![strip.layout().to_string()], has_positions: true })
+        Ok(Self { verdicts, run_id, layouts: vec![strip.layout().to_string()], has_positions: false })
     }
 }
 

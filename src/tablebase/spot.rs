@@ -2,10 +2,10 @@
 
 use super::Interrupt;
 use super::lookup::Solved;
-use crate::cost::{Budget, Cost, cheapest_strip};
+use crate::cost::{Cost, Means, Need, cheapest_strip};
 use crate::engine::{Memory, Sizes, Threads};
 use crate::fault::{Fault, Result};
-use crate::machine::Room;
+use crate::machine::Wish;
 use crate::rank::Strip;
 use crate::sweep::Kernel;
 use crate::{Board, Position, machine};
@@ -81,18 +81,14 @@ impl Spot {
 
 /// The most threads, and their sizes, that a limit on memory allows beside the bytes of the solution itself.
 pub(super) fn fitted(strip: &Strip, solution: u64, positions_per_thread: u64) -> Result<(usize, Sizes)> {
-    let will_do = |budget: &Budget| !budget.crawls(strip);
     let most_threads = machine::cores().min(1 + (strip.end() / positions_per_thread) as usize).min(16);
-    let fit = (1..=most_threads).rev().find_map(|threads| {
-        let room = Room::for_threads(threads);
-        let left = room.map_or(MEMORY, |room| room.bytes().saturating_sub(solution));
-        let budget = Budget::new(strip, threads, left.min(MEMORY), 0).filter(|it| left >= MEMORY || will_do(it));
-        Some((threads, budget?.within(room, threads).sizes))
-    });
-    fit.ok_or_else(|| match Room::for_threads(1) {
-        Some(room) => room.refusal(strip.to_string(), 1, solution + Budget::least(strip, 1, 0, will_do) * 1_000_000),
-        None => Fault::internal(format!("{strip} is small, yet has no budget")),
-    })
+    let (need, memory) = ([Need { own_bytes: solution, ..Need::of(strip) }], MEMORY + solution);
+    let means =
+        Means::fit(&Wish { threads: 1..=most_threads, memory: Some(memory), runs_elsewhere: false }, &need, false);
+    match means.budget(&need[0])? {
+        budget if budget.crawls && means.allowance.bytes < memory => Err(means.refusal(&need)),
+        budget => Ok((means.allowance.threads, budget.sizes)),
+    }
 }
 
 fn in_memory(strip: &Strip, threads: usize, sizes: Sizes, interrupt: &Interrupt) -> Result<Memory> {

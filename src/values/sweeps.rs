@@ -54,13 +54,14 @@ impl Sweeps {
     }
 
     /// Finds the class of the next value, and shows each part of it to `visit`. With a key, it is packed under that.
-    /// After an error the marks mean nothing.
+    /// `None` if it was stopped. After that, or an error, the marks mean nothing.
     pub(crate) fn sweep(
         &mut self,
         (threads, kernel, sizes): (&Threads, Kernel, Sizes),
         key: Option<StripId>,
         visit: &(dyn Fn(&Found) + Sync),
-    ) -> Result<Class> {
+        is_stopping: &(dyn Fn() -> bool + Sync),
+    ) -> Result<Option<Class>> {
         let (strip, value) = (&self.strip, self.next_value);
         // No position has more options than squares beside the poison, nor a greater value than options.
         if u64::from(value) >= strip.outline().iter().map(|&row| u64::from(row)).sum() {
@@ -83,13 +84,11 @@ impl Sweeps {
             kernel,
             sizes,
             gauge: &Gauge::default(),
-            is_stopping: &|| false,
+            is_stopping,
         };
-        if !engine.run(threads)? {
-            return Err(Fault::internal(format!("{strip} was left unfinished")));
-        }
+        let is_done = engine.run(threads)?;
         self.next_value += 1;
-        Ok(Class { value, positions: positions.into_inner(), packed })
+        Ok(is_done.then(|| Class { value, positions: positions.into_inner(), packed }))
     }
 }
 

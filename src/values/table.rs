@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use super::{BySize, GoOn, Sweeps, remoteness, zeros};
 use crate::Position;
 use crate::engine::{Found, Sizes, Threads, locked};
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 use crate::rank::{Layout, Strip};
 use crate::sweep::Kernel;
 
@@ -41,7 +41,7 @@ impl Table {
                 let values = &mut locked(&values)[found.origin as usize..];
                 found.offsets.iter().for_each(|&offset| values[offset as usize] = value);
             };
-            left -= sweeps.sweep(means, None, &note)?.positions;
+            left -= sweeps.sweep(means, None, &note, &|| false)?.ok_or(Fault::Interrupted)?.positions;
         }
         let values = std::mem::take(&mut *locked(&values));
         Ok(Self { order: Order::Strip(strip), values })

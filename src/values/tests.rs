@@ -75,7 +75,7 @@ fn a_strip_that_is_narrowed_goes_on_with_the_same_classes() {
             narrowed.narrow(11);
         }
         for sweeps in [&mut narrowed, &mut plain] {
-            sweeps.sweep((&threads, kernel, sizes(sweeps.strip())), None, &|_| ()).unwrap();
+            sweeps.sweep((&threads, kernel, sizes(sweeps.strip())), None, &|_| (), &|| false).unwrap();
         }
     }
     assert_eq!(narrowed.valued().count(), plain.valued().count());

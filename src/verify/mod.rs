@@ -27,7 +27,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
-pub(crate) use findings::{Check, Findings};
+pub(crate) use findings::{Check, Findings, Score};
 pub(crate) use full::Limit;
 
 use crate::fault::Result;

@@ -14,6 +14,7 @@ mod enumerate;
 mod export;
 mod frontier;
 mod help;
+mod json_reports;
 mod known_moves;
 mod layout;
 mod manual_figures;

@@ -10,4 +10,6 @@ pub(super) mod options;
 pub(super) mod out_of_memory;
 pub(super) mod progress;
 pub(super) mod publishing;
+pub(super) mod running;
+pub(super) mod summary;
 pub(super) mod watchdog;

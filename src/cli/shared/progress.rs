@@ -7,8 +7,6 @@ use std::time::{Duration, Instant, SystemTime};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{console, watchdog};
-use crate::run::Progress;
-use crate::words;
 
 const STEPS: u64 = 1000;
 /// Lines start this often, and thin out as the run goes on.
@@ -72,9 +70,4 @@ impl Drop for Meter {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
-}
-
-/// `, ETA 42 s`, once it is known.
-pub(in crate::cli) fn eta(progress: &Progress) -> String {
-    progress.seconds_left.map_or(String::new(), |seconds| format!(", ETA {}", words::time(seconds.ceil())))
 }

@@ -1,44 +1,18 @@
-//! What the commands that make tables, figures and teaching material read, and how a run ends with its tables.
+//! What the commands that make tables, figures and teaching material read.
 
 use std::collections::BTreeMap;
 
-use super::advice::worded;
 use super::args::RegionArgs;
-use super::console;
-use super::options::conclude;
-use crate::Error;
-use crate::cli::{Context, Exit};
+use crate::cli::Context;
 use crate::fault::Result;
 use crate::game::{Known, Scope, Summaries};
-use crate::report::{Coverage, Finding, Selection, Tables};
-use crate::run::Ending;
+use crate::report::{Coverage, Finding, Selection};
 use crate::store::Store;
 use crate::tablebase::Oracle;
 use crate::{Board, Region};
 
 pub(in crate::cli) fn oracle(context: &Context) -> Result<Oracle> {
     Oracle::open_if_present(&context.db)
-}
-
-/// Ends a run that has tried to write its tables. Its work is stored either way, so its summary is printed.
-pub(in crate::cli) fn conclude_with_tables(
-    summary: &str,
-    ending: Ending,
-    tables: &Tables,
-    written: Result<()>,
-) -> Result<Exit> {
-    match written {
-        Ok(()) => conclude(&format!("{summary}The tables are in {}.\n", tables.folder.display()), ending),
-        // Once it is resumed, it may come to hold all that the earlier tables do.
-        Err(fault) if ending != Ending::Done && fault.is(Error::Input) => {
-            console::say(format_args!("chomp: {}", worded(&fault)));
-            conclude(summary, ending)
-        }
-        Err(fault) => {
-            _ = conclude(summary, ending);
-            Err(fault)
-        }
-    }
 }
 
 /// Publishes the selected boards of the region, or with none of all that is finished.

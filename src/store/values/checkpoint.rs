@@ -111,21 +111,25 @@ impl<'a> CheckpointFile<'a> {
         (stored == checksum.finalize().to_le_bytes()).then(|| Sweeps::resumed(valued, strip, header.next_value))
     }
 
-    /// Replaces it all at once, and durably.
-    pub(crate) fn save(&self, sweeps: &Sweeps) -> Result<()> {
+    /// Replaces it all at once, and durably. It gives up, and leaves the old one, once it is overdue.
+    pub(crate) fn save(&self, sweeps: &Sweeps, is_overdue: &dyn Fn() -> bool) -> Result<()> {
         let (limit, width) = (Position::new(self.strip.outline())?, sweeps.strip().width());
         let line = format!("{MAGIC} {limit:#} {width} {} {}\n", sweeps.next_value(), sweeps.valued().count());
-        replace_file(&self.path, |file| {
+        let saved = replace_file(&self.path, |file| {
             let (mut checksum, mut page) = (self.checksum_from(&line), Vec::new());
             file.write_all(line.as_bytes())?;
             sweeps.valued().each_page(|words| {
+                if is_overdue() {
+                    return Err(std::io::ErrorKind::TimedOut.into());
+                }
                 page.clear();
                 page.extend(words.iter().map(|word| word.to_le()));
                 checksum.update(bytemuck::cast_slice(&page));
                 file.write_all(bytemuck::cast_slice(&page))
             })?;
             file.write_all(&checksum.finalize().to_le_bytes())
-        })
+        });
+        if is_overdue() { Ok(()) } else { saved }
     }
 
     pub(crate) fn remove(&self) {

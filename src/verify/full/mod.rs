@@ -37,7 +37,7 @@ use super::snapshot::StoredStrip;
 use super::workers::Workers;
 use super::{Check, Findings, Options};
 use crate::fault::{Fault, Result};
-use crate::machine::{self, Room};
+use crate::machine::{Allowance, Wish};
 use crate::rank::{Intervals, positions_in};
 use crate::store::Store;
 
@@ -75,25 +75,15 @@ impl Share {
     pub(super) fn of(options: &Options, strips: &[StoredStrip], boards: usize) -> Result<Self> {
         let tables = strips.iter().map(|stored| Checker::table_bytes(&stored.strip)).max().unwrap_or(0);
         let fixed = OVERHEAD_BYTES.0 + OVERHEAD_BYTES.1 * boards as u64 + tables;
-        let (budget, mut threads) = (options.memory.unwrap_or_else(|| machine::usable_memory() / 2), options.threads());
-        loop {
-            let room = Room::for_threads(threads);
-            let least = fixed + threads as u64 * (OVERHEAD_BYTES.2 + LEAST_BYTES_PER_THREAD);
-            // The default leaves much of a low limit unused, so it gives way to what the check needs.
-            let asked = if options.memory.is_none() { budget.max(least) } else { budget };
-            let allowed = asked.min(room.map_or(u64::MAX, Room::bytes));
-            if allowed >= least || options.full.is_empty() {
-                let bytes = (allowed.saturating_sub(fixed) / threads as u64).saturating_sub(OVERHEAD_BYTES.2);
-                return Ok(Self { threads, bytes });
-            } else if options.threads.is_some() || threads == 1 {
-                let (work, least_megabytes) = ("a full check".into(), least.div_ceil(1_000_000));
-                return Err(match room.filter(|room| room.bytes() < least) {
-                    Some(room) => room.refusal(work, threads, least),
-                    None => Fault::TooLittleMemory { budget, work, threads, least_megabytes },
-                });
-            }
-            threads -= 1;
+        let least = |threads: usize| fixed + threads as u64 * (OVERHEAD_BYTES.2 + LEAST_BYTES_PER_THREAD);
+        let floor = |threads| if options.full.is_empty() { 0 } else { least(threads) };
+        let threads = options.threads.unwrap_or(1)..=options.threads();
+        let allowance = Allowance::fit(&Wish { threads, memory: options.memory, runs_elsewhere: false }, floor, least);
+        let Allowance { threads, bytes, .. } = allowance;
+        if bytes < floor(threads) {
+            return Err(allowance.refusal("a full check".into(), least(threads)));
         }
+        Ok(Self { threads, bytes: (bytes.saturating_sub(fixed) / threads as u64).saturating_sub(OVERHEAD_BYTES.2) })
     }
 
     /// The most positions and words of a piece. A quarter of the bytes is for its listed positions:

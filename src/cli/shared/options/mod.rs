@@ -10,7 +10,7 @@ mod table;
 pub(in crate::cli) use conventions::ConventionArgs;
 pub(in crate::cli) use figure::FigureArgs;
 pub(in crate::cli) use room::parse_length;
-pub(in crate::cli) use run::{RunArgs, conclude};
+pub(in crate::cli) use run::RunArgs;
 pub(in crate::cli) use table::TableArgs;
 
 use crate::fault::{Fault, Result};

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use crate::cli::shared::args::{JournalArg, parse_duration, parse_size, warn_of_network};
 use crate::cli::shared::console;
-use crate::cli::{Exit, command_line, interrupted};
+use crate::cli::shared::summary::Format;
+use crate::cli::{command_line, interrupted};
 use crate::fault::Result;
-use crate::run::{Census, Ending, Prepared};
+use crate::run::{Report, Settings};
 use crate::words;
 
 #[derive(Debug, clap::Args)]
@@ -30,42 +31,24 @@ pub(in crate::cli) struct RunArgs {
     /// How commits are made safe; it stays with the file [default for a new file: wal]
     #[arg(long, value_name = "MODE")]
     journal: Option<JournalArg>,
+    /// How to write the report
+    #[arg(long, value_enum, default_value = "text")]
+    pub(in crate::cli) format: Format,
 }
 
 impl RunArgs {
-    /// A run with these settings, and nothing to do yet. From here on a signal asks it to stop.
-    pub(in crate::cli) fn census(&self, database: &Path) -> Result<Census> {
-        let journal = self.journal.map(Into::into);
+    /// From here on a signal asks the run to stop.
+    pub(in crate::cli) fn settings(&self, database: &Path) -> Result<Settings> {
+        let (&Self { threads, memory, max_disk, time_limit, .. }, journal) = (self, self.journal.map(Into::into));
         warn_of_network(database, journal);
-        Ok(Census {
-            threads: self.threads,
-            memory: self.memory,
-            max_disk: self.max_disk,
-            time_limit: self.time_limit,
-            journal,
-            command: command_line(),
-            interrupted: interrupted(self.time_limit)?,
-            ..Census::over(None)
-        })
+        let (command, interrupted) = (Some(command_line()), interrupted(time_limit)?);
+        Ok(Settings { threads, memory, max_disk, time_limit, journal, command, interrupted, ..Settings::default() })
     }
 
-    pub(in crate::cli) fn note_lowered_memory(&self, prepared: &Prepared) {
-        if let Some(asked) = self.memory.filter(|&asked| prepared.memory < asked) {
-            let [asked, left] = [asked, prepared.memory].map(words::size);
+    pub(in crate::cli) fn note_lowered_memory(&self, forecast: &Report) {
+        if let Some(asked) = self.memory.filter(|&asked| forecast.memory_budget < asked) {
+            let [asked, left] = [asked, forecast.memory_budget].map(words::size);
             console::say(format_args!("The limit on this process's memory leaves {left} of the {asked} allowed."));
         }
     }
-}
-
-/// Prints what a run did, and how to resume it if it was stopped.
-pub(in crate::cli) fn conclude(summary: &str, ending: Ending) -> Result<Exit> {
-    let printed = console::print(summary);
-    let cause = match ending {
-        Ending::Done => return printed.map(|()| Exit::Done),
-        Ending::Signal => "by a signal. To resume,",
-        Ending::TimeLimit => "at the time limit. To resume,",
-        Ending::DiskLimit => "for want of disk space. To resume, raise --max-disk or free some space, and",
-    };
-    console::say(format_args!("Stopped {cause} run the same command:\n  {}", command_line()));
-    Ok(Exit::Stopped)
 }

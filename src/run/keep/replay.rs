@@ -2,16 +2,17 @@
 //! docs/performance.md gives the command.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use super::commit::{Committer, Disk};
-use super::control::Control;
+use super::database::commit_all;
 use super::queue::{Packed, Queue};
 use crate::codec::Chunk;
 use crate::cost::{Budget, Buffering};
 use crate::rank::{Strip, Tallier, Tally};
-use crate::store::{self, Ledger, RunProgress, Store, Writer};
+use crate::run::Settings;
+use crate::run::context::{Disk, Run};
+use crate::run::control::Control;
+use crate::store::{self, Store, Writer};
 
 const MEMORY: u64 = 32_000_000_000;
 
@@ -37,29 +38,15 @@ fn tiles_of(source: &Store, strip: &Strip) -> Vec<Packed> {
 
 /// From no file to one closed file.
 fn write(path: &Path, strip: &Strip, tiles: Vec<Packed>, buffering: Buffering) {
-    let interrupted = AtomicBool::new(false);
-    let control = Control::new(&interrupted, None, &|_| {});
-    let mut writer = Writer::open(path).unwrap();
+    let (settings, mut writer) = (&Settings::default(), Writer::open(path).unwrap());
     assert!(writer.set_journal(None, &|_| false).unwrap());
-    let disk = Disk::new(path, None);
-    let queue = Queue::new(buffering, disk.room());
-    let ledger = Ledger::read(writer.store(), strip).unwrap();
-    let mut committer =
-        Committer { writer: &mut writer, ledger, run_id: 1, disk: &disk, batch_bytes: buffering.batch_bytes };
-    let progress = |_, positions_added| RunProgress {
-        seconds: 0.0,
-        seconds_left: None,
-        strip: Default::default(),
-        positions_added,
-    };
-    std::thread::scope(|threads| {
-        threads.spawn(|| {
-            let _ = tiles.into_iter().all(|tile| queue.post(tile, &control));
-            queue.close();
-        });
-        control.guard(|| committer.run(&queue, &control, progress));
-    });
-    control.take_failure().unwrap();
+    let (control, means) = (&Control::new(settings, Duration::ZERO, &|_| {}), &settings.means_for(&[]).unwrap());
+    let (kernel, threads) = (crate::sweep::Kernel::chosen().unwrap(), crate::engine::Threads::new(1).unwrap());
+    let (disk, row) = (Disk::new(path, None), Default::default());
+    let run = Run { settings, database: path, limits: "", means, kernel, control, threads, disk, row };
+    let queue = &Queue::new(buffering, run.disk.room());
+    let post = || Ok(queue.filled_by(|| tiles.into_iter().all(|tile| queue.post(tile, control))));
+    assert!(control.beside(post, |_| commit_all(&run, &mut writer, strip, queue)).unwrap());
 }
 
 #[test]

@@ -3,16 +3,18 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::NimValues;
-use crate::cost::{ValueCost, cheapest_strip};
+use crate::cost::{Need, ValueCost, cheapest_strip};
 use crate::fault::Result;
 use crate::rank::Strip;
-use crate::run::Census;
-use crate::run::plan::{layout_of_height, strip_of_height};
+use crate::run::jobs::strips::{layout_of_height, strip_of_height};
+use crate::run::{Census, NimValues};
 use crate::store::Store;
 use crate::store::values::CheckpointFile;
-use crate::values::Kept;
+use crate::values::{Kept, Valued};
 use crate::{Board, Position};
+
+/// Classes are committed when this many bytes of them wait.
+pub(super) const BATCH_BYTES: u64 = 8_000_000;
 
 /// A board or shape whose nim-value a strip gives.
 #[derive(Clone, Debug)]
@@ -25,7 +27,7 @@ pub(super) struct Target {
     pub(super) is_stored: bool,
 }
 
-pub(super) struct Job {
+pub(super) struct ValuePlan {
     pub(super) strip: Strip,
     /// A board that fits both ways is here both ways, and wanted only the narrow way.
     pub(super) targets: Vec<Target>,
@@ -34,6 +36,8 @@ pub(super) struct Job {
     /// As far as the stored classes or the checkpoint go: the strip that is still needed, the next
     /// value, and the positions valued.
     pub(super) start: (Strip, u32, u64),
+    /// The strip whose memory it may need: a checkpoint that proves useless gives way to a wider start.
+    pub(super) widest: Strip,
 }
 
 /// The boards and shapes whose nim-values are stored.
@@ -62,7 +66,7 @@ fn boards_in(rows: &[u32]) -> impl Iterator<Item = Board> {
 }
 
 /// The cheapest first.
-pub(super) fn plan(census: &Census, database: &Path, store: Option<&Store>) -> Result<Vec<Job>> {
+pub(super) fn plan(census: &Census, database: &Path, store: Option<&Store>) -> Result<Vec<ValuePlan>> {
     let mut strips = Vec::new();
     if let Some(region) = &census.region {
         let boards = match census.strip_height {
@@ -76,13 +80,13 @@ pub(super) fn plan(census: &Census, database: &Path, store: Option<&Store>) -> R
         strips.push((census.strip_height.map_or_else(|| cheapest_strip(shape), as_asked)?, Some(shape)));
     }
     let (known, stored) = (Known::read(store)?, store.map(Store::kept_strips).transpose()?.unwrap_or_default());
-    let mut jobs: Vec<Job> = Vec::new();
+    let mut plans: Vec<ValuePlan> = Vec::new();
     // A strip may give all that a smaller one would.
     strips.sort_by_key(|(strip, _)| std::cmp::Reverse(strip.end()));
     for (strip, shape) in strips {
         let outline = Position::new(strip.outline())?;
         let is_covered = stored.iter().any(|kept| kept.covers(strip.outline()))
-            || jobs.iter().any(|job| job.strip.rank_either_way(&outline).is_some());
+            || plans.iter().any(|plan| plan.strip.rank_either_way(&outline).is_some());
         let kept = (census.nim_values == Some(NimValues::OfEveryPosition) && !is_covered).then(|| {
             let started = stored.iter().find(|kept| kept.key() == Kept::key_of(&strip));
             started.cloned().unwrap_or_else(|| Kept::new(strip.clone()))
@@ -95,17 +99,20 @@ pub(super) fn plan(census: &Census, database: &Path, store: Option<&Store>) -> R
             let is_wanted = is_asked && (!is_stored || census.strip_height.is_some());
             Target { rank: strip.rank(limit.rows()), limit, is_wanted, is_stored }
         });
-        let mut job = Job { targets: targets.collect(), kept, start: (strip.clone(), 0, 0), strip };
-        if job.kept.is_some() || job.targets.iter().any(|target| target.is_wanted) {
-            job.start = job.start_in(database);
-            jobs.push(job);
+        let mut plan =
+            ValuePlan { targets: targets.collect(), kept, start: (strip.clone(), 0, 0), widest: strip.clone(), strip };
+        if plan.kept.is_some() || plan.targets.iter().any(|target| target.is_wanted) {
+            plan.start = plan.start_in(database);
+            let width = plan.start.0.width().max(plan.width_for(&plan.targets));
+            plan.widest = Strip::of(plan.strip.layout().clone(), width);
+            plans.push(plan);
         }
     }
-    jobs.reverse();
-    Ok(jobs)
+    plans.reverse();
+    Ok(plans)
 }
 
-impl Job {
+impl ValuePlan {
     fn start_in(&self, database: &Path) -> (Strip, u32, u64) {
         let narrowed = |width| Strip::of(self.strip.layout().clone(), width);
         match (&self.kept, CheckpointFile::of(database, &self.strip).header()) {
@@ -123,14 +130,11 @@ impl Job {
         widest.filter(|_| self.kept.is_none()).map_or(self.strip.width(), |widest| widest.max(least))
     }
 
-    /// The strip whose memory it may need: a checkpoint that proves useless gives way to a wider start.
-    pub(super) fn widest(&self) -> Strip {
-        Strip::of(self.strip.layout().clone(), self.start.0.width().max(self.width_for(&self.targets)))
-    }
-
-    /// The positions that have no value yet.
-    pub(super) fn positions(&self) -> u64 {
-        (self.start.0.end() - 1).saturating_sub(self.start.2)
+    /// At any width up to its widest. Beside the engine it holds its marks, a class, and those that wait for a commit.
+    pub(super) fn need<'s>(&self, strip: &'s Strip) -> Need<'s> {
+        let waiting = if self.kept.is_some() { 2 * BATCH_BYTES } else { 0 };
+        let own_bytes = Valued::bytes(strip.end()) + ValueCost::of(strip).class_bytes() + waiting;
+        Need { strip, own_bytes, boards: self.targets.len() as u64, purpose: "the nim-values of " }
     }
 
     /// In seconds of one thread on the reference machine, from this point on.
@@ -139,9 +143,5 @@ impl Job {
         // A square has a low value, and the boards that are left fit in the half of it that is narrower.
         let will_narrow = self.kept.is_none() && strip.board().is_some_and(|board| board.height() == board.width());
         if will_narrow { whole * 0.6 } else { whole }
-    }
-
-    pub(super) fn work(&self) -> f64 {
-        self.work_left(&self.start.0, self.start.1, self.start.2)
     }
 }

@@ -41,7 +41,9 @@ fn kept_shapes_give_every_position_its_value_and_a_wider_one_replaces_them() {
     let (database, mut reference) = (folder.path().join("chomp.db"), Reference::default());
     let tile_sizes = Some(TileSizes { positions: 600, thin_positions: 0, thin_cap: 320, shadow_bits: 100 });
     for (limit, strips) in [("7,7,3,2^4", 1), ("5x6", 2), ("9,9,3,2^5", 2)] {
-        Census { tile_sizes, ..census(limit).nim_values_of_every_position() }.run(&database).unwrap();
+        let mut census = census(limit).nim_values_of_every_position();
+        census.settings.tile_sizes = tile_sizes;
+        census.run(&database).unwrap();
         let (oracle, shape) = (Oracle::open(&database).unwrap(), limit.parse::<Position>().unwrap());
         for position in positions_within(&shape).flat_map(|position| [position.transposed(), position]) {
             assert_eq!(oracle.stored_nim_value(&position).unwrap(), Some(reference.values(&position)[0]), "{position}");
@@ -58,8 +60,8 @@ fn a_checkpoint_that_has_passed_a_missing_value_or_is_damaged_is_not_used() {
     let (mut sweeps, checkpoint) = (Sweeps::new(strip.clone()), CheckpointFile::of(&database, &strip));
     let sizes = crate::cost::Budget::new(&strip, 1, 1 << 30, 0).unwrap().sizes;
     let means = (&crate::engine::Threads::new(1).unwrap(), crate::sweep::Kernel::chosen().unwrap(), sizes);
-    (0..5).for_each(|_| drop(sweeps.sweep(means, None, &|_| ()).unwrap()));
-    checkpoint.save(&sweeps).unwrap();
+    (0..5).for_each(|_| drop(sweeps.sweep(means, None, &|_| (), &|| false).unwrap()));
+    checkpoint.save(&sweeps, &|| false).unwrap();
     let sound = std::fs::read(checkpoint.path()).unwrap();
     assert_eq!(checkpoint.load().map(|loaded| loaded.valued().count()), Some(sweeps.valued().count()));
     for at in (0..40).chain([1000, sound.len() - 1]) {

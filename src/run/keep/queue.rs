@@ -5,12 +5,12 @@ use std::ops::Range;
 use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
-use super::control::{Control, Ending};
 use crate::codec::Chunk;
 use crate::cost::Buffering;
 use crate::cost::estimate::BYTES_PER_BOARD;
 use crate::engine::locked;
 use crate::rank::Tally;
+use crate::run::control::{Control, Ending};
 
 /// A chunk's key, checksum and index entry.
 const BYTES_PER_ROW: u64 = 80;
@@ -106,7 +106,7 @@ impl Queue {
         let woken = self.to_commit.wait_timeout_while(locked(&self.contents), within, can_wait);
         let mut contents = woken.unwrap_or_else(PoisonError::into_inner).0;
         let (mut batch, mut bytes) = (Vec::new(), 0);
-        while bytes < 2 * self.buffering.batch_bytes
+        while bytes < self.largest_batch()
             && let Some(packed) = contents.untaken.pop_front()
         {
             bytes += packed.bytes();
@@ -135,9 +135,15 @@ impl Queue {
         self.committed.notify_all();
     }
 
-    /// No more will be posted.
-    pub(super) fn close(&self) {
+    pub(super) fn largest_batch(&self) -> u64 {
+        2 * self.buffering.batch_bytes
+    }
+
+    /// Does the work that posts to it, and closes it however that ends.
+    pub(super) fn filled_by<T>(&self, work: impl FnOnce() -> T) -> T {
+        let result = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
         locked(&self.contents).closed = true;
         self.to_commit.notify_one();
+        result.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     }
 }

@@ -1,0 +1,119 @@
+//! Keeps the P-positions in the database.
+//!
+//! ```text
+//! engine --sink--> queue --commit--> the file
+//!    ^               |                  |
+//!    '----source-----'<-----------------'
+//! ```
+//!
+//! The threads of the engine pack and tally what they find, and the thread that holds the writer commits it.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+
+use super::queue::{Packed, Queue};
+use crate::codec::{Chunk, Flaw, within};
+use crate::cost::Budget;
+use crate::engine::{Found, Sink, Source, locked};
+use crate::fault::{Fault, Result};
+use crate::rank::{Intervals, Strip, Tallier, Tally, positions_in};
+use crate::run::context::{COMMIT_EVERY, Run};
+use crate::run::jobs::strips::StripPlan;
+use crate::store::{self, Ledger, Store, Writer};
+
+/// Says whether the strip is finished and committed, which it is unless the run is stopping.
+pub(in crate::run) fn solve(run: &Run, writer: &mut Writer, plan: &StripPlan, budget: Budget) -> Result<bool> {
+    let (strip, queue) = (&plan.strip, &Queue::new(budget.buffering, run.disk.room()));
+    let database = Database { run, plan, tallier: Tallier::new(strip), queue, readers: Mutex::default() };
+    run.control.pace.note(|pace| pace.stored = plan.stored.first_gap_from(0));
+    let done_before = locked(&run.row).positions_done;
+    let sweep = || queue.filled_by(|| run.sweep(strip, &plan.stored, budget.sizes, &database));
+    run.control.beside(sweep, |_| commit_all(run, writer, strip, queue))?;
+    Ok(locked(&run.row).positions_done - done_before == plan.missing())
+}
+
+/// Commits until the queue is closed and empty, or a reader outlasts a run that is stopping.
+pub(super) fn commit_all(run: &Run, writer: &mut Writer, strip: &Strip, queue: &Queue) -> Result<()> {
+    let mut ledger = Ledger::read(writer.store(), strip)?;
+    locked(&run.row).strip = strip.board().map(|board| board.height());
+    writer.in_bulk(|writer| {
+        while let Some(batch) = queue.collect(COMMIT_EVERY) {
+            let bytes = batch.iter().map(|packed| packed.bytes()).sum();
+            if batch.is_empty() {
+                continue;
+            } else if !run.commit(writer, bytes, |store| write(store, &batch, &mut ledger, run.id()))? {
+                break;
+            }
+            run.control.pace.note(|pace| pace.detail = format!(" to width {}", ledger.width()));
+            let mut room = run.disk.room().saturating_sub(writer.uncopied_bytes());
+            if room < queue.largest_batch() && writer.empty_log()? {
+                room = run.disk.room();
+            }
+            queue.release(&batch, room);
+        }
+        Ok(())
+    })
+}
+
+/// Returns how many positions the batch holds.
+fn write(store: &Store, batch: &[Arc<Packed>], ledger: &mut Ledger, run_id: i64) -> Result<u64> {
+    for full in [true, false] {
+        let chunks = batch.iter().flat_map(|packed| &packed.chunks);
+        store::insert_chunks(store, &chunks.filter(|chunk| chunk.is_full() == full).collect::<Vec<_>>())?;
+    }
+    let ranks: Intervals = batch.iter().map(|packed| packed.ranks.clone()).collect();
+    let mut tally = Tally::default();
+    batch.iter().for_each(|packed| tally.absorb(&packed.tally));
+    ledger.add(store, &ranks, &tally, run_id)?;
+    Ok(ranks.iter().map(|range| positions_in(&range)).sum())
+}
+
+struct Database<'a> {
+    run: &'a Run<'a>,
+    plan: &'a StripPlan,
+    tallier: Tallier<'a>,
+    queue: &'a Queue,
+    /// The connections that no thread is reading from.
+    readers: Mutex<Vec<Store>>,
+}
+
+impl Database<'_> {
+    fn committed(&self, ranks: Range<u64>, visit: &mut dyn FnMut(&Chunk) -> Result<(), Flaw>) -> Result<()> {
+        if ranks.is_empty() {
+            return Ok(());
+        }
+        let idle = locked(&self.readers).pop();
+        let store = idle.map_or_else(|| Store::open(self.run.database), Ok)?;
+        store.chunks(self.plan.strip.id(), ranks, visit)?;
+        locked(&self.readers).push(store);
+        Ok(())
+    }
+}
+
+impl Sink for Database<'_> {
+    fn take(&self, found: Found) -> Result<bool> {
+        let mut tally = Tally::default();
+        // What a repair recomputes was tallied the first time.
+        for fresh in self.plan.finished.gaps(found.ranks.clone()) {
+            tally.absorb(&self.tallier.tally(found.origin, within(found.origin, found.offsets, &fresh)));
+        }
+        let chunks = found.packed(self.plan.strip.id());
+        Ok(self.queue.post(Packed { ranks: found.ranks, chunks, tally }, self.run.control))
+    }
+}
+
+impl Source for Database<'_> {
+    fn chunks(&self, ranks: Range<u64>, visit: &mut dyn FnMut(&Chunk) -> Result<(), Flaw>) -> Result<()> {
+        let mut next = ranks.start;
+        for queued in self.queue.holding(&ranks) {
+            self.committed(next..queued.ranks.start, visit)?;
+            for chunk in
+                queued.chunks.iter().filter(|chunk| chunk.ranks.start < ranks.end && chunk.ranks.end > ranks.start)
+            {
+                visit(chunk).map_err(|flaw| Fault::internal(format!("a chunk in memory {flaw}")))?;
+            }
+            next = queued.ranks.end;
+        }
+        self.committed(next..ranks.end, visit)
+    }
+}
