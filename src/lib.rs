@@ -37,22 +37,23 @@
 //! | `words` | numbers, sizes, times and lists as people read them |
 //! | `error` | the public error |
 //! | `fault` | what can go wrong, as data |
+//! | `interrupt` | how the asker calls off a long question |
 //! | `files` | writes a file whole or not at all |
 //! | `machine` | the cores, memory and disk that this process may use |
 //! | `cpu` | which instruction set to use |
 //! | `game` | positions, bites, boards and regions; their notation; the proved strategies |
 //! | `reference` | the solver that is plainly the definition, as the oracle of the tests |
 //! | `rank` | strips, and the ranks of positions in them |
-//! | `sweep` | classifies tiles, with one kernel for each instruction set |
 //! | `codec` | the packed chunk |
+//! | `store` | the SQLite file: schema, migrations, transactions, merging |
+//! | `verify` | checks what is stored; it comes before the solver, and so cannot reach it |
+//! | `sweep` | classifies tiles, with one kernel for each instruction set |
 //! | `engine` | solves a strip on many threads, between a source and a sink of P-positions |
 //! | `cost` | what a strip will take, and how best to lay it out and share the memory |
 //! | `values` | nim-values and remoteness |
 //! | `tablebase` | the outcome and winning bites of any position |
-//! | `store` | the SQLite file: schema, migrations, transactions, merging |
 //! | `search` | chooses the hooks that promise most for their cost |
 //! | `run` | plans, commits and resumes a census or a search |
-//! | `verify` | checks what is stored, never through `sweep`, `engine` or `tablebase` |
 //! | `query` | the SQL functions and virtual tables |
 //! | `extension` | the entry point by which any SQLite client loads those |
 //! | `report` | tables and figures as data, and one writer for each format |
@@ -78,6 +79,7 @@ mod fault;
 #[cfg(feature = "sqlite")]
 mod files;
 mod game;
+mod interrupt;
 mod machine;
 #[cfg(feature = "python")]
 mod python;

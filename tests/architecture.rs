@@ -122,9 +122,32 @@ fn each_module_imports_only_from_those_above_it() {
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
+/// The modules that one uses, by their names or by the names that the crate exports from them, and all that those use.
+fn reached_from(module: &str) -> Vec<String> {
+    let library = fs::read_to_string(src().join("lib.rs")).unwrap();
+    let names_of = |layer: &str| -> Vec<&str> {
+        let exports = library.lines().filter_map(|line| line.strip_prefix(&format!("pub use {layer}::")));
+        exports.flat_map(|names| names.split(|letter: char| !letter.is_alphanumeric() && letter != '_')).collect()
+    };
+    let (mut reached, mut unreached, mut next) = (vec![module.to_owned()], layers(), 0);
+    while let Some(user) = reached.get(next).cloned() {
+        let is_used = |layer: &mut String| !uses(&user, &[names_of(layer), vec![layer]].concat()).is_empty();
+        reached.extend(unreached.extract_if(.., is_used));
+        next += 1;
+    }
+    reached
+}
+
 #[test]
-fn verify_does_not_rely_on_what_it_checks() {
-    assert_eq!(uses("verify", &["sweep", "engine", "tablebase", "Tablebase"]), [""; 0]);
+fn verify_does_not_reach_what_it_checks_even_by_way_of_another_module() {
+    let solver_in = |module| {
+        let mut reached = reached_from(module);
+        reached.retain(|name| ["sweep", "engine", "values", "tablebase", "run"].contains(&name.as_str()));
+        reached
+    };
+    assert_eq!(solver_in("verify"), [""; 0]);
+    // It names only the tablebase.
+    assert!(solver_in("extension").contains(&"sweep".to_owned()));
 }
 
 #[test]
@@ -135,7 +158,7 @@ fn only_the_front_end_names_a_flag_or_a_command() {
     let core = &layers[..layers.iter().position(|name| name == FIRST_OF_THE_FRONT_END).unwrap()];
     let mut wrong = Vec::new();
     for (file, mentions) in core.iter().flat_map(|module| files(Path::new(module))) {
-        // A region is displayed as the words that name it on the command line, which is a released promise.
+        // The table `runs` and the plan of a cluster store a region as the arguments that name it.
         let is_a_region = |text: &str| file == Path::new("game/scope.rs") && text.starts_with("\"--max-squares ");
         let texts = mentions.literals.iter().filter(|text| speaks_of_the_command_line(text, &commands));
         wrong.extend(texts.filter(|text| !is_a_region(text)).map(|text| format!("{}: {text}", file.display())));

@@ -157,10 +157,10 @@ fn shape_findings((verdicts, nim_value): &(Verdicts, Option<u32>)) -> String {
 fn findings(region: &Region, finished: &Summaries) -> String {
     let (boards, done) = (region.boards().count() as u64, finished.len() as u64);
     let mut text = if done == boards {
-        format!("Solved {} {}.\n", words::counted(boards, "board"), region.describe())
+        format!("Solved {} {region}.\n", words::counted(boards, "board"))
     } else {
         let boards = words::counted(boards, "board");
-        format!("Solved {} of the {boards} {}; the tables hold only those.\n", words::count(done), region.describe())
+        format!("Solved {} of the {boards} {region}; the tables hold only those.\n", words::count(done))
     };
     if let Some((board, summary)) = finished.iter().max_by_key(|(_, summary)| summary.p_positions) {
         text += &format!("{board} holds {}.\n", words::counted(summary.p_positions, "P-position"));

@@ -49,7 +49,7 @@ impl Export {
         let board = limit.short_name();
         self.into.as_deref().map_or(Ok(()), refuse_name_beside_a_database)?;
         let oracle = Oracle::open_if_present(&context.db)?;
-        let export = export::Export::new(&oracle, limit)?;
+        let export = export::Export::new(&oracle, limit, Oracle::scan)?;
         console::say(format_args!("{board} holds {}.", words::counted(export.count, "P-position")));
         if let Some(path) = &self.into {
             let table = export.table();

@@ -11,9 +11,9 @@ use super::shared::input::Text;
 use super::shared::options::{TableArgs, refuse_any};
 use super::{Context, Exit};
 use crate::fault::{Fault, Result};
+use crate::interrupt::Interrupt;
 use crate::query::{Advice, Parameters, Results, Session};
 use crate::report::table::{Cell, Column, Format, Placing, Style, TableWriter};
-use crate::tablebase::Interrupt;
 
 const ADVICE: Advice = Advice {
     read_only: "`chomp sql` is read-only, and opens other files only with --attach; keep results with \

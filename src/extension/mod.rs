@@ -8,9 +8,10 @@ use std::ffi::{c_char, c_int};
 use rusqlite::{Connection, ErrorCode, ffi};
 
 use crate::fault::Result;
+use crate::interrupt::Interrupt;
 use crate::query::{self, SharedOracle};
 use crate::store::Store;
-use crate::tablebase::{Interrupt, Oracle};
+use crate::tablebase::Oracle;
 
 #[cfg(feature = "bundled")]
 compile_error!("the extension must use its host's SQLite; build it with scripts/build_extension.sh");

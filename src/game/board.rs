@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Position;
+use super::{Bite, Position};
 use crate::{Error, Result};
 
 /// A full rectangle, written HEIGHTxWIDTH. Boards sort by height, then width.
@@ -50,6 +50,11 @@ impl Board {
     /// The board turned, if need be, so that height <= width, as in the literature.
     pub fn landscape(self) -> Self {
         Self::of(self.height.min(self.width), self.height.max(self.width))
+    }
+
+    /// Turns a bite on the board into the same on its landscape, or back.
+    pub(crate) fn turned(self, bite: Bite) -> Bite {
+        if self.height <= self.width { bite } else { bite.transposed() }
     }
 
     /// Whether the board fits in `other`, turned either way.

@@ -73,10 +73,11 @@ impl Searched {
 
     /// Turned as the board is.
     pub(crate) fn moves_of(&self, board: Board) -> KnownMoves {
-        let turned = |bite: Bite| if board == board.landscape() { bite } else { bite.transposed() };
         let wins = self.wins.get(&board.landscape()).into_iter().flatten();
-        let known =
-            |(&bite, &index): (_, &usize)| KnownMove { bite: turned(bite), hook: Some(self.shapes[index].0.clone()) };
+        let known = |(&bite, &index): (_, &usize)| KnownMove {
+            bite: board.turned(bite),
+            hook: Some(self.shapes[index].0.clone()),
+        };
         let mut moves: Vec<KnownMove> = wins.map(known).collect();
         moves.sort_by_key(|known| known.bite);
         let is_decided = |bite| Hook::left_by(board, bite).and_then(|hook| self.is_p(hook)).is_some();

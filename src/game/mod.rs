@@ -14,7 +14,7 @@ mod verdicts;
 pub(crate) use agreement::{Conflict, conflicts};
 pub use board::Board;
 pub(crate) use known::{Known, KnownMove, KnownMoves, Searched, open_bites};
-pub(crate) use notation::TIMES;
+pub(crate) use notation::{EqualRows, TIMES};
 pub use position::{Bite, Outcome, Position};
 pub use region::Region;
 pub(crate) use region::{maximal, whole_corners};

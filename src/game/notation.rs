@@ -122,6 +122,11 @@ impl Position {
         if self.is_board() { Board::around(self).to_string() } else { format!("{self:#}") }
     }
 
+    /// The same, but a board has height <= width, as the tables have it.
+    pub(crate) fn as_landscape_limit(&self) -> String {
+        if self.is_board() { Board::around(self).landscape().to_string() } else { self.as_limit() }
+    }
+
     /// For messages: a board by its size, and any other position by its rows while they are few.
     pub(crate) fn short_name(&self) -> String {
         let (board, rows) = (Board::around(self), format!("{self:#}"));
@@ -133,15 +138,21 @@ impl Position {
     }
 }
 
+/// A length, and how many rows have it: `5^2`, or `5` for one row.
+pub(crate) struct EqualRows(pub(crate) u32, pub(crate) u32);
+
+impl fmt::Display for EqualRows {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.1 == 1 { write!(f, "{}", self.0) } else { write!(f, "{}^{}", self.0, self.1) }
+    }
+}
+
 /// Writes `5,5,2,2`; with `{:#}`, equal rows are gathered, as in `5^2,2^2`.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let gather = f.alternate();
         for (index, run) in self.rows().chunk_by(|a, b| gather && a == b).enumerate() {
-            write!(f, "{}{}", if index == 0 { "" } else { "," }, run[0])?;
-            if run.len() > 1 {
-                write!(f, "^{}", run.len())?;
-            }
+            write!(f, "{}{}", if index == 0 { "" } else { "," }, EqualRows(run[0], run.len() as u32))?;
         }
         Ok(())
     }

@@ -144,6 +144,10 @@ impl Position {
         self.rows.iter().zip(1..).all(|(&length, col)| rows.get(length as usize - 1).is_some_and(|&row| row >= col))
     }
 
+    pub(crate) fn fits_either_way(&self, rows: &[u32]) -> bool {
+        self.fits_under(rows) || self.mirror_fits_under(rows)
+    }
+
     /// How many positions fit in it, or `None` if they outnumber the 63-bit ranks.
     pub(crate) fn position_count(&self) -> Option<u64> {
         // For each length of the row in hand, the tails that start with a row no longer than that.

@@ -1,4 +1,4 @@
-//! Sets of boards, as the command line names them.
+//! Sets of boards that can be solved.
 
 use std::fmt;
 
@@ -13,13 +13,12 @@ use crate::fault::{Fault, Result, Setting};
 /// let region = Region::new(&["42x10".parse()?], Some(100))?;
 /// assert!(region.contains(Board::new(2, 50)?));
 /// assert!(!region.contains(Board::new(11, 11)?));
-/// assert_eq!(region.to_string(), "10x42 --max-squares 100");
+/// assert_eq!(region.to_string(), "within 10x42 or of at most 100 squares");
 /// # Ok::<(), chomp_census::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Region {
-    limits: Vec<Board>,
-    max_squares: Option<u32>,
+    scope: Scope,
     corners: Vec<Board>,
 }
 
@@ -69,12 +68,12 @@ impl Region {
         if corners.is_empty() {
             return Err(Fault::EmptyRegion);
         }
-        Ok(Self { limits, max_squares, corners })
+        Ok(Self { scope: Scope::new(&limits, max_squares), corners })
     }
 
     /// Whether the board, turned either way, is in the region.
     pub fn contains(&self, board: Board) -> bool {
-        self.corners.iter().any(|&corner| board.fits_in(corner))
+        self.scope.contains(board)
     }
 
     /// The boards with height <= width, by height and then width.
@@ -98,25 +97,25 @@ impl Region {
         corner.map_or(0, |corner| corner.width())
     }
 
-    /// A name for a folder.
-    pub(crate) fn slug(&self) -> String {
-        self.scope().slug()
+    /// What follows a command that is about it.
+    pub(crate) fn arguments(&self) -> String {
+        self.scope.words().join(" ")
     }
 
-    /// A phrase for captions, to follow "boards": "within 10x42 or of at most 100 squares".
-    pub(crate) fn describe(&self) -> String {
-        self.scope().to_string()
+    /// A name for a folder.
+    pub(crate) fn slug(&self) -> String {
+        self.scope.slug()
     }
 
     pub(crate) fn scope(&self) -> Scope {
-        Scope::new(&self.limits, self.max_squares)
+        self.scope.clone()
     }
 }
 
-/// The words that name the region on the command line.
+/// A phrase to follow "boards": "within 10x42 or of at most 100 squares".
 impl fmt::Display for Region {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&crate::words::spaced(self.scope().words()))
+        self.scope.fmt(f)
     }
 }
 
@@ -159,6 +158,7 @@ mod tests {
             .map(|(h, w)| Board::of(h, w))
             .collect();
         assert_eq!(region.boards().collect::<Vec<_>>(), expected);
+        assert_eq!(region.arguments(), "4x9 6x6 --max-squares 20");
         assert_eq!(region.slug(), "4x9_6x6_max-squares-20");
     }
 

@@ -38,15 +38,15 @@ impl Scope {
         (1..).map_while(|height| self.width_at(height).checked_sub(height)).map(|wider| u64::from(wider) + 1).sum()
     }
 
-    /// The words that name it on the command line.
-    pub(crate) fn words(&self) -> impl Iterator<Item = String> {
+    /// The arguments that name it: in a command, in the table `runs` and in the plan of a cluster.
+    pub(crate) fn words(&self) -> Vec<String> {
         let squares = self.max_squares.map(|squares| format!("--max-squares {squares}"));
-        self.limits.iter().map(Board::to_string).chain(squares)
+        self.limits.iter().map(Board::to_string).chain(squares).collect()
     }
 
     /// A name for a folder.
     pub(crate) fn slug(&self) -> String {
-        let slug = self.words().collect::<Vec<_>>().join("_").replace("--max-squares ", "max-squares-");
+        let slug = self.words().join("_").replace("--max-squares ", "max-squares-");
         if slug.len() <= 100 {
             return slug;
         }

@@ -18,9 +18,18 @@ pub struct BoardSummary {
 pub(crate) type Summaries = BTreeMap<Board, BoardSummary>;
 
 impl BoardSummary {
-    /// The result for the mirrored board.
-    pub(crate) fn transposed(&self) -> Self {
-        let mut winning_moves: Vec<Bite> = self.winning_moves.iter().map(|bite| bite.transposed()).collect();
+    /// For a message.
+    pub(crate) fn describe(&self) -> String {
+        format!(
+            "{} P-positions and the winning moves [{}]",
+            self.p_positions,
+            crate::words::spaced(&self.winning_moves)
+        )
+    }
+
+    /// Turns the result for a board into that for its landscape, or back.
+    pub(crate) fn turned(&self, board: Board) -> Self {
+        let mut winning_moves: Vec<Bite> = self.winning_moves.iter().map(|&bite| board.turned(bite)).collect();
         winning_moves.sort_unstable();
         Self { p_positions: self.p_positions, winning_moves }
     }

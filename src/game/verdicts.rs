@@ -1,6 +1,9 @@
 //! What a solved shape says about first moves.
 
-use super::{Bite, Board, Position};
+use std::fmt;
+use std::ops::Range;
+
+use super::{Bite, Board, EqualRows, Position};
 
 /// The hook (top_width^top_rows, low_width^low_rows): what a first move leaves, if it is off the
 /// top row and the left column.
@@ -13,6 +16,26 @@ pub(crate) struct Hook {
 }
 
 impl Hook {
+    /// From the length and the number of its top rows, and then those of its low ones.
+    pub(crate) fn new((top_width, top_rows): (u32, u32), (low_width, low_rows): (u32, u32)) -> Self {
+        Self { top_width, top_rows, low_width, low_rows }
+    }
+
+    /// In a sorted set, those whose top rows have this length.
+    pub(crate) fn of_width(width: u32) -> Range<Self> {
+        Self::new((width, 0), (0, 0))..Self::new((width + 1, 0), (0, 0))
+    }
+
+    pub(crate) fn height(self) -> u32 {
+        self.top_rows + self.low_rows
+    }
+
+    /// Whether numbers that were read from a file make a hook.
+    pub(crate) fn is_real(self) -> bool {
+        let numbers = [self.top_width, self.top_rows, self.low_width, self.low_rows];
+        numbers.iter().all(|number| (1..=Position::MAX_SIDE).contains(number)) && self.low_width < self.top_width
+    }
+
     /// The position, if it has exactly two different row lengths.
     pub(crate) fn of(position: &Position) -> Option<Self> {
         let (top_width, top_rows) = (position.width(), position.column(position.width()));
@@ -22,18 +45,14 @@ impl Hook {
 
     /// The board, and the first move on it, that leave this hook.
     pub(crate) fn first_move(self) -> (Board, Bite) {
-        (Board::of(self.top_rows + self.low_rows, self.top_width), Bite::new(self.top_rows + 1, self.low_width + 1))
+        (Board::of(self.height(), self.top_width), Bite::new(self.top_rows + 1, self.low_width + 1))
     }
 
     /// What a first move leaves, unless it is in the top row or the left column.
     pub(crate) fn left_by(board: Board, bite: Bite) -> Option<Self> {
         let (top_rows, low_width) = (bite.row - 1, bite.col - 1);
-        (top_rows.min(low_width) > 0).then(|| Self {
-            top_width: board.width(),
-            top_rows,
-            low_width,
-            low_rows: board.height() - top_rows,
-        })
+        (top_rows.min(low_width) > 0)
+            .then(|| Self::new((board.width(), top_rows), (low_width, board.height() - top_rows)))
     }
 
     pub(crate) fn position(self) -> Position {
@@ -43,21 +62,23 @@ impl Hook {
 
     /// Turned, if need be, so that its board has height <= width.
     pub(crate) fn landscape(self) -> Self {
-        if self.top_rows + self.low_rows <= self.top_width { self } else { self.transposed() }
+        if self.height() <= self.top_width { self } else { self.transposed() }
     }
 
     pub(crate) fn transposed(self) -> Self {
-        Self {
-            top_width: self.top_rows + self.low_rows,
-            top_rows: self.low_width,
-            low_width: self.top_rows,
-            low_rows: self.top_width - self.low_width,
-        }
+        Self::new((self.height(), self.low_width), (self.top_rows, self.top_width - self.low_width))
     }
 
     /// Whether it fits in the shape as it stands.
     pub(crate) fn fits_in(self, shape: &Position) -> bool {
-        shape.row(self.top_rows) >= self.top_width && shape.row(self.top_rows + self.low_rows) >= self.low_width
+        shape.row(self.top_rows) >= self.top_width && shape.row(self.height()) >= self.low_width
+    }
+}
+
+/// As `{:#}` writes its position.
+impl fmt::Display for Hook {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", EqualRows(self.top_width, self.top_rows), EqualRows(self.low_width, self.low_rows))
     }
 }
 
@@ -91,10 +112,7 @@ impl Verdicts {
 
     /// Whether the hooks are real ones, in order, that fit in the shape.
     pub(crate) fn is_well_formed(&self) -> bool {
-        let is_real = |hook: &Hook| {
-            let is_low = hook.top_rows.checked_add(hook.low_rows).is_some() && hook.low_width < hook.top_width;
-            is_low && hook.top_rows.min(hook.low_rows).min(hook.low_width) > 0 && hook.fits_in(&self.shape)
-        };
-        self.p_hooks.is_sorted_by(|a, b| a < b) && self.p_hooks.iter().all(is_real)
+        self.p_hooks.is_sorted_by(|a, b| a < b)
+            && self.p_hooks.iter().all(|hook| hook.is_real() && hook.fits_in(&self.shape))
     }
 }

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use crate::Error;
 use crate::cli::repair_of;
 use crate::fault::{Fault, FileFault, Result};
-use crate::tablebase::Interrupt;
+use crate::interrupt::Interrupt;
 
 import_exception!(chomp_census._errors, InputError);
 import_exception!(chomp_census._errors, NotSolvedError);

@@ -93,7 +93,7 @@ impl Tablebase {
         let (py, limit) = (limit.py(), read_limit(limit)?);
         let (height, what) = (limit.rows().len(), format!("the array of {}", limit.short_name()));
         let count = self.ask(py, |oracle| {
-            let count = Export::solving_if_small(oracle, limit.clone())?.count;
+            let count = Export::new(oracle, limit.clone(), Oracle::scan_or_solve)?.count;
             check_room(&what, count.saturating_mul((height * size_of::<i64>()) as u64)).map(|()| count)
         })?;
         // NumPy asks for huge pages, which are much quicker to fill.
@@ -102,7 +102,7 @@ impl Tablebase {
         let mut filling = array.readwrite();
         let mut places = filling.as_slice_mut()?.chunks_exact_mut(height);
         self.ask(py, |oracle| {
-            Export::solving_if_small(oracle, limit)?.for_each(|rows| {
+            Export::new(oracle, limit, Oracle::scan_or_solve)?.for_each(|rows| {
                 let place = places.next().unwrap_or_default();
                 place.iter_mut().zip(rows).for_each(|(number, &length)| *number = length.into());
                 Ok(())

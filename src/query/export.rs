@@ -22,17 +22,8 @@ pub(crate) struct Export<'a> {
 }
 
 impl<'a> Export<'a> {
-    pub(crate) fn new(oracle: &'a Oracle, limit: Position) -> Result<Self> {
-        Self::scanning(oracle, limit, Oracle::scan)
-    }
-
-    /// As `new`, but a small limit that the census lacks is solved on the spot.
-    #[cfg(feature = "python")]
-    pub(crate) fn solving_if_small(oracle: &'a Oracle, limit: Position) -> Result<Self> {
-        Self::scanning(oracle, limit, Oracle::scan_or_solve)
-    }
-
-    fn scanning(oracle: &'a Oracle, limit: Position, scan: fn(&Oracle, Window) -> Result<Scan>) -> Result<Self> {
+    /// `scan` is `Oracle::scan`, or `Oracle::scan_or_solve`.
+    pub(crate) fn new(oracle: &'a Oracle, limit: Position, scan: fn(&Oracle, Window) -> Result<Scan>) -> Result<Self> {
         let scan = || scan(oracle, Window::new(limit.clone()));
         let (mut counting, promised) = (scan()?, oracle.count_p_positions(&limit)?);
         // A part of a stored shape has no summary of its own.
@@ -70,8 +61,7 @@ impl<'a> Export<'a> {
 
     /// The name of the table that `into_table` writes.
     pub(crate) fn table(&self) -> String {
-        let name = if self.limit.is_board() { self.limit.short_name() } else { format!("{:#}", self.limit) };
-        format!("p_positions_{}", name.replace(',', "_").replace('^', "p"))
+        format!("p_positions_{}", self.limit.as_limit().replace(',', "_").replace('^', "p"))
     }
 
     /// Writes the table into an SQLite file, whole or not at all, in place of an earlier export of the limit.

@@ -10,8 +10,9 @@ use rusqlite::{Batch, ErrorCode, Rows};
 
 use super::{Parameters, SharedOracle, guard, qualified};
 use crate::fault::{Fault, Result};
+use crate::interrupt::Interrupt;
 use crate::store::{ReadOnly, Store};
-use crate::tablebase::{Interrupt, Oracle};
+use crate::tablebase::Oracle;
 
 /// What to do about a mistake, in the words of the command line or of Python.
 pub(crate) struct Advice {

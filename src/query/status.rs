@@ -7,8 +7,8 @@ use rusqlite::OptionalExtension;
 use crate::fault::Result;
 use crate::game::{Known, maximal, whole_corners};
 use crate::rank::{Kept, Layout, Strip};
-use crate::store::values::Checkpoint;
 use crate::store::{self, Store, unsigned};
+use crate::values::Checkpoint;
 use crate::{Bite, Board};
 
 pub(crate) struct Status {
@@ -98,17 +98,15 @@ impl Status {
                 strips.collect::<Result<Vec<_>>>()?.into_iter().partition(|(layout, _)| layout.is_board());
             let mut searched = store.checked_known()?;
             searched.retain(|board, _| !solved.iter().any(|&corner| board.fits_in(corner)));
+            let summary_only = boards(&store, "summary_only")?;
             Ok(Self {
                 searched,
                 bytes: store::bytes_on_disk(path),
                 writer_is_alive,
                 boards: count(&store, "boards")?,
                 solved,
-                summary_only_boards: count(&store, "boards WHERE summary_only")?,
-                summary_only: maximal(
-                    boards(&store, "SELECT height, max(width) FROM boards WHERE summary_only GROUP BY height")?
-                        .into_iter(),
-                ),
+                summary_only_boards: summary_only.len() as u64,
+                summary_only: maximal(summary_only.into_iter()),
                 packed: store.packed_corners()?,
                 several_winning_moves: count(&store, "boards WHERE n_winning_moves > 1")?,
                 strips: strips.into_iter().map(|(_, strip)| strip).collect(),
@@ -137,9 +135,10 @@ fn count(store: &Store, rows: &str) -> Result<u64> {
     Ok(store.connection().query_row(&format!("SELECT count(*) FROM {rows}"), [], |row| unsigned(row, 0))?)
 }
 
-fn boards(store: &Store, query: &str) -> Result<Vec<Board>> {
-    let mut query = store.connection().prepare(query)?;
-    query.query_and_then([], |row| Ok(Board::new(row.get(0)?, row.get(1)?)?))?.collect()
+/// The finished boards that a condition picks.
+fn boards(store: &Store, condition: &str) -> Result<Vec<Board>> {
+    let sql = format!("SELECT height, width FROM main.boards WHERE {condition}");
+    store.rows(&sql, [], |row| Ok(Board::new(row.get(0)?, row.get(1)?)?))
 }
 
 fn strip(store: &Store, layout: Layout, width: u32) -> Result<StripStatus> {
@@ -182,11 +181,8 @@ fn last_run(store: &Store, writer_is_alive: bool) -> Result<Option<Run>> {
     });
     let Some(mut run) = run.optional()? else { return Ok(None) };
     run.new_nim_values = store.nim_rows()?.iter().filter(|row| row.run_id == run.id).count() as u64;
-    let several = format!(
-        "SELECT height, width FROM boards WHERE run_id = {} AND n_winning_moves > 1
-         ORDER BY n_winning_moves DESC, height * width, height",
-        run.id
-    );
+    let several =
+        format!("run_id = {} AND n_winning_moves > 1 ORDER BY n_winning_moves DESC, height * width, height", run.id);
     for board in boards(store, &several)? {
         run.found.extend(store.summary(board)?.map(|summary| (board, summary.winning_moves)));
     }

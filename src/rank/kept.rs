@@ -1,7 +1,22 @@
 //! A strip whose nim-values are stored. A class is all its positions of one nim-value.
 
-use super::{Strip, StripId};
+use super::{Intervals, Strip, StripId};
 use crate::Position;
+
+/// Which positions some chunks list.
+#[derive(Clone, Copy)]
+pub(crate) enum ChunksOf<'a> {
+    /// Its P-positions.
+    Strip(StripId),
+    /// Those that have this nim-value.
+    Class(&'a Kept, u32),
+}
+
+impl<T: Into<StripId>> From<T> for ChunksOf<'_> {
+    fn from(strip: T) -> Self {
+        Self::Strip(strip.into())
+    }
+}
 
 /// The classes of its lowest values are stored, each packed as P-positions are.
 #[derive(Clone, Debug)]
@@ -31,12 +46,17 @@ impl Kept {
         StripId::of_key(self.key().key() + u64::from(value))
     }
 
+    /// The ranks that the chunks of a class cover: all, or none.
+    pub(crate) fn finished(&self, value: u32) -> Intervals {
+        (value < self.values).then(|| 0..self.strip.end()).into_iter().collect()
+    }
+
     pub(crate) fn is_finished(&self) -> bool {
         self.valued + 1 == self.strip.end()
     }
 
     /// Whether it has the value of all that fits in these rows, turned one way or the other.
     pub(crate) fn covers(&self, rows: &[u32]) -> bool {
-        self.is_finished() && Position::new(rows).is_ok_and(|limit| self.strip.rank_either_way(&limit).is_some())
+        self.is_finished() && Position::new(rows).is_ok_and(|limit| limit.fits_either_way(self.strip.outline()))
     }
 }

@@ -8,7 +8,7 @@ mod tally;
 mod widening;
 
 pub(crate) use intervals::Intervals;
-pub(crate) use kept::Kept;
+pub(crate) use kept::{ChunksOf, Kept};
 pub(crate) use layout::{Layout, StripId};
 pub(crate) use strip::{Block, Strip, positions_in};
 pub(crate) use tally::{Tallier, Tally, pair_at};

@@ -201,7 +201,7 @@ impl<'a, T: Finding> Coverage<'a, T> {
         }
         Err(Fault::Plain(Error::NotSolved(self.shortfall())).then_run(format!(
             "enumerate {}{}",
-            self.region,
+            self.region.arguments(),
             T::OPTION
         )))
     }

@@ -141,6 +141,6 @@ impl Census {
     /// The words that name its limits.
     pub(crate) fn limits(&self) -> String {
         let shapes = self.shapes.iter().map(|shape| format!("{shape:#}"));
-        crate::words::spaced(shapes.chain(self.region.as_ref().map(Region::to_string)))
+        crate::words::spaced(shapes.chain(self.region.as_ref().map(Region::arguments)))
     }
 }

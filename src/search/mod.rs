@@ -86,8 +86,7 @@ impl Solved {
 
     /// Whether some finished shape holds this one, turned either way.
     pub(crate) fn holds(&self, shape: &Position) -> bool {
-        let ways = [shape, &shape.transposed()];
-        self.searched.shapes().any(|solved| ways.iter().any(|way| way.fits_under(solved.shape.rows())))
+        self.searched.shapes().any(|solved| shape.fits_either_way(solved.shape.rows()))
     }
 
     /// The winning moves of each unfinished board that has a proved one.
@@ -134,8 +133,7 @@ impl Goal {
         let mut shapes: Vec<Position> = solved.searched.shapes().map(|verdicts| verdicts.shape.clone()).collect();
         let first_new = shapes.len();
         for shape in &self.shapes {
-            let ways = [shape, &shape.transposed()];
-            if !shapes.iter().any(|old| ways.iter().any(|way| way.fits_under(old.rows()))) {
+            if !shapes.iter().any(|old| shape.fits_either_way(old.rows())) {
                 shapes.push(shape.clone());
             }
         }

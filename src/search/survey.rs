@@ -136,7 +136,7 @@ impl Gains {
 
     fn hook(&self, at: Move) -> Hook {
         let [width, height, row, col] = at.map(|rung| self.ladder.top(rung));
-        Hook { top_width: width, top_rows: row - 1, low_width: col - 1, low_rows: height + 1 - row }
+        Hook::new((width, row - 1), (col - 1, height + 1 - row))
     }
 
     /// Takes away the moves that a shape decides. Each pair of its corners bounds some of them.

@@ -12,7 +12,7 @@ use std::ops::RangeInclusive;
 
 use rusqlite::Row;
 
-use super::boards::{checksum, position_left, record_checksum, square_from};
+use super::boards::{checksum, position_left, square_from};
 use super::tallies::boards_of;
 use super::{Store, unsigned};
 use crate::fault::{Fault, Result};
@@ -58,32 +58,9 @@ struct Auditor<'a> {
 impl Store {
     /// Whatever the rows hold, it fails only if SQLite cannot read them.
     pub(crate) fn audit(&self) -> Result<Audit> {
-        let has_checksums = self.has("summary_checksums")?;
+        let has_checksums = self.has_checksums()?;
         let auditor = Auditor { store: self, has_checksums, listed: BTreeMap::new(), complaint: None };
         self.pinned(|| self.ignoring_seals(|| auditor.run()))
-    }
-
-    /// For a file that leaves format 1. What fails its audit gets no checksum, and so goes on failing.
-    pub(super) fn add_checksums(&self, audit: &Audit) -> Result<()> {
-        let mut summaries = Vec::new();
-        let sql = "SELECT height, width FROM main.boards WHERE summary_only";
-        self.each_row(sql, [], |row| {
-            summaries.extend(board_in(row).and_then(|it| audit.sound.get_key_value(&it)));
-            Ok(())
-        })?;
-        summaries.into_iter().try_for_each(|(&board, summary)| record_checksum(self, board, summary))?;
-        let sealed = self.strips().and_then(|strips| {
-            strips.into_iter().try_for_each(|(height, width)| self.record_tally_checksum(&height.into(), width))
-        });
-        if audit.complaint.is_some() { Ok(()) } else { sealed }
-    }
-
-    pub(super) fn check_verdicts_have_rows(&self) -> Result<()> {
-        let orphans = "SELECT 1 FROM main.shape_verdicts WHERE shape NOT IN (SELECT shape FROM main.shapes)";
-        self.rows(orphans, [], |_| {
-            Err::<(), _>(self.edited("the table shape_verdicts has a shape that shapes lacks"))
-        })?;
-        Ok(())
     }
 }
 
@@ -201,9 +178,8 @@ impl Auditor<'_> {
             let strip = Strip::new(height, width + 1);
             self.store.check_width(&strip, width)?;
             let tally = self.store.tally_past(strip.id(), None)?;
-            for (board, tallied) in Board::new(height, width).into_iter().flat_map(|whole| boards_of(&tally, whole)) {
-                let (stored, is_turned) = (board.landscape(), board != board.landscape());
-                let tallied = if is_turned { tallied.transposed() } else { tallied };
+            for (board, tallied) in boards_of(&tally, 1..=width, &mut vec![0; strip.height()]) {
+                let (stored, tallied) = (board.landscape(), tallied.turned(board));
                 let Some(row) = self.listed.get_mut(&stored) else {
                     self.complain(format!("strip {height} holds {stored}, but the table boards lacks it"));
                     continue;

@@ -8,15 +8,15 @@ use rusqlite::{OptionalExtension, params};
 use super::rows::{row, table_named};
 use super::{Store, unsigned};
 use crate::fault::{Fault, Result};
-use crate::game::{Summaries, maximal, strategy};
+use crate::game::{EqualRows, Hook, Summaries, maximal, strategy};
 use crate::{Bite, Board, BoardSummary, Region};
 
 /// Where a board's result comes from.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Origin {
-    pub(crate) run_id: i64,
+pub(super) struct Origin {
+    pub(super) run_id: i64,
     /// `None` for a derived square.
-    pub(crate) strip: Option<u32>,
+    pub(super) strip: Option<u32>,
 }
 
 impl Store {
@@ -59,10 +59,9 @@ impl Store {
 
     /// The board's result, turned as the board is, if it is finished or packed.
     pub(crate) fn summary(&self, board: Board) -> Result<Option<BoardSummary>> {
-        let turned = |it: &BoardSummary| if board == board.landscape() { it.clone() } else { it.transposed() };
         match self.checked_boards()?.get(&board.landscape()) {
-            Some(listed) => Ok(Some(turned(listed))),
-            None => Ok(self.packed_summary(board.landscape())?.as_ref().map(turned)),
+            Some(listed) => Ok(Some(listed.turned(board))),
+            None => Ok(self.packed_summary(board.landscape())?.map(|packed| packed.turned(board))),
         }
     }
 
@@ -78,13 +77,10 @@ impl Store {
 
     /// A board's rows, unchecked, for a writer in the middle of a transaction that began on audited tables.
     pub(super) fn listed(&self, board: Board) -> Result<Option<BoardSummary>> {
-        if board != board.landscape() {
-            return Ok(self.listed(board.landscape())?.map(|summary| summary.transposed()));
-        }
         let sql = "SELECT n_p_positions, bite_row, bite_col FROM main.boards LEFT JOIN main.winning_moves
                    USING (height, width) WHERE height = ? AND width = ? ORDER BY bite_row, bite_col";
         let mut found = None;
-        self.each_row(sql, [board.height(), board.width()], |row| {
+        self.each_row(sql, [board.landscape().height(), board.landscape().width()], |row| {
             let summary =
                 found.get_or_insert(BoardSummary { p_positions: unsigned(row, 0)?, winning_moves: Vec::new() });
             if let Some(bite_row) = row.get(1)? {
@@ -92,7 +88,7 @@ impl Store {
             }
             Ok(())
         })?;
-        Ok(found)
+        Ok(found.map(|summary| summary.turned(board)))
     }
 }
 
@@ -100,11 +96,10 @@ impl Store {
 pub(super) fn position_left(board: Board, bite: Bite) -> Option<String> {
     let (kept_rows, kept_length) = (bite.row.checked_sub(1)?, bite.col.checked_sub(1)?);
     let is_move = kept_rows < board.height() && kept_length < board.width() && kept_rows.max(kept_length) > 0;
-    let run = |length: u32, rows: u32| if rows == 1 { format!("{length}") } else { format!("{length}^{rows}") };
-    is_move.then(|| match (kept_rows, kept_length) {
-        (0, _) => run(kept_length, board.height()),
-        (_, 0) => run(board.width(), kept_rows),
-        _ => run(board.width(), kept_rows) + "," + &run(kept_length, board.height() - kept_rows),
+    is_move.then(|| match Hook::left_by(board, bite) {
+        Some(hook) => hook.to_string(),
+        None if kept_rows == 0 => EqualRows(kept_length, board.height()).to_string(),
+        None => EqualRows(board.width(), kept_rows).to_string(),
     })
 }
 
@@ -128,11 +123,8 @@ pub(super) fn record_summary(store: &Store, board: Board, summary: &BoardSummary
 }
 
 /// Adds a board, turned either way.
-pub(crate) fn record_board(store: &Store, board: Board, summary: &BoardSummary, origin: Origin) -> Result<()> {
-    if board != board.landscape() {
-        return record_board(store, board.landscape(), &summary.transposed(), origin);
-    }
-    add_board(store, board, summary, origin, false)
+pub(super) fn record_board(store: &Store, board: Board, summary: &BoardSummary, origin: Origin) -> Result<()> {
+    add_board(store, board.landscape(), &summary.turned(board), origin, false)
 }
 
 /// If it is there already, the two results must agree.
@@ -153,15 +145,9 @@ fn add_board(store: &Store, board: Board, summary: &BoardSummary, origin: Origin
 
 fn confirm_board(store: &Store, board: Board, summary: &BoardSummary, origin: Origin, is_summary: bool) -> Result<()> {
     if let Some(stored) = store.listed(board)?.filter(|stored| stored != summary) {
-        let describe = |summary: &BoardSummary| {
-            let moves = crate::words::spaced(&summary.winning_moves);
-            format!("{} P-positions and the winning moves {moves}", summary.p_positions)
-        };
+        let (file, stored, new) = (store.path.display(), stored.describe(), summary.describe());
         return Err(Fault::Disagreement(format!(
-            "two results for {board} disagree: {} has {}, and the new one has {}",
-            store.path.display(),
-            describe(&stored),
-            describe(summary)
+            "two results for {board} disagree: {file} has {stored}, and the new one has {new}"
         )));
     }
     let set = "summary_only = summary_only AND ?4, strip = coalesce(strip, ?3),

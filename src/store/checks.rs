@@ -49,7 +49,7 @@ impl Store {
             self.ignoring_seals(|| {
                 self.checked_boards()?;
                 self.check_ledgers()?;
-                self.check_verdicts_have_rows()?;
+                self.check_belongs("shape_verdicts", "shape", "shapes")?;
                 self.nim_rows()?;
                 self.kept_strips()?;
                 self.checked_known()
@@ -57,6 +57,13 @@ impl Store {
             self.check_seals()?;
             self.check_packed()
         })
+    }
+
+    /// Fails if a row of the table has a key that no row of its owner has.
+    pub(super) fn check_belongs(&self, table: &str, key: &str, owner: &str) -> Result<()> {
+        let orphans = format!("SELECT 1 FROM main.{table} WHERE {key} NOT IN (SELECT {key} FROM main.{owner})");
+        let refusal = || self.edited(&format!("the table {table} has a {key} that {owner} lacks"));
+        self.rows(&orphans, [], |_| Err::<(), _>(refusal())).map(drop)
     }
 
     /// What `check_tables` finds wrong that a repair can mend.

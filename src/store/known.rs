@@ -27,7 +27,7 @@ fn rows_of(known: &Known) -> BTreeSet<Row> {
 impl Store {
     /// What the finished shapes prove.
     pub(crate) fn searched(&self) -> Result<Searched> {
-        Ok(Searched::new(self.shapes()?.into_iter().map(|shape| shape.verdicts)))
+        self.verdicts().map(Searched::new)
     }
 
     /// The boards that have a proved move, and are not among the finished ones.

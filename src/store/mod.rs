@@ -1,6 +1,5 @@
 //! The SQLite file. docs/database.md describes it.
 
-mod archive;
 mod audit;
 mod boards;
 mod checkpointer;
@@ -35,8 +34,7 @@ use std::path::{Path, PathBuf};
 use rusqlite::Connection;
 use rusqlite::types::{Assign, ToSql, Value};
 
-pub(crate) use boards::{Origin, derive_square, record_board};
-pub(crate) use chunks::{insert_chunk, insert_chunks};
+pub(crate) use boards::derive_square;
 pub(crate) use file::{beside, bytes_on_disk};
 pub(crate) use ledger::Ledger;
 #[cfg(all(feature = "python", unix))]
@@ -162,6 +160,17 @@ impl Store {
         Ok(self.rows(&sql, [strip], |row| Ok(unsigned(row, 0)?..unsigned(row, 1)?))?.into_iter().collect())
     }
 
+    /// The narrowest strip of this layout that holds all these ranks.
+    pub(crate) fn strip_around(&self, layout: impl Into<Layout>, ranks: &Intervals) -> Result<Strip> {
+        let (layout, last) = (layout.into(), ranks.iter().last().map_or(0, |range| range.end - 1));
+        let widths = std::iter::successors(Some(16), |&width| {
+            (width < Region::MAX_WIDTH).then(|| Region::MAX_WIDTH.min(4 * width))
+        });
+        let wide = widths.map(|width| Strip::of(layout.clone(), width)).find(|strip| strip.end() > last);
+        let narrow = wide.map(|wide| Strip::of(layout, wide.slice_at(wide.height(), last).max(1)));
+        narrow.filter(|strip| strip.end() <= 1 << 63).ok_or_else(|| self.impossible_row("finished"))
+    }
+
     fn impossible_row(&self, table: &str) -> Fault {
         self.edited(&format!("the table {table} has an impossible row"))
     }
@@ -169,6 +178,10 @@ impl Store {
     /// For plain tables that contradict themselves, which no run leaves behind.
     fn edited(&self, what: &str) -> Fault {
         Fault::Unsound { path: Some(self.path.clone()), what: what.into(), is_repairable: true }
+    }
+
+    pub(crate) fn bad_values(&self, flaw: String) -> Fault {
+        Fault::BadValues { path: self.path.clone(), flaw }
     }
 
     /// For damage to SQLite's own structure.

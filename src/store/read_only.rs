@@ -1,22 +1,21 @@
 //! A connection for SQL that users write.
 
-use std::cell::RefCell;
 use std::path::Path;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
+use super::schema::StandIns;
 use super::watch::{self, Watch};
-use super::{Store, file, schema};
+use super::{Store, file};
 use crate::fault::{Fault, FileFault, Result};
-use crate::tablebase::Interrupt;
+use crate::interrupt::Interrupt;
 
 /// Its handles on files cannot write, whatever it runs. Its temporary tables can be written.
 pub(crate) struct ReadOnly {
     pub(crate) db: Connection,
     /// Each census that it reads. They close after it, and can tidy the logs away, which it cannot.
     censuses: Vec<Store>,
-    /// The SQL that drops the empty tables that stand in for those of a later format.
-    stand_ins: RefCell<String>,
+    stand_ins: StandIns,
 }
 
 impl ReadOnly {
@@ -26,18 +25,14 @@ impl ReadOnly {
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let db = Connection::open_with_flags(uri, flags)?;
         db.busy_timeout(file::READER_PATIENCE)?;
-        let stand_ins = if census.is_some() { schema::stand_in_for_later_formats(&db)? } else { String::new() };
-        Ok(Self { db, censuses: Vec::from_iter(census), stand_ins: stand_ins.into() })
+        let stand_ins = if census.is_some() { StandIns::make(&db)? } else { StandIns::default() };
+        Ok(Self { db, censuses: Vec::from_iter(census), stand_ins })
     }
 
-    /// Call it before each query. The file may have been edited since the last, or migrated, when the stand-ins would
-    /// hide its new tables.
+    /// Call it before each query. The file may have been edited since the last, or migrated.
     pub(crate) fn follow_changes(&self) -> Result<()> {
         self.censuses.iter().try_for_each(Store::check_results)?;
-        if !self.stand_ins.borrow().is_empty() && schema::format_of(&self.db)? >= schema::FORMAT {
-            self.db.execute_batch(&self.stand_ins.take())?;
-        }
-        Ok(())
+        self.stand_ins.drop_if_migrated(&self.db)
     }
 
     /// Any SQLite file will do. A census is opened as every reader opens one.

@@ -9,7 +9,7 @@ use super::file::{self, beside, connect, identify, open_checked, peek, wants_wri
 use super::lock::writer_is_alive;
 use super::watch::{self, Watch};
 use crate::fault::{Fault, FileFault, Result, SqliteCause};
-use crate::tablebase::Interrupt;
+use crate::interrupt::Interrupt;
 
 /// A reader connects for writing where it may, since that lets SQLite recover from a kill and
 /// tidy its logs away. One that cannot take locks has a watch instead.
@@ -25,7 +25,7 @@ pub(super) fn open_to_read(path: &Path) -> Result<Option<(Connection, Option<Wat
 fn open_as_permitted(path: &Path) -> Result<(Connection, bool, Option<Watch>)> {
     if must_make_no_log(path)?
         && !(beside(path, "-wal").exists() && writer_is_alive(path))
-        && let Some(watch) = start_watch(path)
+        && let Some(watch) = Watch::start(path)
         && wants_write_ahead_log(path)?
     {
         return open_watched(path, watch);
@@ -33,7 +33,7 @@ fn open_as_permitted(path: &Path) -> Result<(Connection, bool, Option<Watch>)> {
     // A writer that is starting or ending has only one of its two logs for a moment.
     for _ in 0..10 {
         match open_checked(path) {
-            Err(Fault::Sqlite { cause: SqliteCause::NotWritable, .. }) => match start_watch(path) {
+            Err(Fault::Sqlite { cause: SqliteCause::NotWritable, .. }) => match Watch::start(path) {
                 Some(watch) => return open_watched(path, watch),
                 None => std::thread::sleep(Duration::from_millis(20)),
             },
@@ -48,10 +48,6 @@ fn open_as_permitted(path: &Path) -> Result<(Connection, bool, Option<Watch>)> {
 fn must_make_no_log(path: &Path) -> Result<bool> {
     let is_read_only = connect(path, "mode=rw")?.is_readonly(MAIN_DB)?;
     Ok(is_read_only || file::has_several_names(path) || file::is_open_under_another_name(path)?)
-}
-
-fn start_watch(path: &Path) -> Option<Watch> {
-    Watch::start(beside(path, ""), ["-wal", "-journal"].map(|log| beside(path, log)))
 }
 
 fn open_watched(path: &Path, watch: Watch) -> Result<(Connection, bool, Option<Watch>)> {

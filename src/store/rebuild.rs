@@ -7,15 +7,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use rusqlite::params;
 
 use super::audit::{Audit, board_in};
-use super::boards::{OF_BOARD, record_summary};
+use super::boards::{OF_BOARD, Origin, record_summary};
 use super::known::write_searched_moves;
 use super::rows::table_named;
 use super::seals::Seal;
 use super::shapes::{UNKNOWN_LAYOUT, decode, layouts_of, strips_of, write_shape};
 use super::values::remove_damaged_values;
-use super::{FinishedShape, Ledger, Origin, Recount, SHELVES, Store, derive_square, unsigned};
+use super::{FinishedShape, Ledger, Recount, SHELVES, Store, derive_square, unsigned};
 use crate::fault::Result;
-use crate::game::{Searched, maximal};
+use crate::game::maximal;
 use crate::rank::{Layout, Strip};
 use crate::{Board, Position, words};
 
@@ -233,6 +233,6 @@ fn rebuild_shapes(store: &Store) -> Result<Vec<Position>> {
         };
         write_shape(store, &finished)?;
     }
-    write_searched_moves(store, &Searched::new(store.shapes()?.into_iter().map(|shape| shape.verdicts)))?;
+    write_searched_moves(store, &store.searched()?)?;
     Ok(lost)
 }

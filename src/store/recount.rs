@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Store;
+use super::{Shelf, Store};
 use crate::Region;
 use crate::fault::Result;
 use crate::rank::{Intervals, Layout, Strip, Tallier, Tally};
@@ -20,21 +20,17 @@ pub(crate) struct Recount {
 impl Store {
     /// Every layout of which the file has any trace.
     pub(crate) fn traced_layouts(&self) -> Result<Vec<Layout>> {
-        let mut layouts = Vec::new();
-        let traces = "SELECT 1 FROM main.chunks WHERE strip = ?1 UNION ALL SELECT 1 FROM main.strips WHERE strip = ?1";
-        let mut traces = self.db.prepare(traces)?;
-        for height in 1..=Layout::MAX_ROWS {
-            layouts.extend(traces.exists([height])?.then(|| Layout::of_height(height)));
-        }
-        let mut of_shapes = BTreeMap::new();
         let names = "SELECT layout FROM main.shape_strips UNION SELECT layout FROM main.shapes
                      UNION SELECT second_layout FROM main.shapes";
-        for name in self.rows(names, [], |row| Ok(row.get::<_, String>(0).unwrap_or_default()))? {
-            of_shapes.extend(name.parse::<Layout>().ok().map(|layout| (layout.id(), layout)));
-        }
-        for (strip, layout) in of_shapes {
-            let traces = "SELECT 1 FROM main.shape_chunks WHERE strip = ?1 UNION ALL SELECT 1 FROM main.shape_strips WHERE strip = ?1";
-            layouts.extend(self.db.prepare_cached(traces)?.exists([strip])?.then_some(layout));
+        let names = self.rows(names, [], |row| Ok(row.get::<_, String>(0).unwrap_or_default()))?;
+        let named = (1..=Layout::MAX_ROWS).map(Layout::of_height).chain(names.iter().flat_map(|name| name.parse()));
+        let mut layouts = Vec::new();
+        for (strip, layout) in named.map(|layout| (layout.id(), layout)).collect::<BTreeMap<_, _>>() {
+            let Shelf { chunks, strips, .. } = Shelf::of(strip);
+            let traces = format!(
+                "SELECT 1 FROM main.{chunks} WHERE strip = ?1 UNION ALL SELECT 1 FROM main.{strips} WHERE strip = ?1"
+            );
+            layouts.extend(self.db.prepare_cached(&traces)?.exists([strip])?.then_some(layout));
         }
         Ok(layouts)
     }

@@ -30,7 +30,7 @@ impl Store {
         let names = sql.split("main.").skip(1).filter_map(|rest| rest.split(|it| !is_in_a_name(it)).next());
         let tables = names.map(table_named).collect::<Result<Vec<_>>>()?;
         for table in &tables {
-            if table.since > 1 && !self.has(table.name)? {
+            if !self.has(table)? {
                 return Ok(Vec::new());
             }
         }

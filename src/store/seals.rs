@@ -13,6 +13,7 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Row, params};
 
 use super::Store;
+use super::rows::table_named;
 use super::schema::Object;
 use crate::fault::Result;
 
@@ -95,34 +96,32 @@ impl Store {
         Ok(sums)
     }
 
+    /// The table's seal and its sums, if it has a seal and fails it.
+    fn broken_seal(&self, table: &Object) -> Result<Option<[Seal; 2]>> {
+        if !table.is_sealed() || !self.has_seals()? {
+            return Ok(None);
+        }
+        Ok(Some([self.seal_of(table)?, self.sums_of(table)?]).filter(|[seal, sums]| seal != sums))
+    }
+
     /// Fails unless the table is as chomp left it. It is read again only once someone else has changed the file.
     pub(super) fn check_seal(&self, table: &'static Object) -> Result<()> {
         if !table.is_sealed() || self.ignores_seals.get() || self.passed()?.seals.contains(&table.name) {
             return Ok(());
         }
         self.pinned(|| {
-            if self.has("seals")? {
-                let (sealed, found) = (self.seal_of(table)?, self.sums_of(table)?);
-                if found != sealed {
-                    let [sealed, found] = [sealed.rows(), found.rows()];
-                    let how = if found == sealed {
-                        "one of its rows differs".into()
-                    } else {
-                        format!("its rows number {found}, and not {sealed}")
-                    };
-                    return Err(self.edited(&format!("the table {} is not as chomp left it: {how}", table.name)));
-                }
-            }
-            self.passed()?.seals.push(table.name);
-            Ok(())
+            let how = match self.broken_seal(table)?.map(|both| both.map(|seal| seal.rows())) {
+                None => return self.passed().map(|mut passed| passed.seals.push(table.name)),
+                Some([sealed, found]) if found == sealed => "one of its rows differs".into(),
+                Some([sealed, found]) => format!("its rows number {found}, and not {sealed}"),
+            };
+            Err(self.edited(&format!("the table {} is not as chomp left it: {how}", table.name)))
         })
     }
 
     /// Whether the table has a seal, and passes it.
     pub(super) fn is_as_sealed(&self, table: &str) -> bool {
-        let passes =
-            |table| self.seal_of(table).ok().zip(self.sums_of(table).ok()).is_some_and(|(seal, sums)| seal == sums);
-        self.has("seals").unwrap_or(false) && Object::named(table).is_some_and(passes)
+        self.has_seals().unwrap_or(false) && matches!(table_named(table).and_then(|it| self.broken_seal(it)), Ok(None))
     }
 
     pub(super) fn check_seals(&self) -> Result<()> {
@@ -140,9 +139,8 @@ impl Store {
     /// The seal of each table that fails it.
     pub(super) fn broken_seals(&self) -> Result<BTreeMap<&'static str, Seal>> {
         let mut broken = BTreeMap::new();
-        for table in self.objects()?.filter(|table| table.is_sealed()) {
-            let seal = self.seal_of(table)?;
-            broken.extend((seal != self.sums_of(table)?).then_some((table.name, seal)));
+        for table in self.objects()? {
+            broken.extend(self.broken_seal(table)?.map(|[seal, _]| (table.name, seal)));
         }
         Ok(broken)
     }

@@ -8,7 +8,7 @@ use rusqlite::{Row, params};
 
 use super::known::write_searched_moves;
 use super::rows::row;
-use super::{Store, unsigned};
+use super::{Shelf, Store, unsigned};
 use crate::Position;
 use crate::fault::{Fault, Result};
 use crate::game::{Conflict, Searched, Summaries, Verdicts, conflicts};
@@ -76,7 +76,11 @@ impl Store {
         self.rows(&format!("{SHAPES} ORDER BY shapes.rowid"), [], |row| self.shape_of(row))
     }
 
-    pub(super) fn count_shapes(&self) -> Result<u64> {
+    pub(super) fn verdicts(&self) -> Result<Vec<Verdicts>> {
+        Ok(self.shapes()?.into_iter().map(|shape| shape.verdicts).collect())
+    }
+
+    pub(crate) fn count_shapes(&self) -> Result<u64> {
         Ok(self.rows("SELECT count(*) FROM main.shapes", [], |row| Ok(unsigned(row, 0)?))?.pop().unwrap_or(0))
     }
 
@@ -117,7 +121,7 @@ impl Store {
         let finished = FinishedShape { has_positions: true, ..FinishedShape::tallied(shape, strip, tally, run_id)? };
         Some(finished)
             .filter(|it| it.verdicts.is_well_formed())
-            .ok_or_else(|| self.impossible_row("shape_strip_two_blocks"))
+            .ok_or_else(|| self.impossible_row(Shelf::of(strip.id()).hooks))
     }
 }
 
@@ -146,7 +150,7 @@ pub(crate) fn record_shapes(store: &Store, shapes: &[FinishedShape]) -> Result<(
     if shapes.is_empty() {
         return Ok(());
     }
-    let mut all: Vec<Verdicts> = store.shapes()?.into_iter().map(|shape| shape.verdicts).collect();
+    let mut all = store.verdicts()?;
     all.extend(shapes.iter().map(|shape| shape.verdicts.clone()));
     check_agreement(store, &all)?;
     shapes.iter().try_for_each(|shape| write_shape(store, shape))?;

@@ -1,6 +1,6 @@
 //! Reads the tallies of a strip, and checks what a run is about to build on them.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use rusqlite::{OptionalExtension, params};
 
@@ -9,13 +9,13 @@ use super::{SHELVES, Shelf, Store, unsigned};
 use crate::fault::Result;
 use crate::game::Hook;
 use crate::rank::{Intervals, Layout, Strip, StripId, Tally};
-use crate::{Bite, Board, BoardSummary, Position};
+use crate::{Bite, Board, BoardSummary};
 
 /// The winning moves of a board, given those that leave a hook.
 ///
 /// A bite in the top row or the left column leaves a rectangle. By strategy stealing, the only one
 /// that is P is the poison alone.
-pub(super) fn first_moves(board: Board, to_hooks: impl Iterator<Item = Bite>) -> Vec<Bite> {
+fn first_moves(board: Board, to_hooks: impl Iterator<Item = Bite>) -> Vec<Bite> {
     match (board.height(), board.width()) {
         (1, 1) => Vec::new(),
         (1, _) => vec![Bite::new(1, 2)],
@@ -24,10 +24,16 @@ pub(super) fn first_moves(board: Board, to_hooks: impl Iterator<Item = Bite>) ->
     }
 }
 
-/// What the tally of a whole strip gives for each board of it, as the board stands.
-pub(super) fn boards_of(tally: &Tally, strip: Board) -> impl Iterator<Item = (Board, BoardSummary)> {
-    let (mut of_height, mut p_positions) = (vec![0_u64; strip.height() as usize], 0);
-    let boards = (1..=strip.width()).flat_map(move |width| (1..=strip.height()).map(move |it| Board::of(it, width)));
+/// What a strip's tally gives for each board of these widths, as the board stands.
+///
+/// `of_height` counts the narrower P-positions of each height from 1, and is brought up to date.
+pub(super) fn boards_of(
+    tally: &Tally,
+    widths: RangeInclusive<u32>,
+    of_height: &mut [u64],
+) -> impl Iterator<Item = (Board, BoardSummary)> {
+    let (rows, mut p_positions) = (of_height.len() as u32, 0);
+    let boards = widths.flat_map(move |width| (1..=rows).map(move |height| Board::of(height, width)));
     boards.map(move |board| {
         let (height, width) = (board.height(), board.width());
         let so_far = &mut of_height[height as usize - 1];
@@ -56,12 +62,10 @@ impl Store {
             tally.hooks.push(Hook { top_width, top_rows, low_width, low_rows });
             Ok(())
         })?;
-        let is_real = |hook: &Hook| {
-            let numbers = [hook.top_width, hook.top_rows, hook.low_width, hook.low_rows];
-            numbers.iter().all(|number| (1..=Position::MAX_SIDE).contains(number)) && hook.low_width < hook.top_width
-        };
         let heights = if strip.is_shape() { 0..=0 } else { 1..=strip.key() as u32 };
-        if tally.hooks.iter().all(is_real) && tally.counts.keys().all(|size| size.0 > 0 && heights.contains(&size.1)) {
+        if tally.hooks.iter().all(|hook| hook.is_real())
+            && tally.counts.keys().all(|size| size.0 > 0 && heights.contains(&size.1))
+        {
             return Ok(tally);
         }
         Err(self.edited("the tallies of a strip have an impossible row"))
@@ -98,7 +102,7 @@ impl Store {
     }
 
     pub(super) fn check_tallies(&self, layout: &Layout, width: u32) -> Result<()> {
-        if !self.has("tally_checksums")? {
+        if !self.has_checksums()? {
             return Ok(());
         }
         let mut query = self.db.prepare_cached("SELECT checksum FROM main.tally_checksums WHERE strip = ?")?;
@@ -118,11 +122,7 @@ impl Store {
             self.check_width(&Strip::of(layout.clone(), width + 1), *width)?;
             self.check_tallies(layout, *width)?;
         }
-        for Shelf { strips, finished, .. } in SHELVES {
-            let orphans = format!("SELECT 1 FROM main.{finished} WHERE strip NOT IN (SELECT strip FROM main.{strips})");
-            let stray = format!("the table {finished} has a strip that {strips} lacks");
-            self.rows(&orphans, [], |_| Err::<(), _>(self.edited(&stray)))?;
-        }
+        SHELVES.iter().try_for_each(|shelf| self.check_belongs(shelf.finished, "strip", shelf.strips))?;
         let mut stored = self.shapes()?.into_iter().filter(|it| it.has_positions).map(|it| it.verdicts.shape);
         match stored.find(|shape| super::shapes::strips_of(shape, &layouts).is_empty()) {
             Some(shape) => Err(self.edited(&format!("{shape:#} is not marked as a summary, but no strip holds it"))),

@@ -8,8 +8,9 @@ use std::time::{Duration, Instant, SystemTime};
 
 use rusqlite::Connection;
 
+use super::file::beside;
 use crate::fault::Result;
-use crate::tablebase::Interrupt;
+use crate::interrupt::Interrupt;
 
 /// A writer makes its log, and syncs a commit to it, before it touches the database. That takes far longer than this.
 const LOOK_HOLDS_FOR: Duration = Duration::from_micros(50);
@@ -34,11 +35,9 @@ fn are_empty(logs: &[PathBuf]) -> bool {
 
 impl Watch {
     /// `None` if one of the database's logs holds anything.
-    pub(super) fn start(path: PathBuf, logs: [PathBuf; 2]) -> Option<Self> {
-        if !are_empty(&logs) {
-            return None;
-        }
-        Some(Self { stamp: stamp(&path)?, path, logs })
+    pub(super) fn start(database: &Path) -> Option<Self> {
+        let (path, logs) = (beside(database, ""), ["-wal", "-journal"].map(|log| beside(database, log)));
+        are_empty(&logs).then(|| Some(Self { stamp: stamp(&path)?, path, logs }))?
     }
 
     /// The logs come first: a writer that has emptied its log has changed the stamp.

@@ -20,20 +20,20 @@ pub(crate) enum Family {
 impl Family {
     pub(super) fn holds(&self, position: &Position) -> bool {
         match self {
-            Self::Within(shape) => position.fits_under(shape.rows()) || position.mirror_fits_under(shape.rows()),
+            Self::Within(shape) => position.fits_either_way(shape.rows()),
             Self::BySize(squares) => position.squares() <= u64::from(*squares),
         }
     }
 }
 
 /// Changes the rows of one position into those of the next, and says whether there is one.
-type Step = Box<dyn FnMut(&mut Vec<u32>) -> bool + Send>;
+type Advance = Box<dyn FnMut(&mut Vec<u32>) -> bool + Send>;
 
 /// Positions in lexicographic order. While it lives, a question about one of them solves them all.
 pub(crate) struct Listing {
     rows: Vec<u32>,
     /// `None` past the end.
-    step: Option<Step>,
+    step: Option<Advance>,
     _expected: Option<Arc<Family>>,
 }
 

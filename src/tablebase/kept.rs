@@ -1,15 +1,15 @@
 //! Finds a position among the stored classes of a strip.
 
-use super::Archive;
+use super::Store;
+use super::lookup::OpenChunk;
 use crate::Position;
-use crate::fault::{Fault, Result};
-use crate::rank::Kept;
-use crate::sweep::Kernel;
+use crate::fault::Result;
+use crate::rank::{ChunksOf, Kept};
 
 /// A finished strip, with the chunk of each class that was read last. Neighbours are mostly in the same ones.
 pub(super) struct OpenClasses {
     pub(super) kept: Kept,
-    chunks: Vec<(std::ops::Range<u64>, Vec<u32>)>,
+    chunks: Vec<OpenChunk>,
 }
 
 impl OpenClasses {
@@ -18,29 +18,17 @@ impl OpenClasses {
     }
 
     /// `None` unless the strip holds the position, turned one way or the other.
-    pub(super) fn value(&mut self, archive: &dyn Archive, position: &Position) -> Result<Option<u32>> {
+    pub(super) fn value(&mut self, store: &Store, position: &Position) -> Result<Option<u32>> {
         let Some(rank) = self.kept.strip.rank_either_way(position) else { return Ok(None) };
-        let (values, kernel) = (position.squares().min(self.kept.values.into()) as usize, Kernel::chosen()?);
-        self.chunks.resize(values.max(self.chunks.len()), Default::default());
+        let values = position.squares().min(self.kept.values.into()) as u32;
+        self.chunks.resize(self.chunks.len().max(values as usize), OpenChunk::default());
         // High values are the commonest.
-        for (value, (ranks, offsets)) in self.chunks[..values].iter_mut().enumerate().rev() {
-            if !ranks.contains(&rank) {
-                // Until the new one has passed its checks, no rank is held.
-                *ranks = 0..0;
-                archive.class_chunks(&self.kept, value as u32, rank..rank + 1, &mut |chunk| {
-                    kernel.accelerate(
-                        #[inline(always)]
-                        || chunk.unpack(offsets),
-                    )?;
-                    *ranks = chunk.ranks.clone();
-                    Ok(())
-                })?;
-            }
-            if offsets.binary_search(&((rank - ranks.start) as u32)).is_ok() {
-                return Ok(Some(value as u32));
+        for (value, chunk) in (0..values).zip(&mut self.chunks).rev() {
+            chunk.turn_by(rank, |ranks, visit| store.chunks(ChunksOf::Class(&self.kept, value), ranks, visit))?;
+            if chunk.lists(rank) {
+                return Ok(Some(value));
             }
         }
-        let flaw = format!("{} has no nim-value for {}", self.kept.strip, position.short_name());
-        Err(Fault::BadValues { path: archive.path().to_owned(), flaw })
+        Err(store.bad_values(format!("{} has no nim-value for {}", self.kept.strip, position.short_name())))
     }
 }

@@ -27,10 +27,11 @@ impl Oracle {
     }
 
     pub(super) fn searched(&self) -> Result<Ref<'_, Searched>> {
-        let shapes = self.searched.borrow().shapes().len();
-        if let Some(newer) = self.archive.as_ref().map(|archive| archive.searched_unless(shapes)).transpose()?.flatten()
+        // Shapes are only ever added.
+        if let Some(store) = &self.store
+            && store.count_shapes()? != self.searched.borrow().shapes().len() as u64
         {
-            self.searched.replace(newer);
+            self.searched.replace(store.searched()?);
         }
         Ok(self.searched.borrow())
     }

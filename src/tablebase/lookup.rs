@@ -5,15 +5,15 @@ use std::cell::RefMut;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Archive;
-use crate::codec::Chunk;
+use super::Store;
+use crate::codec::{Chunk, Flaw};
 use crate::engine::{Memory, Source};
 use crate::fault::{Fault, Result};
-use crate::rank::{Strip, StripId};
+use crate::rank::{ChunksOf, Strip, StripId};
 use crate::sweep::Kernel;
 use crate::{Bite, Board, Position};
 
-/// A finished strip. Its P-positions are in memory, or else in the archive.
+/// A finished strip. Its P-positions are in memory, or else in the store.
 #[derive(Clone)]
 pub(super) struct Solved {
     pub(super) strip: Arc<Strip>,
@@ -23,7 +23,7 @@ pub(super) struct Solved {
 impl Solved {
     /// Whether the strip holds the position, turned either way.
     pub(super) fn fits(strip: &Strip, position: &Position) -> bool {
-        strip.holds(position) || position.mirror_fits_under(strip.outline())
+        position.fits_either_way(strip.outline())
     }
 
     /// Whether it gives all the position's winning bites. With equal arms of n, the board (n - 1) x n does.
@@ -33,43 +33,58 @@ impl Solved {
     }
 }
 
+pub(super) type Visit<'a> = &'a mut dyn FnMut(&Chunk) -> Result<(), Flaw>;
+
 /// The chunk that was read last, unpacked.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct OpenChunk {
     strip: Option<StripId>,
     pub(super) ranks: Range<u64>,
-    /// The P-positions, from the first rank.
+    /// The positions that it lists, from its first rank.
     pub(super) offsets: Vec<u32>,
 }
 
 impl OpenChunk {
     /// Becomes the chunk that holds this finished rank.
-    pub(super) fn turn_to(&mut self, solved: &Solved, archive: Option<&dyn Archive>, rank: u64) -> Result<()> {
-        let (strip, kernel) = (solved.strip.id(), Kernel::chosen()?);
-        if self.strip == Some(strip) && self.ranks.contains(&rank) {
+    pub(super) fn turn_to(&mut self, solved: &Solved, store: Option<&Store>, rank: u64) -> Result<()> {
+        let strip = solved.strip.id();
+        if self.strip.replace(strip) != Some(strip) {
+            self.ranks = 0..0;
+        }
+        self.turn_by(rank, |ranks, visit| match (&solved.memory, store) {
+            (Some(memory), _) => memory.chunks(ranks, visit),
+            (None, Some(store)) => store.chunks(ChunksOf::Strip(strip), ranks, visit),
+            (None, None) => Err(Fault::internal("a stored strip has no store")),
+        })
+    }
+
+    /// The same, where `read` always visits the chunks of the same positions.
+    pub(super) fn turn_by(&mut self, rank: u64, read: impl FnOnce(Range<u64>, Visit) -> Result<()>) -> Result<()> {
+        if self.ranks.contains(&rank) {
             return Ok(());
         }
         // Until the new one has passed its checks, no rank is held.
-        (self.strip, self.ranks) = (Some(strip), 0..0);
-        let mut open = |chunk: &Chunk| {
+        self.ranks = 0..0;
+        let kernel = Kernel::chosen()?;
+        read(rank..rank + 1, &mut |chunk| {
             kernel.accelerate(
                 #[inline(always)]
                 || chunk.unpack(&mut self.offsets),
             )?;
             self.ranks = chunk.ranks.clone();
             Ok(())
-        };
-        match (&solved.memory, archive) {
-            (Some(memory), _) => memory.chunks(rank..rank + 1, &mut open),
-            (None, Some(archive)) => archive.chunks_of(strip, rank..rank + 1, &mut open),
-            (None, None) => Err(Fault::internal("a stored strip has no store")),
-        }
+        })
+    }
+
+    /// The rank is one of its own.
+    pub(super) fn lists(&self, rank: u64) -> bool {
+        self.offsets.binary_search(&((rank - self.ranks.start) as u32)).is_ok()
     }
 }
 
 pub(super) struct Lookup<'a> {
     pub(super) solved: &'a Solved,
-    pub(super) archive: Option<&'a dyn Archive>,
+    pub(super) store: Option<&'a Store>,
     pub(super) chunk: RefMut<'a, OpenChunk>,
 }
 
@@ -98,8 +113,8 @@ impl Lookup<'_> {
     }
 
     fn has(&mut self, rank: u64) -> Result<bool> {
-        self.chunk.turn_to(self.solved, self.archive, rank)?;
-        Ok(self.chunk.offsets.binary_search(&((rank - self.chunk.ranks.start) as u32)).is_ok())
+        self.chunk.turn_to(self.solved, self.store, rank)?;
+        Ok(self.chunk.lists(rank))
     }
 
     /// Tries the bites by falling rank, so that no chunk is read twice. Each bite lowers one part.

@@ -2,15 +2,18 @@
 //!
 //! ```text
 //! a question --> a theorem? --> a stored strip? --> a stored summary? --> small enough? --> unsolved
-//!                (strategy)     (lookup, scan)      (archive)             (spot)
+//!                (strategy)     (lookup, scan)      (store)               (spot)
 //! ```
 
-mod archive;
+mod cache;
 mod family;
-mod interrupt;
 mod kept;
 mod known;
 mod lookup;
+#[cfg(not(feature = "sqlite"))]
+mod no_store;
+#[cfg(feature = "sqlite")]
+mod open;
 mod public;
 mod scan;
 mod spot;
@@ -26,9 +29,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Weak;
 
-pub(crate) use archive::Archive;
 pub(crate) use family::Listing;
-pub(crate) use interrupt::Interrupt;
 pub use public::Tablebase;
 pub(crate) use scan::{Found, Scan};
 pub(crate) use window::Window;
@@ -36,25 +37,30 @@ pub(crate) use window::Window;
 use self::family::Family;
 use self::kept::OpenClasses;
 use self::lookup::{Lookup, OpenChunk, Solved};
+#[cfg(not(feature = "sqlite"))]
+use self::no_store::Store;
 use self::spot::Spot;
 use self::spot_values::SpotValues;
 use crate::fault::Result;
 use crate::game::{Hook, KnownMoves, Searched, strategy};
+use crate::interrupt::Interrupt;
 use crate::rank::Strip;
+#[cfg(feature = "sqlite")]
+use crate::store::Store;
 use crate::values::Measure;
 use crate::{Bite, Board, BoardSummary, Outcome, Position};
 
 /// What a [`Tablebase`] knows, for one thread at a time, with its failures as data.
 pub(crate) struct Oracle {
-    archive: Option<Box<dyn Archive>>,
+    store: Option<Store>,
     /// Where the census is, or would be.
     path: Option<PathBuf>,
-    /// The archive's strips, each as far as it was finished at the last look.
+    /// The store's strips, each as far as it was finished at the last look.
     stored: RefCell<Vec<Solved>>,
     searched: RefCell<Searched>,
     spot: RefCell<Spot>,
     chunk: RefCell<OpenChunk>,
-    /// The archive's strips of nim-values, at the last look.
+    /// The store's strips of nim-values, at the last look.
     kept: RefCell<Vec<OpenClasses>>,
     /// By their measure.
     spot_values: [RefCell<SpotValues>; 2],
@@ -67,7 +73,7 @@ impl Oracle {
     /// With no census. It answers by theorem, or on the spot.
     pub(crate) fn new(path: Option<PathBuf>) -> Self {
         Self {
-            archive: None,
+            store: None,
             path,
             stored: RefCell::default(),
             searched: RefCell::default(),
@@ -82,12 +88,6 @@ impl Oracle {
 
     pub(crate) fn heeding(self, interrupt: Interrupt) -> Self {
         Self { interrupt, ..self }
-    }
-
-    pub(crate) fn over(archive: impl Archive + 'static) -> Result<Self> {
-        let path = Some(archive.path().to_owned());
-        let oracle = Self { archive: Some(Box::new(archive)), ..Self::new(path) };
-        oracle.refresh().map(|()| oracle)
     }
 
     /// Who wins the position with perfect play.
@@ -116,12 +116,8 @@ impl Oracle {
         if let Some(moves) = self.winning_moves_by_size(position)? {
             return Ok(moves);
         }
-        if let Some((solved, archive)) =
-            self.stored(|strip| Solved::settles(strip, position))?.zip(self.archive.as_ref())
-        {
-            let mut moves = Vec::new();
-            archive.read_together(&mut || self.lookup(&solved).winning_moves(position).map(|found| moves = found))?;
-            return Ok(moves);
+        if let Some((solved, store)) = self.stored(|strip| Solved::settles(strip, position))?.zip(self.store.as_ref()) {
+            return store.at_one_moment(|| self.lookup(&solved).winning_moves(position));
         }
         if position.is_board()
             && let Some(summary) = self.board(Board::around(position))?
@@ -141,7 +137,7 @@ impl Oracle {
 
     /// What the census has for a board, turned as the board is, or `None` if it has not finished it.
     pub(crate) fn board(&self, board: Board) -> Result<Option<BoardSummary>> {
-        self.archive.as_ref().map_or(Ok(None), |archive| archive.board(board))
+        self.store.as_ref().map_or(Ok(None), |store| store.summary(board))
     }
 
     /// Every P-position that fits in the board as it stands. The census must hold them: nothing is solved on the spot.
@@ -157,9 +153,9 @@ impl Oracle {
 
     /// How many P-positions fit in the limit, if the summaries say.
     pub(crate) fn count_p_positions(&self, limit: &Position) -> Result<Option<u64>> {
-        let (Some(archive), board) = (&self.archive, Board::around(limit)) else { return Ok(None) };
+        let (Some(store), board) = (&self.store, Board::around(limit)) else { return Ok(None) };
         if !limit.is_board() {
-            return Ok(archive.shape(limit)?.map(|verdicts| verdicts.p_positions));
+            return Ok(store.verdicts_of(limit)?.map(|verdicts| verdicts.p_positions));
         }
         let count = |board| self.board(board).map(|found| found.map(|summary| summary.p_positions));
         if let Some(count) = count(board)? {
@@ -182,8 +178,9 @@ impl Oracle {
     }
 
     fn refresh(&self) -> Result<()> {
-        let Some(archive) = &self.archive else { return Ok(()) };
-        let (packed, mut stored) = (archive.packed()?, self.stored.borrow_mut());
+        let Some(store) = &self.store else { return Ok(()) };
+        let (mut packed, mut stored) = (store.layouts()?, self.stored.borrow_mut());
+        packed.retain(|&(_, width)| width > 0);
         let known = stored.iter().map(|solved| (solved.strip.layout(), solved.strip.width()));
         if !known.eq(packed.iter().map(|(layout, width)| (layout, *width))) {
             let solved = |(layout, width)| Solved { strip: Strip::of(layout, width).into(), memory: None };
@@ -193,7 +190,7 @@ impl Oracle {
     }
 
     fn lookup<'a>(&'a self, solved: &'a Solved) -> Lookup<'a> {
-        Lookup { solved, archive: self.archive.as_deref(), chunk: self.chunk.borrow_mut() }
+        Lookup { solved, store: self.store.as_ref(), chunk: self.chunk.borrow_mut() }
     }
 
     /// A hook is what a first move leaves, so a board's summary settles it, or a shape's.

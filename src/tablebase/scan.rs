@@ -184,7 +184,7 @@ impl Walk {
                 Some(index) => index,
                 None if self.seek() => {
                     oracle.interrupt.check()?;
-                    chunk.turn_to(&self.solved, oracle.archive.as_deref(), self.next_rank)?;
+                    chunk.turn_to(&self.solved, oracle.store.as_ref(), self.next_rank)?;
                     chunk.offsets.partition_point(|&offset| u64::from(offset) < self.next_rank - chunk.ranks.start)
                 }
                 None => return Ok(false),

@@ -1,10 +1,11 @@
 //! Solves small positions in memory, and keeps them for the next question.
 
-use super::Interrupt;
+use super::cache::Cache;
 use super::lookup::Solved;
 use crate::cost::{Cost, Means, Need, cheapest_strip};
 use crate::engine::{Memory, Sizes, Threads};
 use crate::fault::{Fault, Result};
+use crate::interrupt::Interrupt;
 use crate::machine::Wish;
 use crate::rank::Strip;
 use crate::sweep::Kernel;
@@ -19,8 +20,6 @@ const POSITIONS_PER_THREAD: u64 = 1 << 25;
 const MEMORY: u64 = 2_000_000_000;
 /// The estimate of the packed size may be low, and the allocator wastes some.
 const MEMORY_PER_DISK_BYTE: f64 = 1.5;
-/// The oldest solutions are dropped past this many bytes in all, or this many strips.
-const MOST_KEPT: (u64, usize) = (100_000_000, 64);
 
 fn small(positions: Option<u64>) -> Option<u64> {
     positions.filter(|&positions| positions < MOST_POSITIONS)
@@ -28,8 +27,7 @@ fn small(positions: Option<u64>) -> Option<u64> {
 
 #[derive(Default)]
 pub(super) struct Spot {
-    /// Oldest first.
-    solutions: Vec<Solved>,
+    solutions: Cache<Solved>,
     /// The positions solved for single shapes, since a board was last solved.
     spent: u64,
 }
@@ -46,20 +44,19 @@ impl Spot {
         }
         let Some(strip) = self.choose(position) else { return Ok(None) };
         let is_inside = |old: &Solved| Position::new(old.strip.outline()).is_ok_and(|old| Solved::fits(&strip, &old));
-        self.solutions.retain(|old| !is_inside(old));
-        let bytes =
-            |solutions: &[Solved]| solutions.iter().flat_map(|old| &old.memory).map(|old| old.bytes()).sum::<u64>();
-        while bytes(&self.solutions) > MOST_KEPT.0 || self.solutions.len() >= MOST_KEPT.1 {
-            self.solutions.remove(0);
-        }
+        self.solutions.make_room(is_inside);
         let solution = (Cost::of(&strip).disk_bytes * MEMORY_PER_DISK_BYTE) as u64;
         let (threads, sizes) = fitted(&strip, solution, POSITIONS_PER_THREAD).or_else(|_| {
-            self.solutions.clear();
+            self.solutions = Cache::default();
             fitted(&strip, solution, POSITIONS_PER_THREAD)
         })?;
-        let memory = Some(in_memory(&strip, threads, sizes, interrupt)?.into());
-        self.solutions.push(Solved { strip: strip.into(), memory });
-        Ok(self.solutions.last().cloned())
+        let solve = |is_stopping: &(dyn Fn() -> bool + Sync)| {
+            Memory::solve(&strip, Kernel::chosen()?, sizes, &Threads::new(threads)?, is_stopping)
+        };
+        let memory = interrupt.during(solve)?.ok_or_else(|| Fault::internal(format!("{strip} was left unfinished")))?;
+        let (bytes, solved) = (memory.bytes(), Solved { strip: strip.into(), memory: Some(memory.into()) });
+        self.solutions.push(solved.clone(), bytes);
+        Ok(Some(solved))
     }
 
     /// The position's own shape costs least, but its board serves later questions too. So shapes are
@@ -89,12 +86,6 @@ pub(super) fn fitted(strip: &Strip, solution: u64, positions_per_thread: u64) ->
         budget if budget.crawls && means.allowance.bytes < memory => Err(means.refusal(&need)),
         budget => Ok((means.allowance.threads, budget.sizes)),
     }
-}
-
-fn in_memory(strip: &Strip, threads: usize, sizes: Sizes, interrupt: &Interrupt) -> Result<Memory> {
-    let solved =
-        interrupt.during(|stop| Memory::solve(strip, Kernel::chosen()?, sizes, &Threads::new(threads)?, stop))?;
-    solved.ok_or_else(|| Fault::internal(format!("{strip} was left unfinished")))
 }
 
 #[cfg(test)]

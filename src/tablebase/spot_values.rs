@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::cache::Cache;
 use super::family::Family;
 use super::spot::fitted;
 use crate::cost::cheapest_strip;
@@ -26,8 +27,6 @@ const MOST_PIECEMEAL: u64 = 2 * MOST_POSITIONS;
 const POSITIONS_PER_THREAD: u64 = 1 << 22;
 /// A table, with the marks or the shadows beside it.
 const BYTES_PER_POSITION: u64 = 3;
-/// The oldest tables are dropped past this many bytes in all, or this many tables.
-const MOST_KEPT: (u64, usize) = (100_000_000, 64);
 
 /// In positions, or `None` if it is past the limits.
 fn work(family: &Family) -> Option<u64> {
@@ -44,8 +43,7 @@ fn work(family: &Family) -> Option<u64> {
 /// The tables of one measure.
 pub(super) struct SpotValues {
     measure: Measure,
-    /// Oldest first.
-    tables: Vec<(Family, Table)>,
+    tables: Cache<(Family, Table)>,
     /// The work on single shapes, since a wider family was last solved.
     spent: u64,
     /// The listed family that is too large, and the work on its members.
@@ -54,7 +52,7 @@ pub(super) struct SpotValues {
 
 impl SpotValues {
     pub(super) fn new(measure: Measure) -> Self {
-        Self { measure, tables: Vec::new(), spent: 0, piecemeal: None }
+        Self { measure, tables: Cache::default(), spent: 0, piecemeal: None }
     }
 
     pub(super) fn find(&self, position: &Position) -> Option<u32> {
@@ -100,16 +98,11 @@ impl SpotValues {
 
     /// The family is one that `choose` gave.
     pub(super) fn solve(&mut self, family: Family, go_on: GoOn) -> Result<()> {
-        self.tables.retain(|(old, _)| match (old, &family) {
-            (Family::Within(old), _) => !family.holds(old),
-            (Family::BySize(old), Family::BySize(new)) => old > new,
-            (Family::BySize(_), _) => true,
+        self.tables.make_room(|(old, _)| match (old, &family) {
+            (Family::Within(old), _) => family.holds(old),
+            (Family::BySize(old), Family::BySize(new)) => old <= new,
+            (Family::BySize(_), _) => false,
         });
-        while self.tables.iter().map(|(_, old)| old.bytes()).sum::<u64>() > MOST_KEPT.0
-            || self.tables.len() >= MOST_KEPT.1
-        {
-            self.tables.remove(0);
-        }
         let table = match (&family, self.measure) {
             (&Family::BySize(squares), measure) => Table::by_size(squares, measure, go_on)?,
             (Family::Within(shape), Measure::Remoteness) => Table::of_remoteness(shape, go_on)?,
@@ -121,7 +114,8 @@ impl SpotValues {
                 Table::of_nim_values(strip, (&Threads::new(threads)?, Kernel::chosen()?, sizes), go_on)?
             }
         };
-        self.tables.push((family, table));
+        let bytes = table.bytes();
+        self.tables.push((family, table), bytes);
         Ok(())
     }
 

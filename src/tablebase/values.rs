@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! a question --> a theorem? --> solved before? --> stored? --> small enough? --> not known
-//!                (strategy)     (spot_values)      (archive)   (spot_values)
+//!                (strategy)     (spot_values)      (store)     (spot_values)
 //! ```
 
 use super::Oracle;
@@ -84,27 +84,24 @@ impl Oracle {
 
     /// From the census alone.
     pub(crate) fn stored_nim_value(&self, position: &Position) -> Result<Option<u32>> {
-        let Some(archive) = self.archive.as_deref() else { return Ok(None) };
+        let Some(store) = self.store.as_ref() else { return Ok(None) };
         let mut strips = self.kept.borrow_mut();
         // A board has a row of its own, and a run may have replaced the strip by a larger one since the last look.
         if !position.is_board()
-            && let Some(Ok(value)) = strips.iter_mut().find_map(|strip| strip.value(archive, position).transpose())
+            && let Some(Ok(value)) = strips.iter_mut().find_map(|strip| strip.value(store, position).transpose())
         {
             return Ok(Some(value));
         }
-        let mut value = None;
-        archive.read_together(&mut || {
-            value = archive.nim_value(position)?;
-            if value.is_none() {
-                let finished: Vec<Kept> = archive.kept()?.into_iter().filter(Kept::is_finished).collect();
-                if !strips.iter().map(|open| open.kept.key()).eq(finished.iter().map(Kept::key)) {
-                    *strips = finished.into_iter().map(OpenClasses::new).collect();
-                }
-                value = strips.iter_mut().find_map(|strip| strip.value(archive, position).transpose()).transpose()?;
+        store.at_one_moment(|| {
+            if let Some(value) = store.nim_value_of(position)? {
+                return Ok(Some(value));
             }
-            Ok(())
-        })?;
-        Ok(value)
+            let finished: Vec<Kept> = store.kept_strips()?.into_iter().filter(Kept::is_finished).collect();
+            if !strips.iter().map(|open| open.kept.key()).eq(finished.iter().map(Kept::key)) {
+                *strips = finished.into_iter().map(OpenClasses::new).collect();
+            }
+            strips.iter_mut().find_map(|strip| strip.value(store, position).transpose()).transpose()
+        })
     }
 
     fn no_value(&self, measure: Measure, position: &Position, too_large: &Family) -> Fault {
@@ -122,9 +119,8 @@ impl Oracle {
             words::count(MOST_SQUARES),
             BySize::MAX_SQUARES
         );
-        let name = if limit.is_board() { Board::around(limit).landscape().to_string() } else { format!("{limit:#}") };
         let can_be_run = measure == Measure::NimValue && crate::cost::cheapest_strip(limit).is_ok();
-        let (limit, database) = (can_be_run.then_some(name), self.path.clone());
+        let (limit, database) = (can_be_run.then(|| limit.as_landscape_limit()), self.path.clone());
         Fault::NoValue(Box::new(NoValue { cause, limit, needs_positions: is_listed, database }))
     }
 }
@@ -132,8 +128,9 @@ impl Oracle {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::interrupt::Interrupt;
     use crate::reference::{Reference, positions_in};
-    use crate::tablebase::{Interrupt, Window};
+    use crate::tablebase::Window;
 
     fn position(text: &str) -> Position {
         text.parse().unwrap()

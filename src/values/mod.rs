@@ -11,6 +11,8 @@
 //! ```
 
 mod by_size;
+#[cfg(feature = "sqlite")]
+mod checkpoint;
 mod remoteness;
 mod sweeps;
 mod table;
@@ -19,6 +21,8 @@ mod tests;
 mod valued;
 
 pub(crate) use by_size::BySize;
+#[cfg(feature = "sqlite")]
+pub(crate) use checkpoint::{Checkpoint, CheckpointFile};
 pub(crate) use sweeps::{Class, Sweeps};
 pub(crate) use table::{Measure, Table};
 pub(crate) use valued::Valued;

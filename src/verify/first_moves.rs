@@ -1,11 +1,11 @@
 //! Checks the definition at what every first move leaves, from one pass over the P-positions.
 //!
-//! A first move leaves a rectangle or a step (w^a, t^b), and a reply to it leaves at most three
-//! blocks. So each P-position of at most three blocks marks the steps that have a bite into it.
-//! The steps left unmarked must be exactly those that are stored as P.
+//! A first move leaves a rectangle or a hook (w^a, t^b), and a reply to it leaves at most three
+//! blocks. So each P-position of at most three blocks marks the hooks that have a bite into it.
+//! The hooks left unmarked must be exactly those that are stored as P.
 //!
 //! ```text
-//!  a P-position      the two steps with a bite into it
+//!  a P-position      the two hooks with a bite into it
 //!  # # # # #         # # # # #      # # # # #
 //!  # # #             # # # o o      # # #
 //!  #                 #              # o o
@@ -15,17 +15,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::snapshot::Step;
 use super::{Check, Findings};
+use crate::game::Hook;
 
-/// A set of steps of one width: for each (a, b), a bit for each t.
-pub(super) struct StepSet {
+/// A set of hooks of one width: for each (a, b), a bit for each t.
+pub(super) struct HookSet {
     height: u32,
     words: usize,
     bits: Vec<u64>,
 }
 
-impl StepSet {
+impl HookSet {
     pub(super) fn new(height: u32, width: u32) -> Self {
         let words = width.div_ceil(64) as usize;
         Self { height, words, bits: vec![0; (height as usize - 1).pow(2) * words] }
@@ -52,14 +52,14 @@ impl StepSet {
         words[1..].fill(!0);
     }
 
-    /// Marks the steps with a bite into a position whose three blocks are these (length, rows).
+    /// Marks the hooks with a bite into a position whose three blocks are these (length, rows).
     pub(super) fn mark_above(&mut self, [(_, top), (middle_length, middle), (low_length, low)]: [(u32, u32); 3]) {
         self.insert(top + middle, low, low_length);
         self.insert(top, middle + low, middle_length);
     }
 
-    /// Marks the steps of the same width with a bite into this one.
-    fn mark_above_step(&mut self, Step { a, b, t, .. }: Step) {
+    /// Marks the hooks of the same width with a bite into this one.
+    fn mark_above_hook(&mut self, Hook { top_rows: a, low_rows: b, low_width: t, .. }: Hook) {
         self.insert_above(a, b, t);
         for moved in 1..b {
             self.insert(a + moved, b - moved, t);
@@ -74,31 +74,31 @@ pub(super) struct FirstMoves {
     height: u32,
     /// The widths up to this one are checked.
     done: u32,
-    marked: BTreeMap<u32, StepSet>,
-    /// The P-steps of those widths. A bite in the top row of a wider step leaves one.
-    narrower: StepSet,
+    marked: BTreeMap<u32, HookSet>,
+    /// The P-hooks of those widths. A bite in the top row of a wider hook leaves one.
+    narrower: HookSet,
 }
 
 impl FirstMoves {
     pub(super) fn new(height: u32, width: u32) -> Self {
-        Self { height, done: 0, marked: BTreeMap::new(), narrower: StepSet::new(height, width) }
+        Self { height, done: 0, marked: BTreeMap::new(), narrower: HookSet::new(height, width) }
     }
 
-    pub(super) fn absorb(&mut self, marked: BTreeMap<u32, StepSet>) {
+    pub(super) fn absorb(&mut self, marked: BTreeMap<u32, HookSet>) {
         for (width, more) in marked {
-            let set = self.marked.entry(width).or_insert_with(|| StepSet::new(self.height, width));
+            let set = self.marked.entry(width).or_insert_with(|| HookSet::new(self.height, width));
             set.bits.iter_mut().zip(more.bits).for_each(|(word, more)| *word |= more);
         }
     }
 
     /// Checks the widths up to this one, all of whose P-positions have been seen.
-    pub(super) fn check_to(&mut self, width: u32, p_steps: &BTreeSet<Step>, findings: &mut Findings) {
+    pub(super) fn check_to(&mut self, width: u32, p_hooks: &BTreeSet<Hook>, findings: &mut Findings) {
         for w in self.done + 1..=width {
-            let mut marked = self.marked.remove(&w).unwrap_or_else(|| StepSet::new(self.height, w));
-            let mut stored = StepSet::new(self.height, w);
-            for &step in p_steps.range(Step::of_width(w)) {
-                marked.mark_above_step(step);
-                stored.insert(step.a, step.b, step.t);
+            let mut marked = self.marked.remove(&w).unwrap_or_else(|| HookSet::new(self.height, w));
+            let mut stored = HookSet::new(self.height, w);
+            for &hook in p_hooks.range(Hook::of_width(w)) {
+                marked.mark_above_hook(hook);
+                stored.insert(hook.top_rows, hook.low_rows, hook.low_width);
             }
             for (a, b) in (1..self.height).flat_map(|a| (1..=self.height - a).map(move |b| (a, b))) {
                 for word in 0..marked.words {
@@ -107,27 +107,23 @@ impl FirstMoves {
                     while wrong != 0 {
                         let bit = wrong.trailing_zeros();
                         wrong &= wrong - 1;
-                        let step = Step { w, a, b, t: 64 * word as u32 + bit };
-                        if (1..w).contains(&step.t) {
-                            findings.mismatch(Check::FirstMoves, || self.describe(step, is_p >> bit & 1 == 1));
+                        let hook = Hook::new((w, a), (64 * word as u32 + bit, b));
+                        if (1..w).contains(&hook.low_width) {
+                            findings.mismatch(Check::FirstMoves, || self.describe(hook, is_p >> bit & 1 == 1));
                         }
                     }
                 }
             }
-            p_steps.range(Step::of_width(w)).for_each(|step| self.narrower.insert(step.a, step.b, step.t));
+            for hook in p_hooks.range(Hook::of_width(w)) {
+                self.narrower.insert(hook.top_rows, hook.low_rows, hook.low_width);
+            }
             self.done = w;
         }
     }
 
-    fn describe(&self, step: Step, is_p: bool) -> String {
+    fn describe(&self, hook: Hook, is_p: bool) -> String {
         let fault = if is_p { "P, but a bite" } else { "N, but no bite" };
-        format!(
-            "strip {}: {step}, which ({},{}) leaves of {}x{}, is stored as {fault} leaves a P-position",
-            self.height,
-            step.a + 1,
-            step.t + 1,
-            step.a + step.b,
-            step.w
-        )
+        let (strip, (board, bite)) = (self.height, hook.first_move());
+        format!("strip {strip}: {hook}, which {bite} leaves of {board}, is stored as {fault} leaves a P-position")
     }
 }

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::ops::Range;
 
-use super::first_moves::{FirstMoves, StepSet};
+use super::first_moves::{FirstMoves, HookSet};
 use super::profiles::Profiles;
-use super::snapshot::{Counts, Step, StoredStrip};
+use super::snapshot::{Counts, StoredStrip};
 use super::workers::Workers;
 use super::{Check, Findings};
 use crate::Board;
 use crate::fault::Result;
+use crate::game::Hook;
 use crate::store::Store;
 
 /// The chunks that are read in one transaction.
@@ -22,8 +23,8 @@ const RECTANGLES: usize = 16;
 #[derive(Default, PartialEq, Eq)]
 pub(super) struct Contents {
     pub(super) counts: Counts,
-    /// The P-positions of two blocks, and those of one.
-    pub(super) steps: BTreeSet<Step>,
+    /// The P-positions that are hooks, and those that are rectangles.
+    pub(super) hooks: BTreeSet<Hook>,
     pub(super) rectangles: Vec<Board>,
 }
 
@@ -31,8 +32,8 @@ pub(super) struct Contents {
 struct Batch {
     end: u64,
     contents: Contents,
-    /// For each width, the steps with a bite into a P-position of three blocks.
-    marked: BTreeMap<u32, StepSet>,
+    /// For each width, the hooks with a bite into a P-position of three blocks.
+    marked: BTreeMap<u32, HookSet>,
     findings: Findings,
 }
 
@@ -54,8 +55,8 @@ impl<'a> Pass<'a> {
         let profiles = stored.is_board().then(|| Profiles::new(&stored.strip));
         let mut first_moves = stored.is_board().then(|| FirstMoves::new(stored.height, stored.width));
         let (mut contents, mut is_sound) = (Contents::default(), true);
-        // Two steps that differ only in t are one bite apart, so at most one of them is P.
-        let most_steps = stored.strip.width() as usize * stored.strip.height().max(stored.strip.outline().len()).pow(2);
+        // Two hooks that differ only in their low width are one bite apart, so at most one of them is P.
+        let most_hooks = stored.strip.width() as usize * stored.strip.height().max(stored.strip.outline().len()).pow(2);
         let batches = stored.finished.iter().flat_map(|range| self.store.batches(stored.id(), range, BATCH));
         let read = |store: &Store, ranks| read_batch(store, stored, profiles.as_ref(), ranks);
         self.workers.run(batches, read, |batch| {
@@ -63,7 +64,7 @@ impl<'a> Pass<'a> {
             self.workers.show(format_args!("reading strip {}", stored.name), self.chunks_read, self.chunks);
             is_sound &= batch.findings.mismatches() == 0;
             findings.absorb(batch.findings);
-            if is_sound && contents.steps.len() > most_steps {
+            if is_sound && contents.hooks.len() > most_hooks {
                 is_sound = false;
                 findings.mismatch(Check::Chunks, || format!("strip {} lists far too many P-positions", stored.name));
             }
@@ -72,7 +73,7 @@ impl<'a> Pass<'a> {
             }
             if let Some(first_moves) = first_moves.as_mut().filter(|_| is_sound) {
                 first_moves.absorb(batch.marked);
-                first_moves.check_to(stored.strip.width_below(batch.end).min(stored.width), &contents.steps, findings);
+                first_moves.check_to(stored.strip.width_below(batch.end).min(stored.width), &contents.hooks, findings);
             }
         })?;
         Ok(is_sound.then_some(contents))
@@ -82,7 +83,7 @@ impl<'a> Pass<'a> {
 impl Contents {
     fn absorb(&mut self, other: Self) {
         other.counts.into_iter().for_each(|(size, count)| *self.counts.entry(size).or_default() += count);
-        self.steps.extend(other.steps);
+        self.hooks.extend(other.hooks);
         self.rectangles.extend(other.rectangles);
         self.rectangles.truncate(RECTANGLES);
     }
@@ -135,10 +136,10 @@ impl Batch {
         let mut blocks = rows.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).filter(|run| run.0 > 0);
         match [blocks.next(), blocks.next(), blocks.next()] {
             [Some(top), Some(middle), Some(low)] if top.0 <= stored.width => {
-                let marked = self.marked.entry(top.0).or_insert_with(|| StepSet::new(stored.height, top.0));
+                let marked = self.marked.entry(top.0).or_insert_with(|| HookSet::new(stored.height, top.0));
                 marked.mark_above([top, middle, low]);
             }
-            [Some((w, a)), Some((t, b)), None] => _ = self.contents.steps.insert(Step { w, a, b, t }),
+            [Some(top), Some(low), None] => _ = self.contents.hooks.insert(Hook::new(top, low)),
             [Some((width, height)), None, None] => self.contents.rectangles.push(Board::of(height, width)),
             _ => {}
         }

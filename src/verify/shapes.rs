@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::pass::Contents;
-use super::snapshot::{Snapshot, Step, StoredStrip};
+use super::snapshot::{Snapshot, StoredStrip};
 use super::{Check, Findings};
 use crate::game::{Conflict, Hook, Summaries, Verdicts, conflicts};
 use crate::rank::Strip;
@@ -22,7 +22,7 @@ pub(super) fn tally(strip: &Strip, first: u64, offsets: &[u32], contents: &mut C
     at = 0;
     while let Some(&offset) = offsets.get(at) {
         match blocks_at(strip, first + u64::from(offset)).as_deref() {
-            Ok(&[(w, a), (t, b)]) => _ = contents.steps.insert(Step { w, a, b, t }),
+            Ok(&[top, low]) => _ = contents.hooks.insert(Hook::new(top, low)),
             Ok(&[(width, height)]) => contents.rectangles.push(Board::of(height, width)),
             Ok(_) => {}
             Err(&next) => at = below(next) - 1,
@@ -59,12 +59,6 @@ fn blocks_at(strip: &Strip, rank: u64) -> Result<Vec<(u32, u32)>, u64> {
     Ok(blocks)
 }
 
-impl From<Hook> for Step {
-    fn from(hook: Hook) -> Self {
-        Self { w: hook.top_width, a: hook.top_rows, b: hook.low_rows, t: hook.low_width }
-    }
-}
-
 /// The shape's verdicts, turned so that the strip holds exactly the shape up to some width.
 fn as_stored(verdicts: &Verdicts, stored: &StoredStrip) -> Option<Verdicts> {
     let is_outline = |it: &Verdicts| {
@@ -84,11 +78,11 @@ pub(super) fn check_verdicts(snapshot: &Snapshot, stored: &StoredStrip, contents
         if packed != verdicts.p_positions {
             fault(format!("stores {packed} P-positions, but the table shapes says {}", verdicts.p_positions));
         }
-        let recorded: BTreeSet<Step> = verdicts.p_hooks.iter().map(|&hook| hook.into()).collect();
-        let packed: BTreeSet<Step> = contents.steps.iter().copied().filter(|step| step.w <= width).collect();
-        for step in packed.symmetric_difference(&recorded) {
-            let (here, there) = if packed.contains(step) { ("P", "N") } else { ("N", "P") };
-            fault(format!("stores {step} as {here}, but its verdict is {there}"));
+        let recorded: BTreeSet<Hook> = verdicts.p_hooks.iter().copied().collect();
+        let packed: BTreeSet<Hook> = contents.hooks.iter().copied().filter(|hook| hook.top_width <= width).collect();
+        for hook in packed.symmetric_difference(&recorded) {
+            let (here, there) = if packed.contains(hook) { ("P", "N") } else { ("N", "P") };
+            fault(format!("stores {hook} as {here}, but its verdict is {there}"));
         }
     }
 }
@@ -111,7 +105,7 @@ pub(super) fn check_rows(snapshot: &Snapshot, findings: &mut Findings) -> u64 {
     for Conflict { hook, shape, other } in conflicts(&shapes, &boards) {
         let other = other.map_or("the table winning_moves".into(), |other| format!("{:#}", shapes[other].shape));
         findings.mismatch(Check::Agreement, || {
-            format!("{:#} and {other} disagree on whether {} is P", shapes[shape].shape, Step::from(hook))
+            format!("{:#} and {other} disagree on whether {hook} is P", shapes[shape].shape)
         });
     }
     summaries
@@ -131,7 +125,7 @@ mod tests {
             tally(&strip, 1, &offsets, &mut found);
             for position in offsets.iter().map(|&offset| strip.position(1 + u64::from(offset)).unwrap()) {
                 *expected.counts.entry((position.width(), 0)).or_default() += 1;
-                expected.steps.extend(Hook::of(&position).map(Step::from));
+                expected.hooks.extend(Hook::of(&position));
                 expected.rectangles.extend(position.is_board().then(|| Board::around(&position)));
             }
             assert!(found == expected, "{}", strip.layout());

@@ -4,35 +4,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rusqlite::{Row, params};
+use rusqlite::params;
+use rusqlite::types::Value;
 
 use super::{Check, Findings};
 use crate::fault::{Fault, Result};
+use crate::game::Hook;
 use crate::rank::{Intervals, Layout, Strip, StripId};
 use crate::store::{FinishedShape, SHELVES, Shelf, Store, unsigned};
 use crate::{Bite, Board, Position};
-
-/// The position (w^a, t^b): `a` rows of `w` squares over `b` rows of `t`, for w > t > 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Step {
-    pub(super) w: u32,
-    pub(super) a: u32,
-    pub(super) b: u32,
-    pub(super) t: u32,
-}
-
-impl Step {
-    pub(super) fn of_width(w: u32) -> std::ops::Range<Self> {
-        Self { w, a: 0, b: 0, t: 0 }..Self { w: w + 1, a: 0, b: 0, t: 0 }
-    }
-}
-
-impl std::fmt::Display for Step {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let block = |length, rows| if rows == 1 { format!("{length}") } else { format!("{length}^{rows}") };
-        write!(f, "{},{}", block(self.w, self.a), block(self.t, self.b))
-    }
-}
 
 /// How many P-positions have exactly this (width, height).
 pub(super) type Counts = BTreeMap<(u32, u32), u64>;
@@ -50,7 +30,7 @@ pub(super) struct BoardRow {
 impl BoardRow {
     /// The winning moves, turned as this copy of the board is.
     pub(super) fn moves_on(&self, board: Board) -> BTreeSet<Bite> {
-        self.moves.iter().map(|&bite| if board == board.landscape() { bite } else { bite.transposed() }).collect()
+        self.moves.iter().map(|&bite| board.turned(bite)).collect()
     }
 }
 
@@ -65,7 +45,7 @@ pub(super) struct StoredStrip {
     pub(super) strip: Strip,
     pub(super) finished: Intervals,
     pub(super) counts: Counts,
-    pub(super) steps: BTreeSet<Step>,
+    pub(super) hooks: BTreeSet<Hook>,
 }
 
 impl StoredStrip {
@@ -115,10 +95,6 @@ pub(super) struct Snapshot {
     pub(super) complaint: Option<String>,
 }
 
-fn each_row(store: &Store, sql: &str, visit: impl FnMut(&Row) -> rusqlite::Result<()>) -> Result<()> {
-    store.each_row(sql, [], visit)
-}
-
 impl Snapshot {
     /// Call it within one transaction. Rows that belong to nothing are reported and left out.
     pub(super) fn read(store: &Store, findings: &mut Findings) -> Result<Self> {
@@ -129,7 +105,7 @@ impl Snapshot {
 
     fn read_as_it_stands(store: &Store, complaint: Option<String>, findings: &mut Findings) -> Result<Self> {
         for table in store.small_tables()? {
-            each_row(store, &format!("PRAGMA integrity_check({table})"), |row| {
+            store.each_row(&format!("PRAGMA integrity_check({table})"), [], |row| {
                 let verdict: String = row.get(0)?;
                 if verdict != "ok" {
                     findings.mismatch(Check::Rows, || format!("SQLite finds fault with the table {table}: {verdict}"));
@@ -143,9 +119,7 @@ impl Snapshot {
         let strips = strips.collect::<Result<Vec<_>>>()?;
         let (of_boards, of_shapes) = strips.split_at(strips.partition_point(StoredStrip::is_board));
         for (shelf, strips) in SHELVES.iter().zip([of_boards, of_shapes]) {
-            if store.has(shelf.strips)? {
-                find_strays(store, shelf, strips, findings)?;
-            }
+            find_strays(store, shelf, strips, findings)?;
         }
         let shapes = match store.shapes() {
             Err(Fault::Unsound { what, is_repairable: true, .. }) => {
@@ -162,7 +136,7 @@ fn read_boards(store: &Store, findings: &mut Findings) -> Result<BTreeMap<Board,
     let sql = "SELECT height, width, n_positions, n_p_positions, n_winning_moves,
                       run_id IN (SELECT run_id FROM runs), summary_only FROM boards";
     let mut boards = BTreeMap::new();
-    each_row(store, sql, |row| {
+    store.each_row(sql, [], |row| {
         let (height, width) = (row.get(0)?, row.get(1)?);
         let Some(board) = Board::new(height, width).ok().filter(|b| height <= width && b.position_count().is_some())
         else {
@@ -180,7 +154,7 @@ fn read_boards(store: &Store, findings: &mut Findings) -> Result<BTreeMap<Board,
 fn read_moves(store: &Store, boards: &mut BTreeMap<Board, BoardRow>, findings: &mut Findings) -> Result<()> {
     let sql = "SELECT height, width, bite_row, bite_col, eaten_height, eaten_width, position_left
                FROM winning_moves ORDER BY height, width, bite_row, bite_col";
-    each_row(store, sql, |row| {
+    store.each_row(sql, [], |row| {
         let (height, width, bite) = (row.get(0)?, row.get(1)?, Bite::new(row.get(2)?, row.get(3)?));
         let listed: (u32, u32, String) = (row.get(4)?, row.get(5)?, row.get(6)?);
         let owner = Board::new(height, width).ok().and_then(|board| Some((board, boards.get_mut(&board)?)));
@@ -210,50 +184,43 @@ fn read_strip(store: &Store, layout: Layout, claimed_width: u32, findings: &mut 
     findings.expect(Check::Rows, width == claimed_width, || {
         format!("strip {name} claims width {claimed_width}, but its finished ranks reach only width {width}")
     });
-    let (mut counts, mut steps) = (Counts::new(), BTreeSet::new());
+    let (mut counts, mut hooks) = (Counts::new(), BTreeSet::new());
     let [of_counts, of_hooks] =
         [Shelf::of(id).counts, Shelf::of(id).hooks].map(|it| format!("{it} WHERE strip = {}", id.key()));
-    each_row(store, &format!("SELECT width, height, n_p_positions FROM {of_counts}"), |row| {
+    store.each_row(&format!("SELECT width, height, n_p_positions FROM {of_counts}"), [], |row| {
         counts.insert((row.get(0)?, row.get(1)?), unsigned(row, 2)?);
         Ok(())
     })?;
     let sql = format!("SELECT top_width, top_rows, low_width, low_rows FROM {of_hooks}");
-    each_row(store, &sql, |row| {
-        steps.insert(Step { w: row.get(0)?, a: row.get(1)?, t: row.get(2)?, b: row.get(3)? });
+    store.each_row(&sql, [], |row| {
+        hooks.insert(Hook::new((row.get(0)?, row.get(1)?), (row.get(2)?, row.get(3)?)));
         Ok(())
     })?;
-    Ok(StoredStrip { name, height, width, strip, finished, counts, steps })
+    Ok(StoredStrip { name, height, width, strip, finished, counts, hooks })
 }
 
 /// Finds what the pass will never meet, and a resumed run would trip over. Each query is a seek.
 fn find_strays(store: &Store, shelf: &Shelf, strips: &[StoredStrip], findings: &mut Findings) -> Result<()> {
-    let db = store.connection();
     let known: Intervals = strips.iter().map(|stored| stored.id().key()..stored.id().key() + 1).collect();
     // SQLite's integers are signed, and its text sorts after them all.
-    let bounds = |gap: std::ops::Range<u64>| {
+    let bounds = |gap: std::ops::Range<u64>| -> [Value; 2] {
         let low = if gap.start == 0 { f64::NEG_INFINITY.into() } else { (gap.start as i64).into() };
-        let high = if gap.end == u64::MAX { vec![0xff_u8].into() } else { (gap.end as i64).into() };
-        let bounds: [rusqlite::types::Value; 2] = [low, high];
-        bounds
+        [low, if gap.end == u64::MAX { vec![0xff_u8].into() } else { (gap.end as i64).into() }]
     };
     for table in [shelf.chunks, shelf.finished, shelf.counts, shelf.hooks] {
-        let mut query = db.prepare(&format!("SELECT 1 FROM {table} WHERE strip >= ? AND strip < ?"))?;
+        let sql = format!("SELECT 1 FROM main.{table} WHERE strip >= ? AND strip < ? LIMIT 1");
+        let stray = || format!("the table {table} has rows of a strip that {} lacks", shelf.strips);
         for gap in known.gaps(0..u64::MAX) {
-            if query.exists(bounds(gap))? {
-                findings.mismatch(Check::Rows, || {
-                    format!("the table {table} has rows of a strip that {} lacks", shelf.strips)
-                });
-            }
+            store.rows(&sql, bounds(gap), |_| Ok(()))?.iter().for_each(|()| findings.mismatch(Check::Rows, stray));
         }
     }
-    let mut query =
-        db.prepare(&format!("SELECT 1 FROM {} WHERE strip = ? AND end_rank > ? AND end_rank <= ?", shelf.chunks))?;
+    let sql = format!("SELECT 1 FROM main.{} WHERE strip = ? AND end_rank > ? AND end_rank <= ? LIMIT 1", shelf.chunks);
     for StoredStrip { name, strip, finished, .. } in strips {
+        let stray = || format!("strip {name} has a chunk outside its finished ranks");
         let below_all = [f64::NEG_INFINITY.into(), 0.into()];
         for [low, high] in finished.gaps(0..u64::MAX).map(bounds).chain([below_all]) {
-            if query.exists(params![strip.id(), low, high])? {
-                findings.mismatch(Check::Chunks, || format!("strip {name} has a chunk outside its finished ranks"));
-            }
+            let found = store.rows(&sql, params![strip.id(), low, high], |_| Ok(()))?;
+            found.iter().for_each(|()| findings.mismatch(Check::Chunks, stray));
         }
     }
     Ok(())

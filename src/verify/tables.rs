@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::pass::Contents;
-use super::snapshot::{Snapshot, Step, StoredStrip};
+use super::snapshot::{Snapshot, StoredStrip};
 use super::{Check, Findings};
+use crate::game::Hook;
 use crate::store::Shelf;
 use crate::{Bite, Board};
 
@@ -62,7 +63,7 @@ pub(super) fn check_rows(snapshot: &Snapshot, findings: &mut Findings) -> Unstor
 /// The boards that a resumed run adds are built on these two tables.
 pub(super) fn check_tallies(stored: &StoredStrip, contents: &Contents, findings: &mut Findings) {
     let strip = &stored.name;
-    let Shelf { counts: counts_table, hooks: steps_table, .. } = Shelf::of(stored.id());
+    let Shelf { counts: counts_table, hooks: hooks_table, .. } = Shelf::of(stored.id());
     findings.count(Check::Tallies, contents.counts.values().sum());
     for size @ (width, height) in stored.counts.keys().chain(contents.counts.keys()).collect::<BTreeSet<_>>() {
         let [listed, packed] = [&stored.counts, &contents.counts].map(|counts| counts.get(size).unwrap_or(&0));
@@ -76,10 +77,10 @@ pub(super) fn check_tallies(stored: &StoredStrip, contents: &Contents, findings:
             });
         }
     }
-    for step in stored.steps.symmetric_difference(&contents.steps) {
-        let (outcome, verb) = if contents.steps.contains(step) { ("P", "lacks") } else { ("N", "lists") };
+    for hook in stored.hooks.symmetric_difference(&contents.hooks) {
+        let (outcome, verb) = if contents.hooks.contains(hook) { ("P", "lacks") } else { ("N", "lists") };
         findings.mismatch(Check::Tallies, || {
-            format!("strip {strip} stores {step} as {outcome}, but {steps_table} {verb} it")
+            format!("strip {strip} stores {hook} as {outcome}, but {hooks_table} {verb} it")
         });
     }
 }
@@ -124,10 +125,10 @@ pub(super) fn check_boards(
 /// The first moves that leave a stored P-position.
 fn winning_moves(board: Board, contents: &Contents) -> BTreeSet<Bite> {
     let (height, width) = (board.height(), board.width());
-    let steps = contents.steps.range(Step::of_width(width)).filter(|step| step.a + step.b == height);
+    let hooks = contents.hooks.range(Hook::of_width(width)).filter(|hook| hook.height() == height);
     let rectangles = contents.rectangles.iter().filter_map(|left| {
         let lower = (left.width() == width && left.height() < height).then(|| Bite::new(left.height() + 1, 1));
         lower.or((left.height() == height && left.width() < width).then(|| Bite::new(1, left.width() + 1)))
     });
-    steps.map(|step| Bite::new(step.a + 1, step.t + 1)).chain(rectangles).collect()
+    hooks.map(|hook| hook.first_move().1).chain(rectangles).collect()
 }

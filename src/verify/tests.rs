@@ -6,7 +6,7 @@ use super::*;
 use crate::codec::pack;
 use crate::rank::Strip;
 use crate::reference::{p_ranks, positions_in};
-use crate::store::{Writer, insert_chunk};
+use crate::store::Writer;
 use crate::{Census, Position, Region};
 
 fn solved(board: Board, strip_height: Option<u32>) -> (tempfile::TempDir, std::path::PathBuf) {
@@ -28,7 +28,7 @@ fn rewrite(path: &Path, strip: &Strip, ranks: &BTreeSet<u64>) {
         for start in (0..strip.end()).step_by(span as usize) {
             let part = start..strip.end().min(start + span);
             let offsets: Vec<u32> = ranks.range(part.clone()).map(|rank| (rank - start) as u32).collect();
-            insert_chunk(store, &pack(strip.id().key(), part, start, &offsets)[0])?;
+            store.insert_chunks(strip.id(), &pack(strip.id().key(), part, start, &offsets))?;
         }
         Ok(())
     };

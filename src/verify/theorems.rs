@@ -3,28 +3,29 @@
 use std::collections::BTreeSet;
 
 use super::pass::Contents;
-use super::snapshot::{Snapshot, Step, StoredStrip};
+use super::snapshot::{Snapshot, StoredStrip};
 use super::tables::listed;
 use super::{Check, Findings};
+use crate::game::Hook;
 use crate::{Bite, Board};
 
-/// Steps of which exactly one of each width is P.
+/// Hooks of which exactly one of each width is P.
 struct Family {
     theorem: &'static str,
-    has: fn(&Step) -> bool,
-    p_of_width: fn(u32) -> Step,
+    has: fn(&Hook) -> bool,
+    p_of_width: fn(u32) -> Hook,
 }
 
 const FAMILIES: [Family; 2] = [
     Family {
         theorem: "two rows are P exactly when they are n,n-1",
-        has: |step| step.a + step.b == 2,
-        p_of_width: |w| Step { w, a: 1, b: 1, t: w - 1 },
+        has: |hook| hook.height() == 2,
+        p_of_width: |w| Hook::new((w, 1), (w - 1, 1)),
     },
     Family {
         theorem: "an L is P exactly when its arms are equal",
-        has: |step| step.a == 1 && step.t == 1,
-        p_of_width: |w| Step { w, a: 1, b: w - 1, t: 1 },
+        has: |hook| hook.top_rows == 1 && hook.low_width == 1,
+        p_of_width: |w| Hook::new((w, 1), (1, w - 1)),
     },
 ];
 
@@ -78,14 +79,14 @@ pub(super) fn check_positions(stored: &StoredStrip, contents: &Contents, finding
     findings.count(Check::Theorems, stored.width.into());
     for w in (2..=stored.width).filter(|_| outline.len() > 1) {
         for Family { theorem, has, p_of_width } in FAMILIES {
-            let packed: BTreeSet<Step> = contents.steps.range(Step::of_width(w)).copied().filter(has).collect();
-            let fits = |step: &Step| outline.get((step.a + step.b - 1) as usize).is_some_and(|&row| row >= step.t);
+            let packed: BTreeSet<Hook> = contents.hooks.range(Hook::of_width(w)).copied().filter(has).collect();
+            let fits = |hook: &Hook| outline.get(hook.height() as usize - 1).is_some_and(|&row| row >= hook.low_width);
             let proved = BTreeSet::from_iter(Some(p_of_width(w)).filter(fits));
             findings.count(Check::Theorems, 1);
-            for step in packed.symmetric_difference(&proved) {
-                let outcome = if packed.contains(step) { "P" } else { "N" };
+            for hook in packed.symmetric_difference(&proved) {
+                let outcome = if packed.contains(hook) { "P" } else { "N" };
                 findings
-                    .mismatch(Check::Theorems, || format!("strip {strip} stores {step} as {outcome}, but {theorem}"));
+                    .mismatch(Check::Theorems, || format!("strip {strip} stores {hook} as {outcome}, but {theorem}"));
             }
         }
     }

@@ -162,7 +162,7 @@ fn positions() {
 fn regions() {
     assert_eq!(Region::MAX_WIDTH, 250_000_u32);
     let region = Region::new(&[board("3x2"), board("2")], Some(4)).unwrap();
-    assert_eq!(region.to_string(), "2x3 --max-squares 4");
+    assert_eq!(region.to_string(), "within 2x3 or of at most 4 squares");
     assert_eq!(collect(region.boards()), ["1x1", "1x2", "1x3", "1x4", "2x2", "2x3"].map(board));
     assert!(region.contains(board("4x1")) && !region.contains(board("3")));
 }

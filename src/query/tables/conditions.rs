@@ -6,13 +6,14 @@
 //! taken all at once, and one for each side of an OR if that seemed cheaper, so it never does.
 
 use std::collections::BTreeSet;
-use std::ffi::{CStr, c_int};
+use std::ffi::c_int;
 use std::ops::RangeInclusive;
 
 use rusqlite::fallible_streaming_iterator::FallibleStreamingIterator;
 use rusqlite::types::ValueRef;
 use rusqlite::vtab::{Filters, IndexConstraintOp, IndexInfo};
 
+use super::Call;
 use crate::Position;
 use crate::query::math::real;
 use crate::tablebase::Window;
@@ -86,15 +87,10 @@ pub(super) fn claim(plan: &mut IndexInfo, arguments: c_int) -> rusqlite::Result<
 /// Windows that share no position, in lexicographic order.
 pub(super) type Windows = Box<dyn Iterator<Item = Window> + Send>;
 
-/// What the conditions that were claimed leave of the limit. Their values follow so many arguments.
-pub(super) fn windows(
-    limit: Position,
-    arguments: c_int,
-    codes: Option<&CStr>,
-    values: &Filters<'_>,
-) -> rusqlite::Result<Windows> {
+/// What the conditions that were claimed leave of the limit. Their values follow the arguments.
+pub(super) fn windows(limit: Position, Call { arguments, values, mark }: Call) -> rusqlite::Result<Windows> {
     let (mut window, mut positions, mut widths) = (Window::new(limit), None, None);
-    let codes = codes.unwrap_or_default().to_string_lossy();
+    let codes = mark.unwrap_or_default().to_string_lossy();
     for (code, (index, value)) in codes.chars().zip(values.iter().enumerate().skip(arguments as usize)) {
         let condition = Condition::from_char(code);
         match Column::at(condition.column) {

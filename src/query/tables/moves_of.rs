@@ -1,15 +1,14 @@
 //! `moves_of(position)`.
 
-use std::borrow::Cow;
 use std::ffi::{CStr, c_int};
 
+use rusqlite::Result;
 use rusqlite::types::Value;
 use rusqlite::vtab::IndexConstraintOp::SQLITE_INDEX_CONSTRAINT_LIMIT;
-use rusqlite::vtab::{Context, Filters, IndexInfo, VTab, VTabConfig, VTabConnection, VTabCursor};
-use rusqlite::{Result, ffi};
+use rusqlite::vtab::{Context, IndexInfo};
 
-use super::p_positions::text;
-use super::{misuse, plan_scan};
+use super::positions::text;
+use super::{Call, Function, Rows, misuse};
 use crate::fault::Fault;
 use crate::query::functions::position_of;
 use crate::query::oracle::SharedOracle;
@@ -17,109 +16,60 @@ use crate::tablebase::Found;
 use crate::{Bite, Position, words};
 
 /// The argument is not called `position`, so that `moves_of(position)` can mean the column of another table.
-const SCHEMA: &CStr = c"CREATE TABLE x(bite_row INTEGER, bite_col INTEGER, position_left TEXT, position_bitten HIDDEN,
-                                       PRIMARY KEY (bite_row, bite_col, position_bitten)) WITHOUT ROWID";
+const SCHEMA: &str = "CREATE TABLE x(bite_row INTEGER, bite_col INTEGER, position_left TEXT, position_bitten HIDDEN,
+                                     PRIMARY KEY (bite_row, bite_col, position_bitten)) WITHOUT ROWID";
 const USAGE: &str = "moves_of takes a position as text, as in moves_of('5,5,2')";
 /// Merely counting this many rows takes seconds, and a position may have ten thousand times as many squares.
 const MOST_SQUARES: u64 = 100_000_000;
 /// Marks the plan of a query that ends at its LIMIT, and so may ask of any position.
 const LIMITED: &CStr = c"limited";
 
-#[repr(C)]
-pub(super) struct Table {
-    base: ffi::sqlite3_vtab,
-    /// Only to report a failure.
-    oracle: SharedOracle,
-}
-
-// SAFETY: only SQLite uses the pointers in the base, through the one connection that owns the table.
-unsafe impl Send for Table {}
-
-// SAFETY: the type is `repr(C)`, and its first field is the base that SQLite expects.
-unsafe impl VTab for Table {
-    type Aux = SharedOracle;
-    type Cursor<'a> = Cursor<'a>;
-
-    fn connect(
-        db: &mut VTabConnection,
-        oracle: Option<&SharedOracle>,
-        _: &str,
-        _: &str,
-        _: &str,
-        _: &[&str],
-    ) -> Result<(Cow<'static, CStr>, Self)> {
-        db.config(VTabConfig::Innocuous)?;
-        let oracle = oracle.ok_or_else(|| misuse("moves_of has no tablebase"))?.clone();
-        Ok((SCHEMA.into(), Self { base: ffi::sqlite3_vtab::default(), oracle }))
-    }
-
-    fn best_index(&self, plan: &mut IndexInfo) -> Result<bool> {
-        plan_scan(plan, 3..4, |plan, _| {
-            if plan.num_of_order_by() == 0
-                && plan.constraints().any(|it| it.operator() == SQLITE_INDEX_CONSTRAINT_LIMIT)
-            {
-                plan.set_idx_cstr(LIMITED);
-            }
-            Ok(30.0)
-        })
-    }
-
-    fn open(&self) -> Result<Cursor<'_>> {
-        Ok(Cursor { base: ffi::sqlite3_vtab_cursor::default(), oracle: &self.oracle, argument: Value::Null, at: None })
-    }
-}
-
-#[repr(C)]
-pub(super) struct Cursor<'a> {
-    base: ffi::sqlite3_vtab_cursor,
-    oracle: &'a SharedOracle,
+pub(super) struct Moves {
     argument: Value,
-    at: Option<(Position, Bite)>,
+    position: Position,
+    bite: Bite,
 }
 
-// SAFETY: the type is `repr(C)`, and its first field is the base that SQLite expects.
-unsafe impl VTabCursor for Cursor<'_> {
-    fn filter(&mut self, _: c_int, mark: Option<&CStr>, arguments: &Filters<'_>) -> Result<()> {
-        let argument = arguments.iter().next().ok_or_else(|| misuse(USAGE))?;
-        let position = self.oracle.go_on(|_| match position_of("moves_of", &[argument])? {
-            Some(position) if position.squares() > MOST_SQUARES && mark != Some(LIMITED) => Err(Fault::input(format!(
-                "moves_of lists the bites of at most {} squares, and {} has {}; \
+pub(super) fn function() -> Function<Moves> {
+    Function { name: c"moves_of", schema: SCHEMA.into(), arguments: 3..4, is_innocuous: true, estimate, start }
+}
+
+fn estimate(plan: &mut IndexInfo, _: c_int) -> Result<f64> {
+    if plan.num_of_order_by() == 0 && plan.constraints().any(|it| it.operator() == SQLITE_INDEX_CONSTRAINT_LIMIT) {
+        plan.set_idx_cstr(LIMITED);
+    }
+    Ok(30.0)
+}
+
+fn start(oracle: &SharedOracle, Call { values, mark, .. }: Call) -> Result<Option<Moves>> {
+    let argument = values.iter().next().ok_or_else(|| misuse(USAGE))?;
+    let position = oracle.go_on(|_| match position_of("moves_of", &[argument])? {
+        Some(position) if position.squares() > MOST_SQUARES && mark != Some(LIMITED) => Err(Fault::input(format!(
+            "moves_of lists the bites of at most {} squares, and {} has {}; \
                  take the first few with LIMIT, or the winning ones with winning_moves_of",
-                words::count(MOST_SQUARES),
-                position.short_name(),
-                words::count(position.squares())
-            ))),
-            position => Ok(position),
-        })?;
-        self.at = position.zip(Some(Bite::new(1, 1)));
-        self.argument = argument.try_into()?;
-        self.next()
+            words::count(MOST_SQUARES),
+            position.short_name(),
+            words::count(position.squares())
+        ))),
+        position => Ok(position),
+    })?;
+    let argument = argument.try_into()?;
+    Ok(position.map(|position| Moves { argument, position, bite: Bite::new(1, 1) }))
+}
+
+impl Rows for Moves {
+    fn advance(&mut self, _: &SharedOracle) -> Result<bool> {
+        let right = Bite::new(self.bite.row, self.bite.col + 1);
+        self.bite = if self.position.contains(right) { right } else { Bite::new(self.bite.row + 1, 1) };
+        Ok(self.position.contains(self.bite))
     }
 
-    fn next(&mut self) -> Result<()> {
-        self.at = self.at.take().and_then(|(position, Bite { row, col })| {
-            let next =
-                [Bite::new(row, col + 1), Bite::new(row + 1, 1)].into_iter().find(|&it| position.contains(it))?;
-            Some((position, next))
-        });
-        Ok(())
-    }
-
-    fn eof(&self) -> bool {
-        self.at.is_none()
-    }
-
-    fn column(&self, result: &mut Context, column: c_int) -> Result<()> {
-        let Some((position, bite)) = &self.at else { return Ok(()) };
+    fn column(&self, _: &SharedOracle, result: &mut Context, column: c_int) -> Result<()> {
         match column {
-            0 => result.set_result(bite.row),
-            1 => result.set_result(bite.col),
-            2 => result.set_result(position.after(*bite).map(|left| text(Found::of(left.rows())))),
+            0 => result.set_result(self.bite.row),
+            1 => result.set_result(self.bite.col),
+            2 => result.set_result(self.position.after(self.bite).map(|left| text(Found::of(left.rows())))),
             _ => result.set_result(&self.argument),
         }
-    }
-
-    fn rowid(&self) -> Result<i64> {
-        Err(misuse("moves_of has no rowid"))
     }
 }

@@ -59,7 +59,7 @@ pub(crate) fn bites(coverage: &Coverage, convention: Convention, space: Space) -
 }
 
 /// The P-positions (w^a, t^b) with a + b rows: what the winning first moves leave, but for whole rows or columns.
-fn two_block_positions(coverage: &Coverage, height: u32) -> (BTreeMap<u32, Vec<Point>>, u32) {
+fn p_hooks(coverage: &Coverage, height: u32) -> (BTreeMap<u32, Vec<Point>>, u32) {
     let (mut by_long_rows, mut widest) = (BTreeMap::<u32, Vec<Point>>::new(), 0);
     for width in 1..=coverage.extent().1 {
         let board = Board::of(height, width);
@@ -85,9 +85,12 @@ pub(crate) fn tracks(coverage: &Coverage, height: u32, space: Space) -> Result<C
     let tallest = coverage.region().max_height();
     if !(2..=tallest).contains(&height) {
         let choice = if tallest < 2 { "name a larger region".into() } else { format!("use --height 2 to {tallest}") };
-        return Err(Fault::input(format!("there are no tracks of height {height} in {}; {choice}", coverage.region())));
+        return Err(Fault::input(format!(
+            "there are no tracks of height {height} in {}; {choice}",
+            coverage.region().arguments()
+        )));
     }
-    let (series, widest) = two_block_positions(coverage, height);
+    let (series, widest) = p_hooks(coverage, height);
     let end = (widest.max(1) as f32 * 1.02).max(widest as f32 + 1.01);
     let description = format!(
         "The P-positions $(w^a,t^b)$ with $a+b={height}$ and $0<t<w<={widest}$: $a$ rows of $w$ squares, the \
@@ -117,14 +120,14 @@ mod tests {
     use crate::{BoardSummary, Outcome, Position, Region};
 
     #[test]
-    fn the_tracks_are_exactly_the_two_block_p_positions() {
+    fn the_tracks_are_exactly_the_p_hooks() {
         let mut reference = Reference::default();
         let region = Region::new(&[Board::of(6, 9)], None).unwrap();
         let summary = |board: Board| {
             (board, BoardSummary { p_positions: 0, winning_moves: reference.winning_moves(&board.position()) })
         };
         let summaries: Summaries = region.boards().map(summary).collect();
-        let (tracks, widest) = two_block_positions(&Coverage::new(region, &summaries), 6);
+        let (tracks, widest) = p_hooks(&Coverage::new(region, &summaries), 6);
         assert_eq!(widest, 9);
         for (a, w, t) in (1..6).flat_map(|a| (1..=9).flat_map(move |w| (1..w).map(move |t| (a, w, t)))) {
             let position: Position = format!("{w}^{a},{t}^{}", 6 - a).parse().unwrap();

@@ -77,7 +77,7 @@ impl StripPlan {
 /// The narrowest strip of this height that holds the whole region, each board turned as suits it.
 pub(super) fn strip_of_height(region: &Region, height: u32) -> Result<Board> {
     if !(region.max_height()..=Layout::MAX_ROWS).contains(&height) {
-        return Err(heights_from(region.max_height(), Layout::MAX_ROWS, region));
+        return Err(heights_from(region.max_height(), Layout::MAX_ROWS, region.arguments()));
     }
     let needed = |corner: &Board| if corner.width() <= height { corner.height() } else { corner.width() };
     let strip = Board::of(height, region.corners().iter().map(needed).max().unwrap_or(1));

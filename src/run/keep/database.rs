@@ -19,7 +19,7 @@ use crate::fault::{Fault, Result};
 use crate::rank::{Intervals, Strip, Tallier, Tally, positions_in};
 use crate::run::context::{COMMIT_EVERY, Run};
 use crate::run::jobs::strips::StripPlan;
-use crate::store::{self, Ledger, Store, Writer};
+use crate::store::{Ledger, Store, Writer};
 
 /// Says whether the strip is finished and committed, which it is unless the run is stopping.
 pub(in crate::run) fn solve(run: &Run, writer: &mut Writer, plan: &StripPlan, budget: Budget) -> Result<bool> {
@@ -57,10 +57,7 @@ pub(super) fn commit_all(run: &Run, writer: &mut Writer, strip: &Strip, queue: &
 
 /// Returns how many positions the batch holds.
 fn write(store: &Store, batch: &[Arc<Packed>], ledger: &mut Ledger, run_id: i64) -> Result<u64> {
-    for full in [true, false] {
-        let chunks = batch.iter().flat_map(|packed| &packed.chunks);
-        store::insert_chunks(store, &chunks.filter(|chunk| chunk.is_full() == full).collect::<Vec<_>>())?;
-    }
+    store.insert_chunks(ledger.strip().id(), batch.iter().flat_map(|packed| &packed.chunks))?;
     let ranks: Intervals = batch.iter().map(|packed| packed.ranks.clone()).collect();
     let mut tally = Tally::default();
     batch.iter().for_each(|packed| tally.absorb(&packed.tally));

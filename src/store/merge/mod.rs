@@ -1,9 +1,8 @@
 //! Folds other databases into one, all in one transaction.
 
 mod boards;
-mod extent;
+mod chunks;
 mod own;
-mod positions;
 mod runs;
 mod shapes;
 mod source;
@@ -15,11 +14,12 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::chunks::Filed;
 use super::{Journal, Obstacle, Store, Writer};
 use crate::Error;
 use crate::fault::{DiskUse, Fault, Result};
 use crate::machine;
-use crate::rank::{Intervals, StripId};
+use crate::rank::{ChunksOf, Intervals};
 use source::Source;
 
 /// More than the rows of one board take in the plain tables, with their indexes.
@@ -80,6 +80,24 @@ pub(crate) struct Merged {
 struct Load {
     bytes_to_add: u64,
     chunks_to_read: u64,
+}
+
+/// One source on its way into the target. The files beside this one each fold one kind of result.
+struct Fold<'a> {
+    target: &'a Store,
+    source: &'a Source,
+    /// The target's `run_id` for each of the source's.
+    run_ids: BTreeMap<i64, i64>,
+    compare_overlap: bool,
+    merged: &'a mut Merged,
+    /// Told of each so many chunks that are read, and now and then of none. Its error ends the merge.
+    advance: &'a mut dyn FnMut(u64) -> Result<()>,
+}
+
+impl Fold<'_> {
+    fn run_id(&self, in_source: i64, of: impl FnOnce() -> String) -> Result<i64> {
+        self.run_ids.get(&in_source).copied().ok_or_else(|| self.source.store.edited(&format!("{} has no run", of())))
+    }
 }
 
 impl Merge<'_> {
@@ -160,48 +178,51 @@ impl Merge<'_> {
         advance: &mut dyn FnMut(u64) -> Result<()>,
     ) -> Result<Vec<String>> {
         advance(0)?;
-        let source = Source::read(path, self.take)?;
+        let (source, compare_overlap) = (&Source::read(path, self.take)?, self.compare_overlap);
         let run_ids = runs::fold(target, &source.runs)?;
+        let mut fold = Fold { target, source, run_ids, compare_overlap, merged, advance };
+        let is_whole = !matches!(self.take, Take::Strip(_));
         if self.take != Take::Packed {
-            boards::fold(target, &source, &run_ids, merged, &mut || advance(0))?;
+            fold.boards()?;
         }
-        if !matches!(self.take, Take::Strip(_)) {
-            boards::fold_packed(target, &source, self.take == Take::Packed, &run_ids, merged)?;
+        if is_whole {
+            fold.packed_boards(self.take == Take::Packed)?;
         }
-        for (layout, finished) in &source.strips {
-            let last_run = run_ids.last_key_value().ok_or_else(|| source.store.edited("the table runs is empty"))?;
-            let strip = positions::StripMerge { target, source: &source.store, layout, finished };
-            strip.run(self.compare_overlap, *last_run.1, merged, advance)?;
-        }
-        advance(0)?;
-        shapes::fold(target, &source, &run_ids, merged)?;
-        source.values.fold([target, &source.store], &run_ids, self.compare_overlap, merged, &mut || advance(0))?;
-        merged.sources += 1;
-        match self.take {
-            Take::Strip(_) => Ok(Vec::new()),
-            _ => own::fold(target, &source.store, &mut || advance(0)),
-        }
+        source.strips.iter().try_for_each(|(layout, finished)| fold.strip(layout, finished))?;
+        (fold.advance)(0)?;
+        fold.shapes()?;
+        fold.nim_values()?;
+        fold.merged.sources += 1;
+        if is_whole { fold.own_tables() } else { Ok(Vec::new()) }
     }
 
     /// `None` once `watch` returns `false`.
     fn load(&self, target: &Store, sources: &[&Path], watch: &dyn Fn(Event) -> bool) -> Result<Option<Load>> {
-        let (mut load, mut held) = (Load::default(), BTreeMap::<StripId, Intervals>::new());
+        let (mut load, mut held) = (Load::default(), BTreeMap::new());
         for &path in sources {
             if !watch(Event::Progress(path, 0.0)) {
                 return Ok(None);
             }
             let source = Source::read(path, self.take).map_err(|error| self.refusal(path, error))?;
             load.bytes_to_add += BYTES_PER_BOARD * source.boards.len() as u64;
-            load.bytes_to_add += source.values.bytes_to_add(target, &source.store)?;
-            for (layout, finished) in &source.strips {
-                let held = held.entry(layout.id()).or_insert(target.finished(layout.id())?);
-                let lacking = finished.without(held);
-                let read = if self.compare_overlap { finished } else { &lacking };
+            let mut add = |of: ChunksOf, offered: &Intervals, in_target: Intervals| -> Result<()> {
+                let held = held.entry(Filed::new(of).key()).or_insert(in_target);
+                let lacking = offered.without(held);
                 let blame = |fault: Fault| self.refusal(path, fault.in_file(path));
-                let count = |ranks| source.store.count_chunks(layout.id(), ranks).map_err(blame);
-                load.chunks_to_read += count(read)?;
-                load.bytes_to_add += source.bytes_of(layout.id(), count(&lacking)?).map_err(blame)?;
+                let count = |ranks| source.store.count_chunks(of, ranks).map_err(blame);
+                load.chunks_to_read += count(if self.compare_overlap { offered } else { &lacking })?;
+                load.bytes_to_add += source.bytes_of(of, count(&lacking)?).map_err(blame)?;
                 lacking.iter().for_each(|range| held.insert(range));
+                Ok(())
+            };
+            for (layout, finished) in &source.strips {
+                add(layout.id().into(), finished, target.finished(layout.id())?)?;
+            }
+            for offered in &source.kept {
+                let Some(held) = values::held(target, offered)? else { continue };
+                for value in 0..offered.values {
+                    add(ChunksOf::Class(offered, value), &offered.finished(value), held.finished(value))?;
+                }
             }
         }
         Ok(Some(load))
@@ -211,7 +232,11 @@ impl Merge<'_> {
     fn refusal(&self, source: &Path, fault: Fault) -> Fault {
         let fault = fault.in_file(self.target);
         match &fault {
-            Fault::Unsound { path: Some(path), .. } | Fault::BadChunk { path, .. } if path == self.target => fault,
+            Fault::Unsound { path: Some(path), .. } | Fault::BadChunk { path, .. } | Fault::BadValues { path, .. }
+                if path == self.target =>
+            {
+                fault
+            }
             _ if fault.is(Error::Damaged) => Fault::BadSource { path: source.to_owned(), fault: Box::new(fault) },
             _ => fault,
         }

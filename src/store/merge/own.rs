@@ -8,6 +8,7 @@ use std::hash::{DefaultHasher, Hasher};
 use rusqlite::types::Value;
 use rusqlite::{Row, params_from_iter};
 
+use super::Fold;
 use crate::fault::Result;
 use crate::store::Store;
 use crate::store::schema::{Object, definition};
@@ -39,40 +40,34 @@ fn after_the_name(sql: &str) -> &str {
     rest.find(is_past).map_or("", |end| &rest[end..])
 }
 
-struct Copier<'a> {
-    target: &'a Store,
-    source: &'a Store,
-    go_on: &'a mut dyn FnMut() -> Result<()>,
-}
-
-/// Returns what it could not copy under its own name, in words.
-pub(super) fn fold(target: &Store, source: &Store, go_on: &mut dyn FnMut() -> Result<()>) -> Result<Vec<String>> {
-    let (mut copier, mut objects, mut remarks) = (Copier { target, source, go_on }, Vec::new(), Vec::new());
-    let sql = "SELECT coalesce(listed.type, made.type), made.name, sql FROM main.sqlite_master AS made
+impl Fold<'_> {
+    /// Returns what it could not copy under its own name, in words.
+    pub(super) fn own_tables(&mut self) -> Result<Vec<String>> {
+        let (target, source, mut objects, mut remarks) = (self.target, &self.source.store, Vec::new(), Vec::new());
+        let sql = "SELECT coalesce(listed.type, made.type), made.name, sql FROM main.sqlite_master AS made
                LEFT JOIN pragma_table_list AS listed ON listed.name = made.name AND listed.schema = 'main'
                                                         AND made.type <> 'trigger'
                WHERE sql NOT NULL AND made.name NOT LIKE 'sqlite\\_%' ESCAPE '\\' ORDER BY made.rowid";
-    source.at_one_moment(|| {
-        source.each_row(sql, [], |row| Ok(objects.push(<(String, String, String)>::try_from(row)?)))?;
-        for (kind, name, sql) in &objects {
-            let about = format!("the {kind} {name} of {}", source.path.display());
-            match kind.as_str() {
-                _ if Object::named(name).is_some() && source.has(name)? => {}
-                "table" | "view" => match copier.copy(kind, name, after_the_name(sql))? {
-                    copy if copy == *name => {}
-                    copy => remarks.push(format!("{about} differs from the one here, and is kept as {copy}")),
-                },
-                "index" if definition(&target.db, name)?.is_some() || target.db.execute_batch(sql).is_ok() => {}
-                "shadow" => {}
-                // It holds no data of its own, or none that can be read without its program.
-                _ => remarks.push(format!("{about} is not copied")),
+        source.at_one_moment(|| {
+            source.each_row(sql, [], |row| Ok(objects.push(<(String, String, String)>::try_from(row)?)))?;
+            for (kind, name, sql) in &objects {
+                let about = format!("the {kind} {name} of {}", source.path.display());
+                match kind.as_str() {
+                    _ if source.objects()?.any(|ours| ours.name == name) => {}
+                    "table" | "view" => match self.copy(kind, name, after_the_name(sql))? {
+                        copy if copy == *name => {}
+                        copy => remarks.push(format!("{about} differs from the one here, and is kept as {copy}")),
+                    },
+                    "index" if definition(&target.db, name)?.is_some() || target.db.execute_batch(sql).is_ok() => {}
+                    "shadow" => {}
+                    // It holds no data of its own, or none that can be read without its program.
+                    _ => remarks.push(format!("{about} is not copied")),
+                }
             }
-        }
-        Ok(remarks)
-    })
-}
+            Ok(remarks)
+        })
+    }
 
-impl Copier<'_> {
     /// Returns the name under which the target has all of it.
     fn copy(&mut self, kind: &str, name: &str, body: &str) -> Result<String> {
         let mut copy = name.to_owned();
@@ -94,20 +89,20 @@ impl Copier<'_> {
     fn top_up(&mut self, name: &str, copy: &str) -> Result<bool> {
         let mut columns = Vec::new();
         let stored = "SELECT name FROM pragma_table_xinfo(?, 'main') WHERE hidden = 0";
-        self.source.each_row(stored, [name], |row| Ok(columns.push(quoted(&row.get::<_, String>(0)?))))?;
+        self.source.store.each_row(stored, [name], |row| Ok(columns.push(quoted(&row.get::<_, String>(0)?))))?;
         let (places, columns) = (vec!["?"; columns.len()].join(", "), columns.join(", "));
         let [offered, held] = [name, copy].map(|table| format!("SELECT {columns} FROM main.{}", quoted(table)));
-        let (theirs, mut ours) = (contents(self.source, &offered)?, contents(self.target, &held)?);
+        let (theirs, mut ours) = (contents(&self.source.store, &offered)?, contents(self.target, &held)?);
         let is_in = |less: &Contents, more: &Contents| less.iter().all(|(row, times)| more.get(row) >= Some(times));
         if !is_in(&ours, &theirs) {
             return Ok(is_in(&theirs, &ours));
         }
         let mut insert =
             self.target.db.prepare(&format!("INSERT INTO main.{} ({columns}) VALUES ({places})", quoted(copy)))?;
-        let mut query = self.source.db.prepare(&offered)?;
+        let mut query = self.source.store.db.prepare(&offered)?;
         let mut rows = query.query([])?;
         while let Some(row) = rows.next()? {
-            (self.go_on)()?;
+            (self.advance)(0)?;
             match ours.get_mut(&hash(row)).filter(|times| **times > 0) {
                 Some(times) => *times -= 1,
                 None => {

@@ -1,29 +1,24 @@
 //! Merges the finished shapes and their verdicts.
 
-use std::collections::BTreeMap;
-
-use super::Merged;
-use super::source::Source;
+use super::Fold;
 use crate::fault::Result;
 use crate::store::shapes::{check_agreement, strips_of};
 use crate::store::{FinishedShape, Store, record_shapes};
 
-/// A new shape comes in as a summary, until the target is seen to hold its positions.
-pub(super) fn fold(target: &Store, source: &Source, run_ids: &BTreeMap<i64, i64>, merged: &mut Merged) -> Result<()> {
-    let mut shapes = Vec::new();
-    for shape in &source.shapes {
-        let no_run =
-            || source.store.edited(&format!("the row of {:#} in the table shapes has no run", shape.verdicts.shape));
-        let run_id = *run_ids.get(&shape.run_id).ok_or_else(no_run)?;
-        let is_new = target.finished_shape(&shape.verdicts.shape)?.is_none();
-        *(if is_new { &mut merged.shapes_added } else { &mut merged.shapes_compared }) += 1;
-        shapes.push(FinishedShape { run_id, has_positions: false, ..shape.clone() });
+impl Fold<'_> {
+    /// A new shape comes in as a summary, until the target is seen to hold its positions.
+    pub(super) fn shapes(&mut self) -> Result<()> {
+        let (target, mut shapes) = (self.target, Vec::new());
+        for shape in &self.source.shapes {
+            let run_id =
+                self.run_id(shape.run_id, || format!("the row of {:#} in the table shapes", shape.verdicts.shape))?;
+            let is_new = target.finished_shape(&shape.verdicts.shape)?.is_none();
+            *(if is_new { &mut self.merged.shapes_added } else { &mut self.merged.shapes_compared }) += 1;
+            shapes.push(FinishedShape { run_id, has_positions: false, ..shape.clone() });
+        }
+        // With none, the new boards have still to meet the old shapes.
+        if shapes.is_empty() { check_agreement(target, &target.verdicts()?) } else { record_shapes(target, &shapes) }
     }
-    if shapes.is_empty() {
-        // The new boards have not met the old shapes.
-        return check_agreement(target, &Vec::from_iter(target.shapes()?.into_iter().map(|shape| shape.verdicts)));
-    }
-    record_shapes(target, &shapes)
 }
 
 /// Records each shape whose positions are stored once more, from the tallies of those.

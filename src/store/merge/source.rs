@@ -5,13 +5,14 @@ use std::path::Path;
 
 use super::Take;
 use super::runs::{self, Run};
-use super::values::Offered;
 use crate::Board;
 use crate::codec::MAX_BYTES;
 use crate::fault::{Fault, Result};
 use crate::game::Summaries;
-use crate::rank::{Intervals, Layout, StripId};
-use crate::store::{FinishedShape, Shelf, Store, bytes_on_disk};
+use crate::rank::{ChunksOf, Intervals, Kept, Layout};
+use crate::store::chunks::Filed;
+use crate::store::values::NimRow;
+use crate::store::{FinishedShape, Store, bytes_on_disk};
 
 /// Where a board's result came from.
 pub(super) struct Provenance {
@@ -19,7 +20,7 @@ pub(super) struct Provenance {
     pub(super) strips: [Option<u32>; 2],
 }
 
-/// A run only adds chunks, so those of the finished ranks can be read later, a batch at a time.
+/// A run only adds chunks, so those of the finished ranks and classes can be read later, a batch at a time.
 pub(super) struct Source {
     pub(super) store: Store,
     pub(super) runs: Vec<Run>,
@@ -28,7 +29,8 @@ pub(super) struct Source {
     /// The layout and finished ranks of each strip to take.
     pub(super) strips: Vec<(Layout, Intervals)>,
     pub(super) shapes: Vec<FinishedShape>,
-    pub(super) values: Offered,
+    pub(super) nim_rows: Vec<NimRow>,
+    pub(super) kept: Vec<Kept>,
 }
 
 pub(super) fn open(path: &Path) -> Result<Store> {
@@ -38,40 +40,34 @@ pub(super) fn open(path: &Path) -> Result<Store> {
 
 impl Source {
     pub(super) fn read(path: &Path, take: Take) -> Result<Self> {
-        Self::of(open(path)?, take).map_err(|fault| fault.in_file(path))
-    }
-
-    fn of(store: Store, take: Take) -> Result<Self> {
-        let (runs, boards, provenance, strips, shapes, values) = store.at_one_moment(|| {
+        let store = open(path)?;
+        let read = || {
             store.check_tables()?;
-            let (mut boards, mut strips, mut shapes) = (store.summaries()?, store.layouts()?, store.shapes()?);
+            let (mut boards, mut strips, mut shapes) = (store.summaries()?, Vec::new(), store.shapes()?);
+            let (mut layouts, mut nim_rows, mut kept) = (store.layouts()?, store.nim_rows()?, Vec::new());
             match take {
-                Take::Everything => {}
-                Take::Summaries | Take::Packed => strips.clear(),
+                Take::Everything => kept = store.kept_strips()?,
+                Take::Summaries | Take::Packed => layouts.clear(),
                 Take::Strip(wanted) => {
-                    shapes.clear();
-                    strips.retain(|(layout, _)| layout.id() == wanted.into());
-                    let width = strips.first().map_or(0, |&(_, width)| width);
+                    (shapes, nim_rows) = Default::default();
+                    layouts.retain(|(layout, _)| layout.id() == wanted.into());
+                    let width = layouts.first().map_or(0, |&(_, width)| width);
                     boards.retain(|board, _| width > 0 && board.fits_in(Board::of(wanted, width)));
                 }
             }
-            let strips =
-                strips.into_iter().map(|(layout, _)| store.finished(layout.id()).map(|finished| (layout, finished)));
-            Ok((
-                runs::read(&store)?,
-                boards,
-                provenance(&store)?,
-                strips.collect::<Result<_>>()?,
-                shapes,
-                Offered::read(&store, take)?,
-            ))
-        })?;
-        Ok(Self { store, runs, boards, provenance, strips, shapes, values })
+            for (layout, _) in layouts {
+                strips.push((layout.clone(), store.finished(layout.id())?));
+            }
+            Ok((runs::read(&store)?, boards, provenance(&store)?, strips, shapes, nim_rows, kept))
+        };
+        let (runs, boards, provenance, strips, shapes, nim_rows, kept) =
+            store.at_one_moment(read).map_err(|fault| fault.in_file(path))?;
+        Ok(Self { store, runs, boards, provenance, strips, shapes, nim_rows, kept })
     }
 
     /// About how much of the file this many of its chunks take.
-    pub(super) fn bytes_of(&self, strip: StripId, chunks: u64) -> Result<u64> {
-        let last_id = &format!("SELECT coalesce(max(chunk_id), 1) FROM main.{}", Shelf::of(strip).chunks);
+    pub(super) fn bytes_of(&self, of: ChunksOf, chunks: u64) -> Result<u64> {
+        let last_id = &format!("SELECT coalesce(max(chunk_id), 1) FROM main.{}", Filed::new(of).table);
         let all: i64 = self.store.db.query_row(last_id, [], |row| row.get(0))?;
         let mean = bytes_on_disk(self.store.path()) / all.max(1) as u64;
         Ok(chunks * mean.min(MAX_BYTES as u64 * 11 / 10))

@@ -29,7 +29,7 @@ pub(in crate::store) struct Object {
     pub(in crate::store) name: &'static str,
     pub(in crate::store) sql: &'static str,
     /// The first format that has it.
-    pub(in crate::store) since: i32,
+    pub(super) since: i32,
     /// Those of a table, with commas between. A user may have added more.
     pub(in crate::store) columns: String,
 }

@@ -1,13 +1,9 @@
 //! The nim-value of every position of a strip, as one class of positions for each value.
 
-use std::ops::Range;
-
 use rusqlite::{Row, params};
 
-use crate::codec::{Chunk, Flaw, MAX_BYTES};
 use crate::fault::{Fault, Result};
-use crate::rank::{Kept, Layout, Strip, StripId};
-use crate::store::chunks::chunk_of;
+use crate::rank::{ChunksOf, Kept, Layout, Strip};
 use crate::store::rows::row;
 use crate::store::{Store, unsigned};
 use crate::{Position, Region};
@@ -34,71 +30,11 @@ impl Store {
         self.rows(STRIPS, [], |row| checked(row).ok_or_else(flaw))
     }
 
-    /// Visits the chunks of one class that cover these ranks, in order. The first and last may reach past them.
-    pub(crate) fn chunks_of_class(
-        &self,
-        kept: &Kept,
-        value: u32,
-        ranks: Range<u64>,
-        visit: &mut dyn FnMut(&Chunk) -> Result<(), Flaw>,
-    ) -> Result<()> {
-        let mut query = self.db.prepare_cached(
-            "SELECT first_rank, end_rank, checksum, CASE WHEN length(data) <= ?4 THEN data END FROM main.nim_chunks
-             WHERE strip = ?1 AND nim_value = ?2 AND end_rank > ?3 ORDER BY end_rank",
-        )?;
-        let (key, mut next) = (kept.class_key(value), ranks.start);
-        let mut rows = query.query(params![kept.key(), value, next as i64, MAX_BYTES as i64])?;
-        while next < ranks.end {
-            let flaw = |flaw: &dyn std::fmt::Display| {
-                self.bad_values(format!("the chunk of {} for the nim-value {value} at rank {next} {flaw}", kept.strip))
-            };
-            let chunk = rows.next()?.map(|row| chunk_of(key, row)).transpose()?;
-            let follows =
-                |chunk: &Chunk| chunk.ranks.contains(&next) && (next == ranks.start || next == chunk.ranks.start);
-            let chunk = chunk.filter(follows).ok_or_else(|| flaw(&"is missing"))?;
-            if chunk.ranks.end > kept.strip.end() {
-                return Err(flaw(&Flaw::Malformed));
-            }
-            visit(&chunk).map_err(|cause| flaw(&cause))?;
-            next = chunk.ranks.end;
-        }
-        Ok(())
-    }
-
-    /// Visits a whole class a chunk at a time, with the offsets of its positions from the chunk's first rank.
-    /// Returns how many there are.
-    pub(crate) fn read_class(&self, kept: &Kept, value: u32, mut visit: impl FnMut(&Chunk, &[u32])) -> Result<u64> {
-        let (mut offsets, mut positions) = (Vec::new(), 0);
-        self.chunks_of_class(kept, value, 0..kept.strip.end(), &mut |chunk| {
-            chunk.unpack(&mut offsets)?;
-            positions += offsets.len() as u64;
-            visit(chunk, &offsets);
-            Ok(())
-        })?;
-        Ok(positions)
-    }
-
     /// Refuses a strip whose classes were read to hold another number of positions than it has recorded.
     pub(crate) fn confirm_valued(&self, kept: &Kept, positions: u64) -> Result<()> {
         let flaw = || format!("{} has nim-values for {positions} positions, and records {}", kept.strip, kept.valued);
         if positions == kept.valued { Ok(()) } else { Err(self.bad_values(flaw())) }
     }
-
-    /// About how much of the file the classes of a strip take, from one value on.
-    pub(crate) fn class_bytes(&self, kept: &Kept, from_value: u32) -> Result<u64> {
-        let query =
-            "SELECT coalesce(sum(length(data) + 80), 0) FROM main.nim_chunks WHERE strip = ? AND nim_value >= ?";
-        Ok(self.db.query_row(query, params![kept.key(), from_value], |row| unsigned(row, 0))?)
-    }
-}
-
-pub(crate) fn insert_class_chunk(store: &Store, key: StripId, value: u32, chunk: &Chunk) -> Result<()> {
-    let mut insert = store.db.prepare_cached(
-        "INSERT INTO main.nim_chunks (strip, nim_value, first_rank, end_rank, checksum, data) VALUES (?, ?, ?, ?, ?, ?)",
-    )?;
-    let (first, end) = (chunk.ranks.start as i64, chunk.ranks.end as i64);
-    insert.execute(params![key, value, first, end, chunk.checksum, &*chunk.data])?;
-    Ok(())
 }
 
 /// Once it is finished, the strips that it covers are removed.
@@ -122,8 +58,11 @@ pub(super) fn remove_damaged(store: &Store) -> Result<u64> {
     let mut removed = 0;
     for (key, kept) in strips {
         let check = |kept: Kept| {
-            let positions = (0..kept.values).map(|value| store.read_class(&kept, value, |_, _| ()));
-            store.confirm_valued(&kept, positions.sum::<Result<u64>>()?)
+            let mut positions = 0;
+            for value in 0..kept.values {
+                store.each_rank(ChunksOf::Class(&kept, value), 0..kept.strip.end(), |_| positions += 1)?;
+            }
+            store.confirm_valued(&kept, positions)
         };
         match kept.map(check) {
             None | Some(Err(Fault::BadValues { .. })) => removed += remove(store, key).map(|()| 1)?,

@@ -24,10 +24,6 @@ fn checksum(name: &str, value: u32) -> u32 {
     crc32fast::hash(format!("{name}={value}").as_bytes())
 }
 
-fn name_of(limit: &Position) -> String {
-    if limit.is_board() { Board::around(limit).landscape().to_string() } else { format!("{limit:#}") }
-}
-
 /// The error is the name of a row that fails its checksum.
 fn checked(row: &Row) -> Result<NimRow, String> {
     let name: String = row.get(0).unwrap_or_default();
@@ -56,7 +52,8 @@ impl Store {
 
     /// Of one board or shape, turned either way.
     pub(crate) fn nim_value_of(&self, limit: &Position) -> Result<Option<u32>> {
-        let (board, names) = (Board::around(limit).landscape(), || [limit, &limit.transposed()].map(name_of));
+        let (board, names) =
+            (Board::around(limit).landscape(), || [limit, &limit.transposed()].map(Position::as_landscape_limit));
         let rows = if limit.is_board() {
             self.nim_rows_where(
                 &format!("{OF_BOARDS} WHERE height = ? AND width = ?"),
@@ -77,7 +74,7 @@ impl Store {
 
 /// Says whether it is new. One that is not must agree.
 pub(crate) fn record_nim_value(store: &Store, NimRow { limit, value, run_id }: &NimRow) -> Result<bool> {
-    let (name, board) = (name_of(limit), Board::around(limit).landscape());
+    let (name, board) = (limit.as_landscape_limit(), Board::around(limit).landscape());
     match store.nim_value_of(limit)? {
         Some(held) if held == *value => return Ok(false),
         Some(held) => {

@@ -1,22 +1,14 @@
-//! Stored nim-values: those of the limits, those of every position of a strip, and a run's checkpoint.
+//! Stored nim-values: those of the limits, and those of every position of a strip.
 
-mod checkpoint;
 mod kept;
 mod limits;
 
-pub(crate) use checkpoint::{Checkpoint, CheckpointFile};
-pub(crate) use kept::{clear_past, insert_class_chunk, record_kept};
+pub(crate) use kept::{clear_past, record_kept};
 pub(crate) use limits::{NimRow, record_nim_value};
 
 use super::Store;
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
 use crate::words::counted;
-
-impl Store {
-    fn bad_values(&self, flaw: String) -> Fault {
-        Fault::BadValues { path: self.path.clone(), flaw }
-    }
-}
 
 /// Removes each nim-value and each kept strip that fails its checks, and says so if there are any.
 pub(crate) fn remove_damaged_values(store: &Store) -> Result<Option<String>> {

@@ -8,7 +8,7 @@ use super::*;
 use crate::codec::pack;
 use crate::rank::{Strip, every_strip};
 use crate::reference::{Reference, positions_within};
-use crate::store::{Writer, insert_chunk};
+use crate::store::Writer;
 use crate::verify::{Report, verify};
 use crate::{Census, Position};
 
@@ -114,7 +114,7 @@ fn plant(path: &Path, strip: &Strip, among: Range<u64>, kind: usize, rng: &mut f
         let flipped = BTreeSet::from_iter([vec![added], vec![dropped], vec![dropped, moved_to]][kind].clone());
         store.delete_chunks(strip.id(), &[id])?;
         let chunks = pack(strip.id().key(), ranks.clone(), ranks.start, &Vec::from_iter(&listed ^ &flipped));
-        chunks.iter().try_for_each(|chunk| insert_chunk(store, chunk))?;
+        store.insert_chunks(strip.id(), &chunks)?;
         return Ok(ranks.start + u64::from(*flipped.first().unwrap()));
     };
     Writer::open(path).unwrap().commit(&|_| true, |store| change(store)).unwrap().unwrap()

@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::Checker;
 use super::mex::{Recomputed, expect_mex};
 use crate::Position;
-use crate::fault::{Fault, Result};
-use crate::rank::{Kept, Strip};
+use crate::fault::Result;
+use crate::rank::{ChunksOf, Kept};
 use crate::reference::positions_within;
 use crate::verify::Check;
 use crate::verify::published::figures;
@@ -93,28 +93,18 @@ impl Checker<'_> {
 
     /// The value of each of these ranks.
     fn window(&self, kept: &Kept, ranks: Range<u64>) -> Result<Vec<u32>> {
-        let (mut values, mut offsets) = (vec![NONE; (ranks.end - ranks.start) as usize], Vec::new());
-        let mut excess = None;
+        let (mut values, mut excess) = (vec![NONE; (ranks.end - ranks.start) as usize], None);
         for value in 0..kept.values {
-            self.store.chunks_of_class(kept, value, ranks.clone(), &mut |chunk| {
-                chunk.unpack(&mut offsets)?;
-                for rank in
-                    offsets.iter().map(|&offset| chunk.ranks.start + u64::from(offset)).filter(|it| ranks.contains(it))
-                {
-                    if std::mem::replace(&mut values[(rank - ranks.start) as usize], value) != NONE || rank == 0 {
-                        excess.get_or_insert(rank);
-                    }
+            self.store.each_rank(ChunksOf::Class(kept, value), ranks.clone(), |rank| {
+                if std::mem::replace(&mut values[(rank - ranks.start) as usize], value) != NONE || rank == 0 {
+                    excess.get_or_insert(rank);
                 }
-                Ok(())
             })?;
         }
-        excess.map_or(Ok(values), |rank| Err(too_many_values(self.store.path(), &kept.strip, rank)))
+        let Some(rank) = excess else { return Ok(values) };
+        let name = kept.strip.position(rank).map_or("the empty position".into(), |position| position.short_name());
+        Err(self.store.bad_values(format!("{} gives {name} one nim-value too many", kept.strip)))
     }
-}
-
-fn too_many_values(path: &std::path::Path, strip: &Strip, rank: u64) -> Fault {
-    let name = strip.position(rank).map_or("the empty position".into(), |position| position.short_name());
-    Fault::BadValues { path: path.to_owned(), flaw: format!("{strip} gives {name} one nim-value too many") }
 }
 
 /// Every position of at most so many squares.

@@ -108,8 +108,7 @@ impl Checker<'_> {
             {
                 limit = smaller;
             }
-            let fits = |row: &NimRow| row.limit.fits_under(limit.rows()) || row.limit.mirror_fits_under(limit.rows());
-            let inside: Vec<NimRow> = unchecked.extract_if(.., |row| fits(row)).collect();
+            let inside: Vec<NimRow> = unchecked.extract_if(.., |row| row.limit.fits_either_way(limit.rows())).collect();
             if !inside.is_empty() {
                 let truth = Recomputed::of(&limit, &|| self.go_on())?;
                 inside.iter().for_each(|row| truth.compare(&row.limit, Some(row.value), self.findings));

@@ -1,7 +1,5 @@
 //! The positions of nim-value 0 are exactly the P-positions.
 
-use std::ops::Range;
-
 use super::Checker;
 use crate::Position;
 use crate::fault::Result;
@@ -9,22 +7,12 @@ use crate::rank::{Kept, Strip};
 use crate::verify::Check;
 
 impl Checker<'_> {
-    fn p_ranks(&self, strip: &Strip, ranks: Range<u64>, mut visit: impl FnMut(u64)) -> Result<()> {
-        let mut offsets = Vec::new();
-        self.store.chunks(strip.id(), ranks.clone(), |chunk| {
-            chunk.unpack(&mut offsets)?;
-            let all = offsets.iter().map(|&offset| chunk.ranks.start + u64::from(offset));
-            all.filter(|rank| ranks.contains(rank)).for_each(&mut visit);
-            Ok(())
-        })
-    }
-
     pub(super) fn rows_are_zero_where_p(&mut self) -> Result<()> {
         for row in &self.rows {
             let holding = |strip| Some((strip, Strip::rank_either_way(strip, &row.limit)?));
             let Some((strip, rank)) = self.outcomes.iter().find_map(holding) else { continue };
             let mut is_p = false;
-            self.p_ranks(strip, rank..rank + 1, |_| is_p = true)?;
+            self.store.each_rank(strip.id(), rank..rank + 1, |_| is_p = true)?;
             self.findings.expect(Check::NimZeros, is_p == (row.value == 0), || contradiction(&row.limit, strip, is_p));
         }
         Ok(())
@@ -35,7 +23,7 @@ impl Checker<'_> {
         for whole in self.outcomes {
             let end = whole.block(whole.height(), kept.strip.width());
             let (mut is_p, mut not_zero) = (vec![false; zeros.len()], Vec::new());
-            self.p_ranks(whole, 0..end, |rank| {
+            self.store.each_rank(whole.id(), 0..end, |rank| {
                 let Some(position) = whole.position(rank).filter(|position| kept.strip.holds(position)) else { return };
                 match zeros.binary_search(&kept.strip.rank(position.rows())) {
                     Ok(index) => is_p[index] = true,

@@ -22,9 +22,8 @@ use crate::fault::Result;
 use crate::run::context::Run;
 use crate::run::report::Estimate;
 use crate::run::{Census, JobKind};
-use crate::store::values::{Checkpoint, CheckpointFile};
 use crate::store::{Store, Writer};
-use crate::values::Valued;
+use crate::values::{Checkpoint, CheckpointFile, Valued};
 
 /// A row of `nim_values`.
 const BYTES_PER_BOARD: u64 = 30;

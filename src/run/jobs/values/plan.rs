@@ -9,8 +9,7 @@ use crate::rank::{Kept, Strip};
 use crate::run::jobs::strips::{layout_of_height, strip_of_height};
 use crate::run::{Census, NimValues};
 use crate::store::Store;
-use crate::store::values::CheckpointFile;
-use crate::values::Valued;
+use crate::values::{CheckpointFile, Valued};
 use crate::{Board, Position};
 
 /// Classes are committed when this many bytes of them wait.

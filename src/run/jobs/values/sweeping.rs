@@ -9,12 +9,12 @@ use std::time::{Duration, Instant};
 use super::plan::{BATCH_BYTES, Target, ValuePlan};
 use crate::engine::locked;
 use crate::fault::Result;
-use crate::rank::{Kept, Strip};
+use crate::rank::{ChunksOf, Kept, Strip};
 use crate::run::context::{COMMIT_EVERY, Run};
 use crate::run::control::GRACE;
-use crate::store::values::{CheckpointFile, NimRow, clear_past, insert_class_chunk, record_kept, record_nim_value};
+use crate::store::values::{NimRow, clear_past, record_kept, record_nim_value};
 use crate::store::{Store, Writer};
-use crate::values::{Class, Sweeps, Valued};
+use crate::values::{CheckpointFile, Class, Sweeps, Valued};
 
 /// Between two checkpoints the sweeps get so many times as long as writing one takes.
 const SWEEPING_PER_SAVING: u32 = 20;
@@ -115,14 +115,16 @@ fn read_back(
     kept: &Kept,
     rows: &mut Vec<NimRow>,
 ) -> Result<Option<Sweeps>> {
-    let valued = Valued::new(kept.strip.end());
+    let (valued, mut offsets) = (Valued::new(kept.strip.end()), Vec::new());
     let mut missing: Vec<&Target> = plan.targets.iter().filter(|target| !target.is_stored).collect();
     for value in 0..kept.values {
         if run.control.is_stopping() {
             return Ok(None);
         }
         run.control.pace.note(|pace| pace.detail = format!(": reading back the nim-value {value}"));
-        store.read_class(kept, value, |chunk, offsets| valued.add(chunk.ranks.start, offsets))?;
+        store.chunks(ChunksOf::Class(kept, value), 0..kept.strip.end(), |chunk| {
+            chunk.unpack(&mut offsets).map(|()| valued.add(chunk.ranks.start, &offsets))
+        })?;
         let found = missing.extract_if(.., |target| valued.contains(target.rank));
         rows.extend(found.map(|target| NimRow { limit: target.limit.clone(), value, run_id: run.id() }));
     }
@@ -149,9 +151,8 @@ impl Batch {
 
 fn add_classes(store: &Store, kept: &mut Kept, classes: &[Class]) -> Result<()> {
     clear_past(store, kept)?;
-    let key = kept.key();
     for class in classes {
-        class.packed.all().iter().try_for_each(|chunk| insert_class_chunk(store, key, class.value, chunk))?;
+        store.insert_chunks(ChunksOf::Class(kept, class.value), class.packed.all().iter().map(|chunk| &**chunk))?;
         (kept.values, kept.valued) = (class.value + 1, kept.valued + class.positions);
     }
     record_kept(store, kept)

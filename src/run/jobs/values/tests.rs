@@ -5,8 +5,8 @@ use crate::engine::TileSizes;
 use crate::reference::{Reference, positions_within};
 use crate::run::{Census, Ending};
 use crate::store::Store;
-use crate::store::values::CheckpointFile;
 use crate::tablebase::Oracle;
+use crate::values::CheckpointFile;
 use crate::values::Sweeps;
 use crate::{Board, Position, Region};
 

@@ -13,12 +13,12 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use super::{Sweeps, Valued};
 use crate::Position;
 use crate::fault::Result;
 use crate::files::{remove_file, replace_file};
 use crate::rank::{Kept, Strip};
-use crate::store::file::beside;
-use crate::values::{Sweeps, Valued};
+use crate::store::beside;
 
 const MAGIC: &str = "chomp-nim-1";
 const SUFFIX: &str = "-nim-";
