@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::shared::console;
+use super::shared::summary::Format;
 use super::{Context, Exit};
 use crate::fault::Result;
 use crate::query::status::{self, Run, StripStatus};
@@ -29,28 +30,21 @@ Examples:
 pub(super) struct Status {
     /// How to write it
     #[arg(long, value_enum, default_value = "text")]
-    format: StatusFormat,
+    format: Format,
     /// Show how far each strip of the cluster plan in this folder is, instead
     #[arg(long, value_name = "DIR")]
     dir: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-enum StatusFormat {
-    Text,
-    /// One object on one line
-    Json,
-}
-
 impl Status {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         if let Some(dir) = &self.dir {
-            return super::plan_status::plan_status(dir, self.format == StatusFormat::Json);
+            return super::plan_status::plan_status(dir, self.format == Format::Json);
         }
         let status = status::Status::read(&context.db)?;
         match self.format {
-            StatusFormat::Text => console::print(text(&status, &context.db))?,
-            StatusFormat::Json => console::print(format_args!("{}\n", json_text(object(&status, &context.db))))?,
+            Format::Text => console::print(text(&status, &context.db))?,
+            Format::Json => console::print(format_args!("{}\n", json_text(object(&status, &context.db))))?,
         }
         Ok(Exit::Done)
     }

@@ -10,7 +10,7 @@ use super::{Amount, JobKind, JobReport, Report, Settings};
 use crate::cost::estimate::EMPTY_DATABASE_BYTES;
 use crate::cost::{Means, Need};
 use crate::engine::{Threads, locked};
-use crate::fault::{DiskUse, Fault, Result};
+use crate::fault::{DiskUse, Fault, FileFault, Result};
 use crate::store::{self, Writer};
 use crate::sweep::Kernel;
 
@@ -176,7 +176,11 @@ impl Agenda<'_> {
         self.report.jobs[at].done = Some(Amount { steps, positions: locked(&run.row).positions_done, seconds });
         let patience = |obstacle| ending.is_ok() && control.keeps_waiting(obstacle);
         let ended = writer.commit(&patience, |store| store::end_run(store, id, name, seconds));
-        ending.and_then(|ending| ended.map(|_| ending == Ending::Done))
+        match ended {
+            // That is then the cause of any other failure.
+            Err(moved @ Fault::File { why: FileFault::Moved, .. }) => Err(moved),
+            ended => ending.and_then(|ending| ended.map(|_| ending == Ending::Done)),
+        }
     }
 
     /// Says whether it took them all.

@@ -94,7 +94,8 @@ impl Writer {
         let db = &self.store.db;
         let set = || match choice {
             Some(Journal::Rollback) => db.execute_batch("PRAGMA journal_mode = DELETE"),
-            None if !self.store.is_unused()? => Ok(()),
+            // A repair may have yet to bring back the table of runs.
+            None if !self.store.is_unused().unwrap_or(false) => Ok(()),
             _ => db.execute_batch("PRAGMA journal_mode = WAL"),
         };
         Ok(when_free(patience, set)?.is_some())

@@ -132,6 +132,7 @@ fn several_moves_are_announced_and_three_loudly() {
         hooks.sort_unstable();
         hooks
     });
+    folder.ok("enumerate --repair");
     let ran = folder.run("search 8x10 10^3,8^5 10^4,5^4 --only --max-positions 1");
     for stream in [ran.stderr, ran.stdout] {
         assert_has(&stream, &["*** 8x10 HAS AT LEAST 3 WINNING FIRST MOVES: (4,9) (5,6) (8,3) ***"]);
