@@ -25,7 +25,7 @@ impl Kernel {
     }
 
     pub(crate) fn chosen() -> Result<Self> {
-        Set::chosen().map(Self).map_err(|why| Fault::input(why))
+        Set::chosen().map(Self).map_err(Fault::input)
     }
 
     /// Runs ordinary code with this instruction set, as far as that code is inlined.

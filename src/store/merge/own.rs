@@ -49,7 +49,7 @@ impl Fold<'_> {
                                                         AND made.type <> 'trigger'
                WHERE sql NOT NULL AND made.name NOT LIKE 'sqlite\\_%' ESCAPE '\\' ORDER BY made.rowid";
         source.at_one_moment(|| {
-            source.each_row(sql, [], |row| Ok(objects.push(<(String, String, String)>::try_from(row)?)))?;
+            source.each_row(sql, [], |row| <(String, String, String)>::try_from(row).map(|it| objects.push(it)))?;
             for (kind, name, sql) in &objects {
                 let about = format!("the {kind} {name} of {}", source.path.display());
                 match kind.as_str() {
@@ -89,7 +89,7 @@ impl Fold<'_> {
     fn top_up(&mut self, name: &str, copy: &str) -> Result<bool> {
         let mut columns = Vec::new();
         let stored = "SELECT name FROM pragma_table_xinfo(?, 'main') WHERE hidden = 0";
-        self.source.store.each_row(stored, [name], |row| Ok(columns.push(quoted(&row.get::<_, String>(0)?))))?;
+        self.source.store.each_row(stored, [name], |row| row.get(0).map(|it: String| columns.push(quoted(&it))))?;
         let (places, columns) = (vec!["?"; columns.len()].join(", "), columns.join(", "));
         let [offered, held] = [name, copy].map(|table| format!("SELECT {columns} FROM main.{}", quoted(table)));
         let (theirs, mut ours) = (contents(&self.source.store, &offered)?, contents(self.target, &held)?);
@@ -122,7 +122,10 @@ fn hash(row: &Row) -> u64 {
 
 fn contents(store: &Store, query: &str) -> Result<Contents> {
     let mut contents = Contents::new();
-    store.each_row(query, [], |row| Ok(*contents.entry(hash(row)).or_default() += 1))?;
+    store.each_row(query, [], |row| {
+        *contents.entry(hash(row)).or_default() += 1;
+        Ok(())
+    })?;
     Ok(contents)
 }
 
