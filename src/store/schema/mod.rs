@@ -38,7 +38,11 @@ impl Store {
     fn lost_objects(&self) -> Result<Vec<(&'static Object, String)>> {
         let mut lost = Vec::new();
         for object @ Object { kind, name, columns, .. } in self.objects()? {
-            let lacks_a_column = || self.db.prepare(&format!("SELECT {columns} FROM main.{name}")).is_err();
+            // SQLite finds a column whatever its case, but a user's query gets the name as the table spells it.
+            let lacks_a_column = || {
+                let query = self.db.prepare(&format!("SELECT {columns} FROM main.{name}"));
+                !query.is_ok_and(|query| query.column_names().eq(columns.split(", ")))
+            };
             match definition(&self.db, name)? {
                 None => lost.push((object, format!("the {kind} {name} is gone"))),
                 Some(sql) if sql == object.sql => {}
