@@ -6,7 +6,7 @@ use super::shared::options::{ConventionArgs, parse_length, refuse_any};
 use super::shared::publishing::oracle;
 use crate::fault::Result;
 use crate::report::Room;
-use crate::report::notes::Lesson;
+use crate::report::notes::{Document, Format, Lesson};
 
 /// Write a handout or a homework sheet about one board
 #[derive(Debug, clap::Args)]
@@ -28,14 +28,11 @@ pub(super) struct Notes {
     #[arg(long, value_enum, default_value = "md")]
     format: Format,
     /// Write a section for a LaTeX or Typst document of your own, not a whole document
-    #[arg(long, conflicts_with = "standalone")]
+    #[arg(long)]
     fragment: bool,
     /// The most that a figure may measure across, such as 8cm
     #[arg(long, value_name = "LENGTH", value_parser = parse_length, allow_hyphen_values = true)]
     width: Option<f32>,
-    /// Notes are a whole document anyway; this is taken for the sake of scripts that pass it everywhere.
-    #[arg(long, hide = true)]
-    standalone: bool,
     #[command(flatten)]
     conventions: ConventionArgs,
 }
@@ -47,35 +44,19 @@ Examples:
   chomp notes 4x5 --exercises --seed 7
   chomp notes 4x5 --exercises --seed 7 --solutions";
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Format {
-    /// Markdown
-    #[value(alias = "markdown")]
-    Md,
-    /// LaTeX
-    #[value(alias = "latex")]
-    Tex,
-    /// Typst
-    #[value(alias = "typst")]
-    Typ,
-}
-
 impl Notes {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        if matches!(self.format, Format::Md) {
+        if self.format == Format::Md {
             let flags = [("--fragment", self.fragment), ("--width", self.width.is_some())];
             refuse_any(flags, "is for notes on a page; use --format tex or typ")?;
         }
-        let room = Room { width: self.width, ..Room::default() };
+        let document = Document::new(self.format, self.fragment, Room { width: self.width, ..Room::default() });
         let board = self.board.join(" ").parse()?;
         let oracle = oracle(context)?;
         let lesson = Lesson::new(board, &oracle, self.conventions.convention())?;
-        let document =
-            if self.exercises { lesson.exercises(self.seed.unwrap_or(1), self.solutions) } else { lesson.handout() }?;
-        console::print(match self.format {
-            Format::Md => document.markdown(),
-            Format::Tex => document.latex(self.fragment, room)?,
-            Format::Typ => document.typst(self.fragment, room)?,
+        console::print(match self.exercises {
+            true => lesson.exercises(document, self.seed.unwrap_or(1), self.solutions)?,
+            false => lesson.handout(document)?,
         })
     }
 }

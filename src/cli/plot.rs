@@ -23,7 +23,7 @@ pub(super) struct Plot {
     height: Option<u32>,
     /// How to write the figure
     #[arg(long, value_enum, default_value = "svg")]
-    format: Format,
+    format: Drawing,
     #[command(flatten)]
     figure: FigureArgs,
     #[command(flatten)]
@@ -48,16 +48,6 @@ enum Kind {
     Tracks,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Format {
-    Svg,
-    #[value(alias = "tex")]
-    Tikz,
-    /// Typst
-    #[value(alias = "typst")]
-    Typ,
-}
-
 impl Plot {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         if self.height.is_some() && self.kind != Kind::Tracks {
@@ -66,12 +56,7 @@ impl Plot {
         let region = if self.kind == Kind::Map { None } else { self.region.region()? };
         // `plot tracks 4x300` is surely about four rows.
         let named_height = region.as_ref().filter(|it| it.corners().len() == 1).map(|it| it.max_height().max(2));
-        let format = match self.format {
-            Format::Svg => Drawing::Svg,
-            Format::Tikz => Drawing::Tikz,
-            Format::Typ => Drawing::Typst,
-        };
-        let presentation = self.figure.presentation(format, false, false)?;
+        let presentation = self.figure.presentation(self.format, false, false)?;
         let write = |coverage: &Coverage| {
             let height = self.height.or(named_height).unwrap_or(plot::default_height(coverage));
             console::print(presentation.write(|space| {

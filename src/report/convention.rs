@@ -1,24 +1,23 @@
 //! How authors draw the bar and name a bite.
 
+use super::prose::{as_board, rows};
 use crate::fault::{Fault, Result};
 use crate::game::TIMES;
 use crate::{Bite, Board, Position};
 
 /// Where the poison is drawn. Rows are counted from it either way.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Corner {
     #[default]
     TopLeft,
     BottomLeft,
 }
 
-/// What names a first move.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// What names a first move: the square bitten, as in `(3,3)`, or the size of the piece eaten, as in `2x3`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Naming {
-    /// The square bitten, as in `(3,3)`.
     #[default]
     Square,
-    /// The piece eaten, as in `2x3`.
     Size,
 }
 
@@ -28,11 +27,6 @@ pub(crate) struct Convention {
     pub(crate) poison: Corner,
     pub(crate) zero_based: bool,
     pub(crate) naming: Naming,
-}
-
-/// The board, if the position is a full rectangle.
-pub(super) fn as_board(position: &Position) -> Option<Board> {
-    (position.rows().last() == Some(&position.width())).then(|| Board::around(position))
 }
 
 impl Convention {
@@ -95,7 +89,7 @@ impl Convention {
         } else if by_size {
             refuse(&format!("a piece of this board is from 1x1 to {height}x{width}"))
         } else {
-            let (rows, poison) = (super::prose::rows(from), self.square(Bite::new(1, 1)));
+            let (rows, poison) = (rows(from), self.square(Bite::new(1, 1)));
             refuse(&format!("there is no square ({first},{second}) in {rows}, where the poison is {poison}"))
         }
     }
@@ -105,24 +99,19 @@ impl Convention {
         if self.naming == Naming::Size { "eats" } else { "bites" }
     }
 
-    /// "top" or "bottom": the edge that the poison lies on.
-    pub(super) fn near_edge(self) -> &'static str {
-        match self.poison {
-            Corner::TopLeft => "top",
-            Corner::BottomLeft => "bottom",
-        }
+    /// The edge that the poison lies on, and the edge opposite.
+    pub(super) fn edges(self) -> (&'static str, &'static str) {
+        if self.poison == Corner::TopLeft { ("top", "bottom") } else { ("bottom", "top") }
     }
 
-    pub(super) fn far_edge(self) -> &'static str {
-        match self.poison {
-            Corner::TopLeft => "bottom",
-            Corner::BottomLeft => "top",
-        }
+    /// Where the rows farther from the poison are drawn.
+    pub(super) fn away(self) -> &'static str {
+        if self.poison == Corner::TopLeft { "below" } else { "above" }
     }
 
     /// A sentence for captions, with its notation between dollars.
     pub(super) fn describe(self) -> String {
-        let edge = self.near_edge();
+        let edge = self.edges().0;
         match self.naming {
             Naming::Square => format!(
                 "A move is the square bitten, as (row, column), with the poison at ${}$ in the {edge} left corner.",

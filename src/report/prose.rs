@@ -6,7 +6,7 @@
 use textwrap::WordSplitter;
 
 use super::escape;
-use crate::Position;
+use crate::{Board, Position};
 
 /// The languages that people's text is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,10 +47,10 @@ impl Prose {
         text
     }
 
-    /// Breaks it after the `separators` into lines that `fits` accepts, where that can be done.
+    /// Breaks it after each `separator` into lines that `fits` accepts, where that can be done.
     ///
     /// Notation breaks at commas, and never at spaces.
-    pub(super) fn broken(&self, separators: &[char], fits: impl Fn(&Self) -> bool) -> Vec<Self> {
+    pub(super) fn broken(&self, separator: char, fits: impl Fn(&Self) -> bool) -> Vec<Self> {
         let (text, like): (_, fn(String) -> Self) = match self {
             Self::Verbatim(text) => (text, Self::Verbatim),
             Self::Marked(text) => (text, Self::Marked),
@@ -60,7 +60,7 @@ impl Prose {
         let closed = |line: &str| like(format!("{}{}", line.trim_end(), if is_in_notation(line) { "$" } else { "" }));
         let (mut lines, mut line) = (Vec::new(), String::new());
         let mut pieces: Vec<String> = Vec::new();
-        for piece in text.split_inclusive(separators) {
+        for piece in text.split_inclusive(separator) {
             match pieces.last_mut() {
                 Some(last) if last.ends_with(' ') && is_in_notation(last) => last.push_str(piece),
                 _ => pieces.push(piece.into()),
@@ -133,9 +133,14 @@ pub(crate) fn rows(position: &Position) -> String {
     if position.height() <= MOST_ROWS_SPELT_OUT { format!("({position})") } else { format!("({position:#})") }
 }
 
+/// The board, if the position is a full rectangle.
+pub(super) fn as_board(position: &Position) -> Option<Board> {
+    (position.rows().last() == Some(&position.width())).then(|| Board::around(position))
+}
+
 /// "$4x5$ board" or "position $(5,5,2,2)$", or its size if its rows would fill a line.
 pub(super) fn subject(position: &Position) -> String {
-    match (super::convention::as_board(position), rows(position)) {
+    match (as_board(position), rows(position)) {
         (Some(board), _) => format!("${board}$ board"),
         (None, rows) if rows.len() <= 40 => format!("position ${rows}$"),
         _ => format!("position of {} squares in {} rows", position.squares(), position.height()),

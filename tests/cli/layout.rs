@@ -70,6 +70,25 @@ fn a_folded_or_cut_list_keeps_every_row_in_order() {
 }
 
 #[test]
+fn the_typesetter_breaks_a_head_before_the_table_is_cut() {
+    let folder = Folder::new();
+    let query = "sql 'SELECT 1 AS n_winning_moves, char(97) AS [kind of position]' --width 4cm --format";
+    let latex = folder.ok(&format!("{query} tex"));
+    assert_eq!((latex.matches("\\parbox[b]").count(), latex.matches("\\toprule").count()), (2, 1), "{latex}");
+    assert_eq!(tabulars(&latex), [[["1", "a"]]]);
+    assert_has(&folder.ok(&format!("{query} typ")), &["[kind of position]"]);
+}
+
+#[test]
+fn a_column_of_fixed_width_is_widened_for_the_larger_numbers_of_later_rows() {
+    let rows =
+        "SELECT iif(value > 1000, 1234567890123, 1) AS [a long name for one column] FROM generate_series(1, 1001)";
+    let typst = Folder::new().ok(&format!("sql '{rows}' --format typ --float long --width 4cm"));
+    let ems: Vec<u32> = typst.split("table(columns: (").skip(1).map(|rest| numbers(rest)[0]).collect();
+    assert!(ems.len() == 2 && ems[0] < ems[1], "{ems:?}");
+}
+
+#[test]
 fn a_wide_grid_comes_in_even_blocks_that_say_they_are_continued() {
     let folder = Folder::solved("14 3x24");
     for (options, blocks) in [("", 3), ("--blocks 4", 4), ("--width 8cm", 5)] {
@@ -211,6 +230,7 @@ fn options_that_would_be_ignored_are_refused() {
         ("plot map --label a", "--format tikz or typ"),
         ("plot map --format tikz --float none --caption-tex x", "numbered figure"),
         ("notes 4x5 --fragment", "--format tex or typ"),
+        ("notes 4x5 --format tex --standalone", "--standalone"),
     ] {
         assert_eq!(folder.fails(arguments, 2, message).stdout, "");
     }

@@ -1,6 +1,6 @@
 //! Shapes on a page, in points from its top left corner.
 
-use crate::report::measure::{ems, notation_spacing};
+use crate::report::measure::ems;
 use crate::report::prose::{Markup, Prose};
 
 /// Fits the text block of the standard LaTeX classes.
@@ -30,7 +30,7 @@ impl Default for Space {
 pub(in crate::report) enum Colour {
     /// That of the document's text.
     Ink,
-    /// The same, but grey on the white ground of an SVG file.
+    /// Ink in a document, whose background may be dark, and grey in an SVG file.
     Quiet,
     /// A trace of ink, for the lines behind a plot.
     Rule,
@@ -67,12 +67,7 @@ pub(in crate::report) enum Marker {
 }
 
 impl Marker {
-    /// The corners of a mark. A disc has none.
-    pub(super) fn corners(self, (x, y): Point, radius: f32) -> impl Iterator<Item = Point> {
-        self.outline().into_iter().map(move |(dx, dy)| (x + dx * radius, y + dy * radius))
-    }
-
-    /// Around the origin, for a radius of 1.
+    /// The corners around the origin, for a radius of 1. A disc has none.
     fn outline(self) -> Vec<Point> {
         match self {
             Self::Disc => Vec::new(),
@@ -102,30 +97,15 @@ pub(in crate::report) enum Anchor {
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::report) enum Shape {
-    Fill {
-        corners: Vec<Point>,
-        colour: Colour,
-    },
-    Lines {
-        segments: Vec<[Point; 2]>,
-        colour: Colour,
-        width: f32,
-    },
-    Marks {
-        centres: Vec<Point>,
-        marker: Marker,
-        radius: f32,
-        colour: Colour,
-    },
+pub(super) enum Shape {
+    /// Filled polygons, each as its corners.
+    Areas(Vec<Vec<Point>>),
+    /// Their centres, and their radius.
+    Discs(Vec<Point>, f32),
+    /// Their ends, and their thickness.
+    Lines(Vec<[Point; 2]>, f32),
     /// `at` is on the baseline.
-    Text {
-        at: Point,
-        words: Prose,
-        size: f32,
-        anchor: Anchor,
-        colour: Colour,
-    },
+    Text { at: Point, words: Prose, size: f32, anchor: Anchor },
 }
 
 /// A finished figure. Later shapes cover earlier ones.
@@ -135,7 +115,7 @@ pub(crate) struct Canvas {
     pub(in crate::report) height: f32,
     /// What the figure shows, for those who cannot see it.
     pub(in crate::report) description: Prose,
-    pub(super) shapes: Vec<Shape>,
+    pub(super) shapes: Vec<(Colour, Shape)>,
 }
 
 /// An estimate, on the wide side for both the serif of TikZ and the sans of SVG.
@@ -143,7 +123,7 @@ pub(in crate::report) fn text_width(words: &Prose, size: f32) -> f32 {
     let text = words.render(Markup::Plain);
     // Some sans fonts have much wider digits.
     let digits = text.bytes().filter(u8::is_ascii_digit).count() as f32;
-    (ems(&text) + notation_spacing(&text) + 0.1 * digits) * size * 1.07
+    (ems(&text) + 0.1 * digits) * size * 1.07
 }
 
 impl Canvas {
@@ -152,7 +132,7 @@ impl Canvas {
     }
 
     pub(in crate::report) fn fill(&mut self, corners: Vec<Point>, colour: Colour) {
-        self.shapes.push(Shape::Fill { corners, colour });
+        self.shapes.push((colour, Shape::Areas(vec![corners])));
     }
 
     pub(in crate::report) fn rectangle(&mut self, (x0, y0): Point, (x1, y1): Point, colour: Colour) {
@@ -161,24 +141,27 @@ impl Canvas {
 
     pub(in crate::report) fn lines(&mut self, segments: Vec<[Point; 2]>, colour: Colour, width: f32) {
         if !segments.is_empty() {
-            self.shapes.push(Shape::Lines { segments, colour, width });
+            self.shapes.push((colour, Shape::Lines(segments, width)));
         }
     }
 
     pub(in crate::report) fn marks(&mut self, centres: Vec<Point>, marker: Marker, radius: f32, colour: Colour) {
         if !centres.is_empty() {
-            self.shapes.push(Shape::Marks { centres, marker, radius, colour });
+            let outline = marker.outline();
+            let polygon = |&(x, y): &Point| outline.iter().map(|(dx, dy)| (x + dx * radius, y + dy * radius)).collect();
+            let areas = || Shape::Areas(centres.iter().map(polygon).collect());
+            self.shapes.push((colour, if marker == Marker::Disc { Shape::Discs(centres, radius) } else { areas() }));
         }
     }
 
     pub(in crate::report) fn text(&mut self, at: Point, words: Prose, size: f32, anchor: Anchor) {
-        self.shapes.push(Shape::Text { at, words, size, anchor, colour: Colour::Ink });
+        self.shapes.push((Colour::Ink, Shape::Text { at, words, size, anchor }));
     }
 
     /// Writes a caption under the figure, in lines of at most `width` where its words allow.
     pub(super) fn add_caption(&mut self, caption: &Prose, width: f32) {
         self.height += 3.0;
-        for line in caption.broken(&[' '], |line| text_width(line, TYPE_SIZE) <= width) {
+        for line in caption.broken(' ', |line| text_width(line, TYPE_SIZE) <= width) {
             self.height += LINE_HEIGHT;
             self.width = self.width.max(text_width(&line, TYPE_SIZE));
             self.text((0.0, self.height), line, TYPE_SIZE, Anchor::Start);
@@ -189,26 +172,21 @@ impl Canvas {
     /// Makes everything larger by a factor, the lettering too.
     pub(super) fn enlarge(&mut self, factor: f32) {
         (self.width, self.height) = (self.width * factor, self.height * factor);
-        for shape in &mut self.shapes {
-            let (points, length) = match shape {
-                Shape::Fill { corners, .. } => (corners.as_mut_slice(), None),
-                Shape::Lines { segments, width, .. } => (segments.as_flattened_mut(), Some(width)),
-                Shape::Marks { centres, radius, .. } => (centres.as_mut_slice(), Some(radius)),
-                Shape::Text { at, size, .. } => (std::slice::from_mut(at), Some(size)),
+        for (_, shape) in &mut self.shapes {
+            let (points, length): (Vec<&mut Point>, _) = match shape {
+                Shape::Areas(areas) => (areas.iter_mut().flatten().collect(), None),
+                Shape::Discs(centres, radius) => (centres.iter_mut().collect(), Some(radius)),
+                Shape::Lines(segments, width) => (segments.iter_mut().flatten().collect(), Some(width)),
+                Shape::Text { at, size, .. } => (vec![at], Some(size)),
             };
-            points.iter_mut().flat_map(|(x, y)| [x, y]).chain(length).for_each(|length| *length *= factor);
+            points.into_iter().flat_map(|(x, y)| [x, y]).chain(length).for_each(|length| *length *= factor);
         }
     }
 }
 
-impl Shape {
-    pub(super) fn colour(&self) -> Colour {
-        let (Self::Fill { colour, .. }
-        | Self::Lines { colour, .. }
-        | Self::Marks { colour, .. }
-        | Self::Text { colour, .. }) = self;
-        *colour
-    }
+/// `(1.5,2)`, as TikZ and Typst write a point.
+pub(super) fn pair((x, y): Point) -> String {
+    format!("({},{})", length(x), length(y))
 }
 
 /// A length to a hundredth of a point, with no trailing zeros.

@@ -102,7 +102,7 @@ impl Placed {
         let Scale { convention, side, .. } = self.scale;
         let mut put = |at: Point, index: u32, anchor: Anchor| {
             let words = Prose::Marked(convention.index(index).to_string());
-            canvas.shapes.push(Shape::Text { at, words, size: SMALLEST_TYPE, anchor, colour: Colour::Quiet });
+            canvas.shapes.push((Colour::Quiet, Shape::Text { at, words, size: SMALLEST_TYPE, anchor }));
         };
         // Where the numbers would collide, only the round ones are written.
         let labelled = |count: u32, room: f32| {

@@ -133,7 +133,7 @@ impl Strip {
 
 /// A frame's words, with a long position broken to keep to the room.
 fn lines(frame: &Frame, room: f32) -> Vec<Prose> {
-    frame.words.iter().flat_map(|line| line.broken(&[','], |line| text_width(line, TYPE_SIZE) <= room)).collect()
+    frame.words.iter().flat_map(|line| line.broken(',', |line| text_width(line, TYPE_SIZE) <= room)).collect()
 }
 
 fn widest<'a>(lines: impl IntoIterator<Item = &'a Prose>) -> f32 {

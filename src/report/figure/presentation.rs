@@ -9,10 +9,13 @@ use crate::report::room::{Room, SMALLEST_TYPE, too_tall, too_wide};
 use crate::report::typeset::{Host, latex_caption, with_larger_powers};
 
 /// The formats that are drawn on a canvas.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Drawing {
     Svg,
+    #[value(alias = "tex")]
     Tikz,
+    /// Typst
+    #[value(name = "typ", alias = "typst")]
     Typst,
 }
 

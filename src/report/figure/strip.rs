@@ -3,9 +3,8 @@
 use super::Bar;
 use crate::fault::{Fault, Result};
 use crate::report::Convention;
-use crate::report::convention::as_board;
 use crate::report::game::{Game, Turn};
-use crate::report::prose::{self, Prose, listed};
+use crate::report::prose::{self, Prose, as_board, listed};
 use crate::tablebase::Oracle;
 use crate::{Bite, Position};
 

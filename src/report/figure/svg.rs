@@ -1,6 +1,6 @@
 //! A canvas as SVG.
 
-use super::canvas::{Anchor, Canvas, Colour, Marker, Point, Shape, length};
+use super::canvas::{Anchor, Canvas, Colour, Point, Shape, length};
 use crate::report::prose::Markup;
 
 pub(super) const MARGIN: f32 = 4.0;
@@ -49,32 +49,27 @@ fn pair((x, y): Point) -> String {
     format!("{} {}", length(x), length(y))
 }
 
-fn through(points: impl IntoIterator<Item = Point>) -> String {
-    format!("M{}", points.into_iter().map(pair).collect::<Vec<_>>().join(" "))
+fn through(points: &[Point]) -> String {
+    format!("M{}", points.iter().copied().map(pair).collect::<Vec<_>>().join(" "))
 }
 
-fn mark((x, y): Point, marker: Marker, radius: f32) -> String {
-    if marker != Marker::Disc {
-        return through(marker.corners((x, y), radius)) + "z";
-    }
+fn disc((x, y): Point, radius: f32) -> String {
     let (radius, across) = (length(radius), 2.0 * length(radius));
     format!("M{}a{radius} {radius} 0 0 0 {across} 0a{radius} {radius} 0 0 0-{across} 0", pair((x - radius, y)))
 }
 
-fn element(shape: &Shape) -> String {
-    let filled = |path: String, colour: &Colour| format!("<path fill=\"{}\" d=\"{path}\"/>", hex(*colour));
+fn element((colour, shape): &(Colour, Shape)) -> String {
+    let colour = hex(*colour);
+    let filled = |path: String| format!("<path fill=\"{colour}\" d=\"{path}\"/>");
     match shape {
-        Shape::Fill { corners, colour } => filled(through(corners.iter().copied()) + "z", colour),
-        Shape::Marks { centres, marker, radius, colour } => {
-            filled(centres.iter().map(|&centre| mark(centre, *marker, *radius)).collect(), colour)
-        }
-        Shape::Lines { segments, colour, width } => format!(
-            "<path fill=\"none\" stroke=\"{}\" stroke-width=\"{}\" stroke-linecap=\"square\" d=\"{}\"/>",
-            hex(*colour),
+        Shape::Areas(areas) => filled(areas.iter().map(|corners| through(corners) + "z").collect()),
+        Shape::Discs(centres, radius) => filled(centres.iter().map(|&centre| disc(centre, *radius)).collect()),
+        Shape::Lines(segments, width) => format!(
+            "<path fill=\"none\" stroke=\"{colour}\" stroke-width=\"{}\" stroke-linecap=\"square\" d=\"{}\"/>",
             length(*width),
-            segments.iter().copied().map(through).collect::<String>()
+            segments.iter().map(|ends| through(ends)).collect::<String>()
         ),
-        Shape::Text { at, words, size, anchor, colour } => {
+        Shape::Text { at, words, size, anchor } => {
             let placing = match anchor {
                 Anchor::Start => String::new(),
                 Anchor::Middle => " text-anchor=\"middle\"".into(),
@@ -82,7 +77,7 @@ fn element(shape: &Shape) -> String {
                 Anchor::Upright => format!(" text-anchor=\"middle\" transform=\"rotate(-90 {})\"", pair(*at)),
             };
             let (x, y, size, words) = (length(at.0), length(at.1), length(*size), words.render(Markup::Xml));
-            format!("<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\" fill=\"{}\"{placing}>{words}</text>", hex(*colour))
+            format!("<text x=\"{x}\" y=\"{y}\" font-size=\"{size}\" fill=\"{colour}\"{placing}>{words}</text>")
         }
     }
 }

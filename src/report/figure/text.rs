@@ -2,7 +2,7 @@
 
 use super::bar::{Bar, Square};
 use super::{Caption, Frame, Strip};
-use crate::report::measure::terminal_width;
+use crate::report::measure::{runs, terminal_width};
 use crate::report::prose::{Markup, wrapped};
 use crate::report::{Convention, Corner};
 use crate::{Bite, Position};
@@ -25,22 +25,9 @@ pub(crate) fn diagram(position: &Position, marked: &[Bite], convention: Conventi
 impl Strip {
     /// The frames side by side, in as many rows as a terminal needs.
     pub(crate) fn text(&self, caption: &Caption) -> String {
-        let mut rows: Vec<Vec<&Frame>> = Vec::new();
-        let mut used = PAGE_WIDTH;
-        for frame in &self.frames {
-            let width = widest(&self.frame_lines(frame, frame.bar.position.height()));
-            match rows.last_mut() {
-                Some(row) if used + GAP + width <= PAGE_WIDTH => {
-                    row.push(frame);
-                    used += GAP + width;
-                }
-                _ => {
-                    rows.push(vec![frame]);
-                    used = width;
-                }
-            }
-        }
-        let mut blocks: Vec<String> = rows.iter().map(|row| self.side_by_side(row)).collect();
+        let width = |frame: &Frame| widest(&self.frame_lines(frame, frame.bar.position.height())) as f32;
+        let rows = runs(self.frames.iter().map(width), PAGE_WIDTH as f32, GAP as f32);
+        let mut blocks: Vec<String> = rows.into_iter().map(|row| self.side_by_side(&self.frames[row])).collect();
         if let Some(words) = caption.words(&self.description) {
             let has_bites = self.frames.iter().any(|frame| frame.bar.bite.is_some());
             let key = if has_bites && *caption == Caption::Ours {
@@ -59,7 +46,7 @@ impl Strip {
         lines
     }
 
-    fn side_by_side(&self, frames: &[&Frame]) -> String {
+    fn side_by_side(&self, frames: &[Frame]) -> String {
         let height = frames.iter().map(|frame| frame.bar.position.height()).max().unwrap_or(0);
         let blocks: Vec<Vec<String>> = frames.iter().map(|frame| self.frame_lines(frame, height)).collect();
         let line = |index: usize| {

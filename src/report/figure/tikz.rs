@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::canvas::{Anchor, Canvas, Colour, Marker, Point, Shape, length};
+use super::canvas::{Anchor, Canvas, Colour, Point, Shape, length, pair};
 use crate::fault::{Fault, Result};
 use crate::report::prose::Markup;
 use crate::report::typeset::latex_size;
@@ -16,7 +16,7 @@ const PIECES_IN_A_PATH: usize = 8;
 /// One `tikzpicture` of a canvas, or of several of one size with each on a Beamer overlay.
 pub(in crate::report) fn picture(canvases: &[Canvas]) -> Result<String> {
     let Some(first) = canvases.first() else { return Ok(String::new()) };
-    let colours: BTreeSet<Colour> = canvases.iter().flat_map(|canvas| &canvas.shapes).map(Shape::colour).collect();
+    let colours: BTreeSet<Colour> = canvases.iter().flat_map(|canvas| &canvas.shapes).map(|it| it.0).collect();
     let define = |colour: Colour| match colour {
         Colour::Fixed(rgb) => format!("\\definecolor{{chomp{rgb:06X}}}{{HTML}}{{{rgb:06X}}}\n"),
         _ => String::new(),
@@ -49,36 +49,27 @@ fn options(colour: Colour, others: &str) -> String {
     format!("[{}]", format!("{colour},{others}").trim_matches(','))
 }
 
-fn pair((x, y): Point) -> String {
-    format!("({},{})", length(x), length(y))
+fn through(points: &[Point]) -> String {
+    points.iter().copied().map(pair).collect::<Vec<_>>().join("--")
 }
 
-fn through(points: impl IntoIterator<Item = Point>) -> String {
-    points.into_iter().map(pair).collect::<Vec<_>>().join("--")
-}
-
-fn mark((x, y): Point, marker: Marker, radius: f32) -> String {
-    if marker == Marker::Disc {
-        return format!("{}circle({}pt)", pair((x, y)), length(radius));
-    }
-    through(marker.corners((x, y), radius)) + "--cycle"
-}
-
-fn commands(shape: &Shape) -> String {
-    let with = |others: &str| options(shape.colour(), others);
+fn commands((colour, shape): &(Colour, Shape)) -> String {
+    let with = |others: &str| options(*colour, others);
     let paths = |command: String, pieces: Vec<String>| {
         pieces.chunks(PIECES_IN_A_PATH).map(|pieces| format!("{command} {};\n", pieces.join(" "))).collect()
     };
+    let fill = format!("\\fill{}", with(""));
     match shape {
-        Shape::Fill { corners, .. } => format!("\\fill{} {}--cycle;\n", with(""), through(corners.iter().copied())),
-        Shape::Lines { segments, width, .. } => paths(
-            format!("\\draw{}", with(&format!("line width={}pt", length(*width)))),
-            segments.iter().copied().map(through).collect(),
+        Shape::Areas(areas) => paths(fill, areas.iter().map(|corners| through(corners) + "--cycle").collect()),
+        Shape::Discs(centres, radius) => paths(
+            fill,
+            centres.iter().map(|&centre| format!("{}circle({}pt)", pair(centre), length(*radius))).collect(),
         ),
-        Shape::Marks { centres, marker, radius, .. } => {
-            paths(format!("\\fill{}", with("")), centres.iter().map(|&centre| mark(centre, *marker, *radius)).collect())
-        }
-        Shape::Text { at, words, size, anchor, .. } => {
+        Shape::Lines(segments, width) => paths(
+            format!("\\draw{}", with(&format!("line width={}pt", length(*width)))),
+            segments.iter().map(|ends| through(ends)).collect(),
+        ),
+        Shape::Text { at, words, size, anchor } => {
             let anchor = match anchor {
                 Anchor::Start => "base west",
                 Anchor::Middle => "base",

@@ -1,6 +1,6 @@
 //! A canvas as Typst, with no package.
 
-use super::canvas::{Anchor, Canvas, Colour, Marker, Point, Shape, length};
+use super::canvas::{Anchor, Canvas, Colour, Point, Shape, length, pair};
 use crate::report::prose::Markup;
 
 /// What the shapes are drawn with. Lengths are in points, and words are placed by their baseline.
@@ -31,36 +31,29 @@ pub(in crate::report) fn picture(canvas: &Canvas) -> String {
     )
 }
 
-fn pair((x, y): Point) -> String {
-    format!("({},{})", length(x), length(y))
-}
-
 fn joined(items: impl Iterator<Item = String>) -> String {
     items.collect::<Vec<_>>().join(",")
 }
 
-fn array(points: impl IntoIterator<Item = Point>) -> String {
-    format!("({})", joined(points.into_iter().map(pair)))
+fn array(points: &[Point]) -> String {
+    format!("({})", joined(points.iter().copied().map(pair)))
 }
 
-fn call(shape: &Shape) -> String {
-    let paint = match shape.colour() {
+fn call((colour, shape): &(Colour, Shape)) -> String {
+    let paint = match colour {
         Colour::Ink | Colour::Quiet => "ink".into(),
         Colour::Rule => format!("ink.transparentize({:.0}%)", 100.0 * (1.0 - Colour::RULE_OPACITY)),
         Colour::Fixed(rgb) => format!("rgb(\"{rgb:06x}\")"),
     };
     match shape {
-        Shape::Fill { corners, .. } => format!("areas({paint}, {})\n", array(corners.iter().copied())),
-        Shape::Lines { segments, width, .. } => {
-            format!("lines({paint}, {}, {})\n", length(*width), joined(segments.iter().copied().map(array)))
-        }
-        Shape::Marks { centres, marker: Marker::Disc, radius, .. } => {
+        Shape::Areas(areas) => format!("areas({paint}, {})\n", joined(areas.iter().map(|corners| array(corners)))),
+        Shape::Discs(centres, radius) => {
             format!("discs({paint}, {}, {})\n", length(*radius), joined(centres.iter().copied().map(pair)))
         }
-        Shape::Marks { centres, marker, radius, .. } => {
-            format!("areas({paint}, {})\n", joined(centres.iter().map(|&at| array(marker.corners(at, *radius)))))
+        Shape::Lines(segments, width) => {
+            format!("lines({paint}, {}, {})\n", length(*width), joined(segments.iter().map(|ends| array(ends))))
         }
-        Shape::Text { at, words, size, anchor, .. } => {
+        Shape::Text { at, words, size, anchor } => {
             let (share, angle) = match anchor {
                 Anchor::Start => (0.0, 0),
                 Anchor::Middle => (0.5, 0),

@@ -28,11 +28,11 @@ fn pick<T: Clone>(rng: &mut Rng, choices: &[T]) -> Option<T> {
 }
 
 impl Lesson<'_> {
-    pub(crate) fn exercises(&self, seed: u64, with_solutions: bool) -> Result<Document> {
+    pub(crate) fn exercises(&self, mut document: Document, seed: u64, with_solutions: bool) -> Result<String> {
         let questions = self.questions(&mut Rng::with_seed(seed))?;
         let kind = if with_solutions { "solutions" } else { "exercises" };
-        let mut document = Document::new(format!("Chomp on the ${}$ board: {kind}, sheet {seed}", self.board));
-        self.rules(&mut document);
+        document.begin(&format!("Chomp on the ${}$ board: {kind}, sheet {seed}", self.board));
+        self.rules(&mut document)?;
         self.who_wins(&mut document, &questions.positions, with_solutions)?;
 
         document.heading("Exercise 2");
@@ -41,11 +41,8 @@ impl Lesson<'_> {
             self.annotate(&mut document, &questions.game)?;
         } else {
             let shown = Annotations { verdicts: false, ..Annotations::default() };
-            document.figure(self.game_figure(
-                &questions.game,
-                &shown,
-                "Each diagram shows the position before a move.",
-            )?);
+            let caption = "Each diagram shows the position before a move.";
+            document.figure(self.game_figure(&questions.game, &shown, caption)?)?;
         }
 
         document.heading("Exercise 3");
@@ -77,7 +74,7 @@ impl Lesson<'_> {
         if with_solutions {
             self.strategy_stealing(&mut document)?;
         }
-        Ok(document)
+        Ok(document.finish())
     }
 
     fn questions(&self, rng: &mut Rng) -> Result<Questions> {
@@ -126,7 +123,7 @@ impl Lesson<'_> {
         let frames = positions.iter().zip(LETTERS).map(frame).collect::<Result<_>>()?;
         document.figure(
             self.gallery(frames, if with_solutions { "Stars mark the winning moves." } else { "It is your move." }),
-        );
+        )?;
         for (position, letter) in positions.iter().zip(LETTERS).filter(|_| with_solutions) {
             document.paragraph(format!("({letter}) ${}$ is {}.", named(position), self.answer(position)?));
         }

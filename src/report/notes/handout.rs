@@ -12,9 +12,9 @@ const MOST_DRAWN: usize = 24;
 const MOST_LISTED: usize = 1500;
 
 impl Lesson<'_> {
-    pub(crate) fn handout(&self) -> Result<Document> {
-        let mut document = Document::new(format!("Chomp on the ${}$ board", self.board));
-        self.rules(&mut document);
+    pub(crate) fn handout(&self, mut document: Document) -> Result<String> {
+        document.begin(&format!("Chomp on the ${}$ board", self.board));
+        self.rules(&mut document)?;
         document.heading("An example game");
         self.annotate(&mut document, &self.example_game()?)?;
         document.heading("The winning first moves");
@@ -26,7 +26,7 @@ impl Lesson<'_> {
         self.two_rows(&mut document)?;
         document.heading("Square boards");
         self.square_boards(&mut document)?;
-        Ok(document)
+        Ok(document.finish())
     }
 
     /// A short game in which the first player starts well and then slips, if the board leaves room for that.
@@ -46,9 +46,9 @@ impl Lesson<'_> {
     /// The game with its verdicts, and a sentence on each move.
     pub(super) fn annotate(&self, document: &mut Document, game: &Game) -> Result<()> {
         let caption = "Each diagram shows the position before a move: the square bitten, and all that goes with it.";
-        document.figure(self.game_figure(game, &Annotations::default(), caption)?);
+        document.figure(self.game_figure(game, &Annotations::default(), caption)?)?;
         let comments = game.turns().iter().enumerate().map(|(index, turn)| self.comment(game, index, turn));
-        document.numbered(comments.collect::<Result<_>>()?);
+        document.numbered(&comments.collect::<Result<Vec<_>>>()?);
         Ok(())
     }
 
@@ -87,8 +87,7 @@ impl Lesson<'_> {
         ));
         let frames = [frame].into_iter().chain(left.into_iter().map(|left| Frame::new(Bar::new(left))));
         document
-            .figure(self.gallery(frames.collect(), "A star marks a winning move. Beside the board is what it leaves."));
-        Ok(())
+            .figure(self.gallery(frames.collect(), "A star marks a winning move. Beside the board is what it leaves."))
     }
 
     fn list_p_positions(&self, document: &mut Document) -> Result<()> {
@@ -107,8 +106,7 @@ impl Lesson<'_> {
             let mut gallery =
                 self.gallery(frames, "The player to move loses in each of these, and in no other that fits.");
             gallery.labels = false;
-            document.figure(gallery);
-            return Ok(());
+            return document.figure(gallery);
         }
         let mut shown = 0;
         for group in positions.chunk_by(|a, b| a.height() == b.height()) {

@@ -3,18 +3,14 @@
 mod document;
 mod exercises;
 mod handout;
-mod latex;
-mod markdown;
 mod proofs;
-mod typst;
 
-pub(crate) use document::Document;
+pub(crate) use document::{Document, Format};
 
-use super::figure::{Annotations, Bar, Canvas, Frame, Space, Strip};
+use super::figure::{Annotations, Bar, Frame, Strip};
 use super::game::Game;
 use super::prose::{self, listed};
-use super::room::too_wide;
-use super::{Convention, Naming, Room};
+use super::{Convention, Naming};
 use crate::fault::{Fault, Result};
 use crate::tablebase::Oracle;
 use crate::{Bite, Board, Position};
@@ -44,19 +40,20 @@ impl<'a> Lesson<'a> {
         Ok(Self { board, oracle, convention })
     }
 
-    fn rules(&self, document: &mut Document) {
+    fn rules(&self, document: &mut Document) -> Result<()> {
         let (board, convention) = (self.board, self.convention);
-        let away = if convention.near_edge() == "top" { "below" } else { "above" };
+        let away = convention.away();
         document.heading("The rules");
         document.paragraph(format!(
             "Chomp is played on a bar of chocolate, here ${board}$ (rows by columns), whose {} left square is \
              poisoned. Two players take turns. A move, or bite, picks a square that is still there and eats it, \
              together with every square that lies {away} it, to its right, or both. Nobody may pass. Whoever eats \
              the poison loses.",
-            convention.near_edge()
+            convention.edges().0
         ));
-        document
-            .figure(self.gallery(vec![Frame::new(Bar::new(board.position()))], "The bar, with a cross on the poison."));
+        document.figure(
+            self.gallery(vec![Frame::new(Bar::new(board.position()))], "The bar, with a cross on the poison."),
+        )?;
         let sizes = match convention.naming {
             Naming::Square => "",
             Naming::Size => " A first move on a full board is named by the size of the piece eaten, rows by columns.",
@@ -69,6 +66,7 @@ impl<'a> Lesson<'a> {
              when some bite leaves a P-position, and such a bite is a winning move.",
             convention.square(Bite::new(1, 1))
         ));
+        Ok(())
     }
 
     fn gallery(&self, frames: Vec<Frame>, caption: &str) -> Strip {
@@ -98,20 +96,4 @@ impl<'a> Lesson<'a> {
 /// A position as notation, in the angle brackets that tell it from a bite.
 fn named(position: &Position) -> String {
     prose::rows(position).replace('(', "⟨").replace(')', "⟩")
-}
-
-/// A canvas for each row of a figure's frames, so that a long game can run over the page.
-fn figure_rows(strip: &Strip, room: Room) -> Result<Vec<Canvas>> {
-    let space = Space { width: room.width.unwrap_or(Space::default().width), ..Space::default() };
-    let rows = strip.clone().with_angle_brackets().rows(space);
-    match rows.iter().find(|row| row.width > space.width + 0.01) {
-        Some(row) => Err(too_wide("a figure of the notes", row.width, "otherwise choose a smaller board")),
-        None => Ok(rows),
-    }
-}
-
-fn game_of(start: Position, bites: &[Bite]) -> Game {
-    let mut game = Game::new(start);
-    bites.iter().for_each(|&bite| game.play(bite));
-    game
 }

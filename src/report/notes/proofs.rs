@@ -1,8 +1,9 @@
 //! The three classic proofs, each with its diagrams.
 
-use super::{Document, Lesson, game_of, named};
+use super::{Document, Lesson, named};
 use crate::fault::Result;
 use crate::report::figure::{Annotations, Bar, Frame, Strip};
+use crate::report::game::Game;
 use crate::{Bite, Board, Position};
 
 impl Lesson<'_> {
@@ -15,7 +16,7 @@ impl Lesson<'_> {
              leaves a P-position. But every bite on the full board eats the far corner too, so that reply, made \
              as the first move, leaves the very same P-position. Either way the first player has a winning move. \
              The proof does not say which move that is.",
-            self.convention.far_edge()
+            self.convention.edges().1
         ));
         document.end_proof();
         let (board, start) = (self.board, self.board.position());
@@ -36,8 +37,7 @@ impl Lesson<'_> {
                  is no reply to steal.",
                 named(&nibbled)
             ));
-            document.figure(self.gallery(vec![opening, result(nibbled)], "The far corner wins."));
-            return Ok(());
+            return document.figure(self.gallery(vec![opening, result(nibbled)], "The far corner wins."));
         };
         document.paragraph(format!(
             "On the ${board}$ board the far corner loses: the second player answers at {} and leaves the \
@@ -47,14 +47,13 @@ impl Lesson<'_> {
             self.first_moves(&[reply]),
         ));
         let refuted = vec![opening, step(&nibbled, reply, "the winning reply"), result(left.clone())];
-        document.figure(self.gallery(refuted, "The far corner, and the reply that refutes it."));
+        document.figure(self.gallery(refuted, "The far corner, and the reply that refutes it."))?;
         let stolen = vec![step(&start, reply, "the stolen reply"), result(left)];
-        document.figure(self.gallery(stolen, "The same bite as a first move leaves the same position."));
-        Ok(())
+        document.figure(self.gallery(stolen, "The same bite as a first move leaves the same position."))
     }
 
     pub(super) fn two_rows(&self, document: &mut Document) -> Result<()> {
-        let (near, far) = (self.convention.near_edge(), self.convention.far_edge());
+        let (near, far) = self.convention.edges();
         // Column m holds the m-th square, or counting from zero the one after.
         let (long, short, range) =
             if self.convention.zero_based { ("m+1", "m", "0 <= m < n-1") } else { ("m", "m-1", "1 <= m < n") };
@@ -67,7 +66,7 @@ impl Lesson<'_> {
             "By induction on $n$. For $n=1$ only the poison is left, and the player to move loses. For \
              larger $n$, a bite that spares the poison is of one of two kinds, with ${range}$."
         ));
-        document.numbered(vec![
+        document.numbered(&[
             format!(
                 "It is in column $m+1$ of the {near} row, and leaves $⟨{long},{long}⟩$. Answer with column $m$ of \
                  the {far} row."
@@ -86,7 +85,7 @@ impl Lesson<'_> {
         let (in_near_row, in_far_row) = (Bite::new(1, 4), Bite::new(2, 3));
         for (case, bites) in [(1, [in_near_row, in_far_row]), (2, [in_far_row, in_near_row])] {
             let caption = format!("Case {case}, with $n=6$ and $m={}$.", self.convention.index(in_far_row.col));
-            document.figure(self.demonstration(Position::new([6, 5])?, &bites, ["Opponent", "You"], &caption)?);
+            document.figure(self.demonstration(Position::new([6, 5])?, &bites, ["Opponent", "You"], &caption)?)?;
         }
         Ok(())
     }
@@ -106,12 +105,13 @@ impl Lesson<'_> {
         document.end_proof();
         let bites = [Bite::new(2, 2), Bite::new(1, 3), Bite::new(3, 1)];
         let caption = "Leave two equal arms, then mirror every bite.";
-        document.figure(self.demonstration(Board::of(4, 4).position(), &bites, ["You", "Opponent"], caption)?);
-        Ok(())
+        document.figure(self.demonstration(Board::of(4, 4).position(), &bites, ["You", "Opponent"], caption)?)
     }
 
     fn demonstration(&self, start: Position, bites: &[Bite], players: [&str; 2], caption: &str) -> Result<Strip> {
         let shown = Annotations { players: Some(players.map(String::from)), ..Annotations::default() };
-        self.game_figure(&game_of(start, bites), &shown, caption)
+        let mut game = Game::new(start);
+        bites.iter().for_each(|&bite| game.play(bite));
+        self.game_figure(&game, &shown, caption)
     }
 }

@@ -6,10 +6,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
+use super::figure::Space;
 use super::json::json_text;
 use super::kinds::p_positions;
 use super::prose::{Markup, counted};
-use super::{Convention, Corner, Coverage, Naming};
+use super::{Convention, Corner, Coverage, Naming, plot};
 use crate::fault::Result;
 use crate::game::KnownMove;
 use crate::tablebase::Oracle;
@@ -76,9 +77,9 @@ pub(crate) fn html(
         ("style", include_str!("page.css").to_owned()),
         ("summary", Markup::Xml.marked(&summary)),
         ("convention", Markup::Xml.marked(&convention.describe())),
-        ("away", if convention.poison == Corner::TopLeft { "below" } else { "above" }.to_owned()),
-        ("map", plots::map(coverage)),
-        ("bites", plots::bites(coverage, convention)),
+        ("away", convention.away().to_owned()),
+        ("map", plots::figure(&plot::map(coverage, Space::default()), "map", "")),
+        ("bites", plots::figure(&plot::bites(coverage, convention, Space::default()), "bites", "")),
         ("tracks", plots::tracks(coverage)?),
         ("unless tracks", hidden_unless(coverage.extent().0 >= 2)),
         ("unless searched", hidden_unless(!coverage.searched().is_empty())),

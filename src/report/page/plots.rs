@@ -4,18 +4,10 @@ use serde_json::json;
 
 use super::hidden_unless;
 use crate::fault::Result;
+use crate::report::Coverage;
 use crate::report::figure::Space;
-use crate::report::plot::{self, Axis, Chart};
+use crate::report::plot::{self, Axis, Plot};
 use crate::report::prose::Markup;
-use crate::report::{Convention, Coverage};
-
-pub(super) fn map(coverage: &Coverage) -> String {
-    figure(&plot::map(coverage, Space::default()), "map", "")
-}
-
-pub(super) fn bites(coverage: &Coverage, convention: Convention) -> String {
-    figure(&plot::bites(coverage, convention, Space::default()), "bites", "")
-}
 
 /// A plot for each height, and the selector that chooses among them.
 pub(super) fn tracks(coverage: &Coverage) -> Result<String> {
@@ -32,7 +24,7 @@ pub(super) fn tracks(coverage: &Coverage) -> Result<String> {
     Ok(html)
 }
 
-fn figure(Chart { canvas, frame }: &Chart, kind: &str, attributes: &str) -> String {
+pub(super) fn figure(Plot { canvas, frame, .. }: &Plot, kind: &str, attributes: &str) -> String {
     let axis = |axis: Axis| json!({"ends": axis.ends, "length": axis.length, "isLogarithmic": axis.is_logarithmic});
     let frame = json!({"corner": frame.corner, "x": axis(frame.x), "y": axis(frame.y)});
     format!(

@@ -30,7 +30,7 @@ impl Axis {
     }
 
     pub(super) fn title_lines(&self, room: f32) -> Vec<Prose> {
-        Prose::Marked(self.title.into()).broken(&[' '], |line| text_width(line, TITLE_SIZE) <= room)
+        Prose::Marked(self.title.into()).broken(' ', |line| text_width(line, TITLE_SIZE) <= room)
     }
 
     /// Round values, at least `spacing` points apart. Only an axis from 0 to 1 has fractions.

@@ -33,12 +33,6 @@ pub(in crate::report) struct Frame {
     pub(in crate::report) y: Axis,
 }
 
-/// A finished plot.
-pub(crate) struct Chart {
-    pub(crate) canvas: Canvas,
-    pub(in crate::report) frame: Frame,
-}
-
 /// The room that a plot is tried in.
 #[derive(Clone, Copy)]
 pub(super) struct Trial {
@@ -54,21 +48,21 @@ impl Trial {
 }
 
 /// Draws a plot again with a lower frame, until it fits or can be no lower.
-pub(super) fn fit(space: Space, draw: impl Fn(Trial) -> Plot) -> Chart {
+pub(super) fn fit(space: Space, draw: impl Fn(Trial) -> Plot) -> Plot {
     let mut trial = Trial { width: space.width, tallest_frame: f32::INFINITY };
     loop {
-        let chart = draw(trial).finish();
-        let (excess, frame) = (chart.canvas.height - space.height, chart.frame.y.length);
+        let plot = draw(trial).finish();
+        let (excess, frame) = (plot.canvas.height - space.height, plot.frame.y.length);
         if excess <= 0.0 || frame <= SHORTEST_AXIS {
-            return chart;
+            return plot;
         }
         trial.tallest_frame = (frame - excess - 0.1).max(SHORTEST_AXIS);
     }
 }
 
-pub(super) struct Plot {
-    pub(super) canvas: Canvas,
-    pub(super) frame: Frame,
+pub(crate) struct Plot {
+    pub(crate) canvas: Canvas,
+    pub(in crate::report) frame: Frame,
     legend: Vec<(Key, Prose)>,
 }
 
@@ -158,7 +152,7 @@ impl Plot {
         self.canvas.lines(sums.map(|index| stroke(index as f32 * PITCH)).collect(), Colour::GREY, 0.3);
     }
 
-    fn finish(mut self) -> Chart {
+    fn finish(mut self) -> Self {
         let ((left, top), (right, bottom)) = (self.frame.corner, self.frame.far_corner());
         let mut strokes = edges((left, top), (right, bottom));
         let [across, up] = self.tick_places();
@@ -184,7 +178,7 @@ impl Plot {
         }
         self.canvas.height += 15.0;
         self.draw_legend();
-        Chart { canvas: self.canvas, frame: self.frame }
+        self
     }
 
     fn draw_legend(&mut self) {

@@ -1,7 +1,7 @@
 //! The map of how many winning first moves each board has.
 
 use super::axis::Axis;
-use super::frame::{Chart, Key, Plot, Trial, fit};
+use super::frame::{Key, Plot, Trial, fit};
 use super::looks;
 use crate::Board;
 use crate::report::Coverage;
@@ -17,7 +17,7 @@ const WIDEST_EVEN_SCALE: u32 = 150;
 /// Boards at least this large, in points, have a line between them.
 const SMALLEST_RULED: f32 = 4.0;
 
-pub(crate) fn map(coverage: &Coverage, space: Space) -> Chart {
+pub(crate) fn map(coverage: &Coverage, space: Space) -> Plot {
     fit(space, |trial| {
         let mut plot = empty_map(coverage, trial);
         shade(&mut plot, coverage);

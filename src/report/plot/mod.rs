@@ -7,6 +7,6 @@ mod map;
 mod scatter;
 
 pub(super) use axis::Axis;
-pub(super) use frame::Chart;
+pub(super) use frame::Plot;
 pub(crate) use map::map;
 pub(crate) use scatter::{bites, default_height, tracks};

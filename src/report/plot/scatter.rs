@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::axis::Axis;
-use super::frame::{Chart, Key, Plot, fit};
+use super::frame::{Key, Plot, fit};
 use super::looks;
 use crate::Board;
 use crate::fault::{Fault, Result};
@@ -16,7 +16,7 @@ fn radius(marks: usize) -> f32 {
 }
 
 /// Each winning bite on a board scaled to the unit square.
-pub(crate) fn bites(coverage: &Coverage, convention: Convention, space: Space) -> Chart {
+pub(crate) fn bites(coverage: &Coverage, convention: Convention, space: Space) -> Plot {
     let by_size = convention.naming == Naming::Size;
     let share = |index: u32, side: u32| {
         let before = (index - 1) as f32 / side as f32;
@@ -42,7 +42,7 @@ pub(crate) fn bites(coverage: &Coverage, convention: Convention, space: Space) -
         "The winning first moves of the {}, with height at most width, each board scaled to a square. A mark is \
          the corner of the piece eaten that is nearest the poison, which is in the {} left corner.{}",
         coverage.boards(),
-        convention.near_edge(),
+        convention.edges().0,
         coverage.caveat()
     );
     let up = if convention.poison == Corner::TopLeft { (far, near) } else { (near, far) };
@@ -81,7 +81,7 @@ pub(crate) fn default_height(coverage: &Coverage) -> u32 {
 }
 
 /// The two-block P-positions of one height, t against w, with a series for each a.
-pub(crate) fn tracks(coverage: &Coverage, height: u32, space: Space) -> Result<Chart> {
+pub(crate) fn tracks(coverage: &Coverage, height: u32, space: Space) -> Result<Plot> {
     let tallest = coverage.region().max_height();
     if !(2..=tallest).contains(&height) {
         let choice = if tallest < 2 { "name a larger region".into() } else { format!("use --height 2 to {tallest}") };

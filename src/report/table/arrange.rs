@@ -63,7 +63,7 @@ impl<'a> Batch<'a> {
             |parts: &[Part<'a>], blocks| parts.iter().map(|it| it.folded(&it.rows, blocks)).collect::<Vec<_>>();
         let mut best = (self.across(page, blocks.unwrap_or(1))?, blocks.unwrap_or(1));
         let mut height = page.stack_height(&folded(&best.0, best.1));
-        // Left to us, a list is folded only as far as it must be.
+        // Without --blocks, a list is folded into the fewest blocks that fit on one page.
         for more in (2..=MOST_BLOCKS).filter(|_| blocks.is_none() && self.shape == Shape::List) {
             if self.is_last && self.is_first && page.holds(&folded(&best.0, best.1)) {
                 break;
@@ -96,7 +96,7 @@ impl<'a> Batch<'a> {
             }
         }
         if style.is_arranged() && !fits(&plan) {
-            // Blocks with no width may be meant for a landscape page, or for both columns.
+            // With --blocks and no --width the page may be a wider one, so the table is not refused.
             if style.blocks.is_none() || style.room.width.is_some() {
                 return Err(self.too_wide(page, blocks, plan.widest));
             }
@@ -123,7 +123,7 @@ impl<'a> Batch<'a> {
             Shape::List if self.style.format.is_paged() => {
                 columns::widths(self.sizes, room, gap, self.style.is_arranged())
             }
-            _ => self.sizes.iter().map(|size| size.natural()).collect(),
+            _ => self.sizes.iter().map(|size| size.natural).collect(),
         };
         let runs = self.runs(&widths, room, gap);
         let widest = runs.iter().map(|run| run_span(&widths, run.clone(), gap)).fold(0.0, f32::max);
@@ -154,7 +154,7 @@ impl<'a> Batch<'a> {
                     _ => Align::Right,
                 },
                 width: widths[index],
-                wraps: widths[index] < if self.style.is_arranged() { size.stacked() } else { size.natural() },
+                wraps: widths[index] < size.natural,
                 decimals: size.decimals,
             }
         };

@@ -5,6 +5,7 @@
 use std::ops::Range;
 
 use super::sizes::ColumnSize;
+use crate::report::measure::runs;
 
 /// In ems. Text is wrapped more narrowly only to keep to a layout that the user asked for.
 const NARROWEST_WRAP: u16 = 11;
@@ -16,37 +17,31 @@ pub(super) fn span(widths: impl IntoIterator<Item = f32>, gap: f32) -> f32 {
 
 /// The widths of a list. The widest columns wrap, if that lets it fit.
 pub(super) fn widths(sizes: &[ColumnSize], room: f32, gap: f32, is_arranged: bool) -> Vec<f32> {
-    let widest = if is_arranged { ColumnSize::stacked } else { ColumnSize::natural };
-    let capped = |cap: f32| sizes.iter().map(move |&size| widest(size).min(cap).max(size.least()));
-    let natural = || sizes.iter().map(|size| size.natural());
+    let natural = || sizes.iter().map(|size| size.natural);
     if span(natural(), gap) <= room {
         return natural().collect();
     }
+    let widest = |size: &ColumnSize| if is_arranged { size.stacked } else { size.natural };
+    let capped = |cap: f32| sizes.iter().map(move |size| widest(size).min(cap).max(size.least()));
     let mut caps = (if is_arranged { 1 } else { NARROWEST_WRAP }..=room as u16).rev().map(f32::from);
     capped(caps.find(|&cap| span(capped(cap), gap) <= room).unwrap_or(room / 2.0 - 1.0)).collect()
 }
 
 /// As many columns to each run as fit.
 pub(super) fn full_runs(widths: &[f32], room: f32, gap: f32) -> Vec<Range<usize>> {
-    let key = widths.first().copied().unwrap_or(0.0);
-    let (mut runs, mut start, mut used) = (Vec::<Range<usize>>::new(), 1, key);
-    for (index, width) in widths.iter().enumerate().skip(1) {
-        if used + gap + width > room && index > start {
-            runs.push(start..index);
-            (start, used) = (index, key);
-        }
-        used += gap + width;
-    }
+    let [key, others @ ..] = widths else { return even_runs(0, 1).collect() };
+    let room = room - key - gap;
+    let mut runs: Vec<_> =
+        runs(others.iter().copied(), room, gap).iter().map(|run| run.start + 1..run.end + 1).collect();
     // A last part of one or two columns looks lost, so it takes some from the part before.
-    let fits = |start: usize| key + widths[start..].iter().map(|width| gap + width).sum::<f32>() <= room;
-    if let Some(previous) = runs.last_mut() {
-        while widths.len() - start < 4 && previous.len() > 4 && fits(start - 1) {
-            start -= 1;
-            previous.end = start;
-        }
+    while let [.., previous, last] = &mut runs[..]
+        && last.len() < 4
+        && previous.len() > 4
+        && span(widths[last.start - 1..].iter().copied(), gap) <= room
+    {
+        (previous.end, last.start) = (previous.end - 1, last.start - 1);
     }
-    runs.push(start..widths.len().max(1));
-    runs
+    if runs.is_empty() { even_runs(1, 1).collect() } else { runs }
 }
 
 /// So many runs, which differ by at most one column. The first are the longer.

@@ -17,24 +17,23 @@ pub(super) struct Latex {
     caption: Option<String>,
     /// Whether the open part is a longtable.
     is_long: bool,
-    has_parts: bool,
     pages: usize,
-    /// The gap between columns that LaTeX has been told.
+    /// The gap between columns that `\tabcolsep` is now set for.
     gap: f32,
 }
 
 impl Latex {
     pub(super) fn new(style: Style) -> Self {
         let caption = style.is_numbered().then(|| latex_caption(style.caption.as_ref(), style.label.as_deref()));
-        Self { style, is_float: false, caption, is_long: false, has_parts: false, pages: 0, gap: COLUMN_GAP }
+        Self { style, is_float: false, caption, is_long: false, pages: 0, gap: COLUMN_GAP }
     }
 
-    /// Ours, with powers that are large enough.
+    /// LaTeX that we wrote, with its powers no smaller than the smallest type.
     fn notation(&self, latex: String) -> String {
         if self.style.room.needs_larger_powers() { with_larger_powers(&latex) } else { latex }
     }
 
-    /// The type of the table. A layout for a given room must know how large that may be.
+    /// Selects the table's type. A layout for a given room holds only if that is no larger than was reckoned.
     fn font(&self) -> String {
         let select = |size: f32| format!("\\fontsize{{{size}}}{{{:.1}}}\\selectfont", 1.2 * size);
         match self.style.room.font_size {
@@ -88,16 +87,12 @@ impl Latex {
         if !self.style.has_header {
             return "\\toprule".into();
         }
-        let name = |slot: &Slot| {
-            let lines = wrap::head(slot, Markup::Latex);
-            let name = if lines.len() > 1 { stack(&lines, 'b', letter(slot)) } else { lines.concat() };
-            match slot.wraps {
-                true => wrapped_box(&name, slot, if self.style.is_arranged() { 'b' } else { 't' }),
-                // A longtable sets its head before it has seen its rows. Unless the head is as wide as they are, it
-                // stands over the wrong columns until LaTeX is run again.
-                false if self.is_long => format!("\\makebox[{:.2}em][{}]{{{name}}}", slot.width, letter(slot)),
-                false => name,
-            }
+        let name = |slot: &Slot| match wrap::head(slot, Markup::Latex) {
+            name if slot.wraps => wrapped_box(&name, slot, 'b'),
+            // A longtable sets its head before it has seen its rows. Unless the head is as wide as they are, it
+            // stands over the wrong columns until LaTeX is run again.
+            name if self.is_long => format!("\\makebox[{:.2}em][{}]{{{name}}}", slot.width, letter(slot)),
+            name => name,
         };
         format!("\\toprule\n{} \\\\\n\\midrule", part.slots.iter().map(name).collect::<Vec<_>>().join(" & "))
     }
@@ -139,16 +134,9 @@ fn columns(part: &Part) -> String {
     format!("{{@{{}}{}@{{}}}}", part.slots.iter().enumerate().map(column).collect::<String>())
 }
 
-fn paragraph(text: &str) -> String {
-    format!("{{\\raggedright\\strut {text}\\strut\\par}}")
-}
-
 fn wrapped_box(text: &str, slot: &Slot, baseline: char) -> String {
-    format!("\\parbox[{baseline}]{{{}em}}{}", slot.width, paragraph(text))
-}
-
-fn stack(lines: &[String], baseline: char, letter: char) -> String {
-    format!("\\begin{{tabular}}[{baseline}]{{@{{}}{letter}@{{}}}}{}\\end{{tabular}}", lines.join("\\\\"))
+    let ragged = if slot.align == Align::Right { "left" } else { "right" };
+    format!("\\parbox[{baseline}]{{{:.2}em}}{{\\ragged{ragged}\\strut {text}\\strut\\par}}", slot.width)
 }
 
 fn cell(cell: &Cell, slot: &Slot, shape: Shape) -> String {
@@ -164,17 +152,15 @@ fn cell(cell: &Cell, slot: &Slot, shape: Shape) -> String {
         piece.extend(slot.padding(cell).map(|digits| format!("\\phantom{{{digits}}}")));
     }
     match shape {
-        Shape::Matrix if pieces.len() > 1 => stack(&pieces, 't', 'c'),
-        _ if slot.wraps && !cell.is_number() => wrapped_box(&pieces.join(" "), slot, 't'),
+        Shape::Matrix if pieces.len() > 1 => {
+            format!("\\begin{{tabular}}[t]{{@{{}}c@{{}}}}{}\\end{{tabular}}", pieces.join("\\\\"))
+        }
+        _ if wrap::may_break(cell, slot) => wrapped_box(&pieces.join(" "), slot, 't'),
         _ => pieces.join(" "),
     }
 }
 
 impl Typesetter for Latex {
-    fn markup(&self) -> Markup {
-        Markup::Latex
-    }
-
     fn begin(&mut self, out: &mut dyn Write, one_page: bool) -> io::Result<()> {
         let flows = if self.style.is_arranged() { self.style.placing == Placing::Long } else { !one_page };
         let packages = if flows { "booktabs,longtable" } else { "booktabs" };
@@ -184,8 +170,7 @@ impl Typesetter for Latex {
         if flows { writeln!(out, "\\setlength{{\\LTcapwidth}}{{\\linewidth}}") } else { Ok(()) }
     }
 
-    fn open(&mut self, out: &mut dyn Write, part: &Part) -> io::Result<()> {
-        let is_first = !std::mem::replace(&mut self.has_parts, true);
+    fn open(&mut self, out: &mut dyn Write, part: &Part, is_first: bool) -> io::Result<()> {
         let turns_page = part.opens_page && !is_first && (self.is_float || self.style.placing == Placing::Overlays);
         if turns_page {
             self.close_page(out)?;
@@ -233,7 +218,8 @@ impl Typesetter for Latex {
     fn end(&mut self, out: &mut dyn Write) -> io::Result<()> {
         if let Some(note) = &self.style.note {
             let space = if self.is_stacked() { "\\smallskip" } else { "" };
-            writeln!(out, "{space}\\noindent{}", paragraph(&self.notation(note.render(Markup::Latex))))?;
+            let note = self.notation(note.render(Markup::Latex));
+            writeln!(out, "{space}\\noindent{{\\raggedright\\strut {note}\\strut\\par}}")?;
         }
         self.close_page(out)?;
         write!(out, "{}", self.style.host().latex_closing())

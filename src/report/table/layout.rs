@@ -3,18 +3,14 @@
 use std::io::{self, Write};
 
 use super::{Cell, Column};
-use crate::report::measure::ems;
-use crate::report::prose::{Markup, Prose};
 
 /// In ems, between columns and between blocks.
 pub(super) const COLUMN_GAP: f32 = 0.9;
 pub(super) const BLOCK_GAP: f32 = 2.0;
-/// Between columns, if that saves a part or lets the table fit.
+/// A narrower gap between columns, used if the table then fits, or comes in fewer parts.
 pub(super) const TIGHT_GAP: f32 = 0.5;
-/// The most that the small type of a table with a given room measures, in points, unless the user chooses.
+/// In points. A table of a given size is set in the document's small type, but never larger than this.
 pub(super) const LARGEST_SMALL_TYPE: f32 = 10.0;
-/// Where the head of a column may be broken into lines.
-pub(super) const HEAD_BREAKS: [char; 2] = [' ', '_'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -39,26 +35,21 @@ pub(super) struct Slot<'a> {
     pub(super) align: Align,
     /// In ems on a page, and in characters otherwise.
     pub(super) width: f32,
-    /// Whether its text must be broken into lines to keep to the width.
+    /// Whether it is narrower than its head or its text, which the typesetter then breaks into lines.
     pub(super) wraps: bool,
     /// The most characters that any of its numbers has from the decimal point on.
     pub(super) decimals: usize,
 }
 
 impl Slot<'_> {
-    /// The head, in more than one line if it is wider than the column.
-    pub(super) fn head_lines(&self) -> Vec<Prose> {
-        self.column.0.broken(&HEAD_BREAKS, |line| ems(&line.render(Markup::Plain)) <= self.width)
-    }
-
-    /// What must follow a number, unseen, to put its decimal point under the others.
+    /// Invisible digits to write after a number, so that its decimal point lines up with the others in its column.
     pub(super) fn padding(&self, cell: &Cell) -> Option<String> {
         let own = cell.decimals().filter(|&own| own < self.decimals)?;
         Some(format!("{:0<1$}", if own == 0 { "." } else { "" }, self.decimals - own))
     }
 }
 
-/// Some of the columns, with some of the rows.
+/// One `tabular`: some of the columns, with some of the rows.
 #[derive(Clone)]
 pub(super) struct Part<'a> {
     pub(super) shape: Shape,
@@ -95,10 +86,9 @@ impl<'a> Part<'a> {
 
 /// A format for people.
 pub(super) trait Typesetter {
-    fn markup(&self) -> Markup;
     /// `one_page` says that the whole table fits on one.
     fn begin(&mut self, out: &mut dyn Write, one_page: bool) -> io::Result<()>;
-    fn open(&mut self, out: &mut dyn Write, part: &Part) -> io::Result<()>;
+    fn open(&mut self, out: &mut dyn Write, part: &Part, is_first: bool) -> io::Result<()>;
     fn rows(&mut self, out: &mut dyn Write, part: &Part) -> io::Result<()>;
     fn close(&mut self, out: &mut dyn Write) -> io::Result<()>;
     fn end(&mut self, out: &mut dyn Write) -> io::Result<()>;

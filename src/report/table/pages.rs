@@ -4,8 +4,7 @@ use super::layout::{BLOCK_GAP, COLUMN_GAP, LARGEST_SMALL_TYPE, Part};
 use super::sizes::{head_lines, row_lines};
 use super::{Format, Placing, Style};
 use crate::fault::{Fault, Result};
-use crate::report::measure::{caption_height, em_width};
-use crate::report::prose::Markup;
+use crate::report::measure::{caption_height, em_width, runs};
 use crate::report::room::{TEXT_WIDTH, too_tall, too_wide};
 
 /// In ems of small type, the narrowest text block among the standard classes.
@@ -16,9 +15,9 @@ const PAGE_HEIGHT: f32 = 480.0;
 /// The room of a table on a page. Widths are in ems, and heights in points.
 pub(super) struct Page {
     pub(super) width: f32,
-    /// What the caption and the note leave.
+    /// The height left for rows, after the caption and the note.
     height: f32,
-    /// What they take.
+    /// The height of the caption and the note.
     words: f32,
     size: f32,
     format: Format,
@@ -32,10 +31,9 @@ impl Page {
         let room = style.room;
         let size = room.font_size.unwrap_or(LARGEST_SMALL_TYPE);
         let points = room.width.unwrap_or(TEXT_WIDTH);
-        let markup = if style.format == Format::Typst { Markup::Typst } else { Markup::Latex };
         let prose = [&style.caption, &style.note].into_iter().flatten();
         let margins = if style.is_bare() { 0.0 } else { 12.0 };
-        let words = margins + prose.map(|prose| caption_height(prose, points, markup)).sum::<f32>();
+        let words = margins + prose.map(|prose| caption_height(prose, points, style.format.markup())).sum::<f32>();
         // Typst pads the outer columns too.
         let padding = if style.format == Format::Typst { COLUMN_GAP } else { 0.0 };
         Self {
@@ -71,7 +69,7 @@ impl Page {
         (head + rows) as f32 * self.line() + if self.format == Format::Typst { 2.0 } else { 14.0 }
     }
 
-    /// The line that says that a part is continued, and the space above a part that follows another on its page.
+    /// The heights of the line "Continued", and of the gap between two parts on a page.
     fn continuation(&self) -> (f32, f32) {
         (self.line() + 2.0, self.size.max(LARGEST_SMALL_TYPE) * 1.3)
     }
@@ -123,11 +121,10 @@ impl Page {
     /// Marks the parts that start a page. Each page takes as many as fit.
     pub(super) fn deal(&self, parts: &mut [Part], is_first: bool) {
         let (mark, gap) = self.continuation();
-        let mut used = 0.0;
-        for (index, part) in parts.iter_mut().enumerate() {
-            let height = self.height_of(part) + if is_first && index == 0 { 0.0 } else { mark };
-            part.opens_page = index == 0 || used + gap + height > self.height + 0.01;
-            used = if part.opens_page { height } else { used + gap + height };
+        let heights = parts.iter().map(|part| self.height_of(part) + mark).enumerate();
+        let heights = heights.map(|(index, height)| if is_first && index == 0 { height - mark } else { height });
+        for page in runs(heights, self.height + 0.01, gap) {
+            parts[page.start].opens_page = true;
         }
     }
 }

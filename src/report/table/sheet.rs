@@ -1,10 +1,10 @@
 //! A table for people: holds back a batch of rows, measures it, and hands it to the typesetter in parts.
 
-use std::io::{self, Write};
+use std::io::Write;
 
 use super::arrange::Batch;
 use super::latex::Latex;
-use super::layout::{Part, Shape, Typesetter};
+use super::layout::{Shape, Typesetter};
 use super::notation::Finder;
 use super::sizes::ColumnSize;
 use super::text::Text;
@@ -16,8 +16,8 @@ use crate::fault::{Fault, Result};
 const BATCH_ROWS: usize = 1000;
 const BATCH_BYTES: usize = 4 << 20;
 
-/// The columns of a part, and which of them wrap.
-type Outline = Vec<(usize, bool)>;
+/// The columns of a part, with the width of each that wraps.
+type Outline = Vec<(usize, Option<f32>)>;
 
 pub(super) struct Sheet {
     style: Style,
@@ -25,7 +25,7 @@ pub(super) struct Sheet {
     shape: Shape,
     columns: Vec<Column>,
     sizes: Vec<ColumnSize>,
-    /// Settled by the first batch, as alignment is.
+    /// Which columns hold positions or boards. The first batch decides.
     notation: Option<Finder>,
     batch: Vec<Vec<Cell>>,
     batch_bytes: usize,
@@ -37,11 +37,11 @@ impl Sheet {
     pub(super) fn new(style: Style, shape: Shape, columns: Vec<Column>) -> Self {
         let typesetter: Box<dyn Typesetter> = match style.format {
             Format::Latex => Box::new(Latex::new(style.clone())),
-            Format::Typst => Box::new(Typst::new(style.clone())),
-            _ => Box::new(Text::new(style.clone())),
+            Format::Typst => Box::new(Typst { style: style.clone() }),
+            _ => Box::new(Text { style: style.clone() }),
         };
         let size = |column: &Column| match style.has_header {
-            true => ColumnSize::of_head(column, typesetter.markup()),
+            true => ColumnSize::of_head(column, style.format),
             false => ColumnSize::default(),
         };
         let sizes = columns.iter().map(size).collect();
@@ -68,7 +68,7 @@ impl Sheet {
         }
         for row in rows {
             for (cell, size) in row.iter().zip(&mut self.sizes) {
-                size.widen(cell, self.typesetter.markup(), self.shape);
+                size.widen(cell, self.style.format, self.shape);
                 size.has_words |= self.open.is_none() && !cell.is_number() && !matches!(cell, Cell::Null | Cell::Blank);
             }
         }
@@ -85,26 +85,18 @@ impl Sheet {
         if is_first {
             typesetter.begin(out, one_page).map_err(Fault::output)?;
         }
-        let may_join = !style.is_paginated();
-        parts.iter().try_for_each(|part| set(out, typesetter.as_mut(), part, open, may_join)).map_err(Fault::output)
-    }
-}
-
-/// Sets a part, as more rows of the open one if it is like that.
-fn set(
-    out: &mut dyn Write,
-    typesetter: &mut dyn Typesetter,
-    part: &Part,
-    open: &mut Option<Outline>,
-    may_join: bool,
-) -> io::Result<()> {
-    let outline = Some(part.slots.iter().map(|slot| (slot.index, slot.wraps)).collect());
-    if *open != outline || !may_join || part.blocks > 1 {
-        if open.is_some() {
-            typesetter.close(out)?;
+        for part in &parts {
+            let outline = Some(part.slots.iter().map(|slot| (slot.index, slot.wraps.then_some(slot.width))).collect());
+            // If it has the columns of the part that is still open, its rows go on in that one.
+            if *open != outline || style.is_paginated() || part.blocks > 1 {
+                if open.is_some() {
+                    typesetter.close(out).map_err(Fault::output)?;
+                }
+                typesetter.open(out, part, open.is_none()).map_err(Fault::output)?;
+                *open = outline;
+            }
+            typesetter.rows(out, part).map_err(Fault::output)?;
         }
-        typesetter.open(out, part)?;
-        *open = outline;
+        Ok(())
     }
-    typesetter.rows(out, part)
 }

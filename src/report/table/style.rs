@@ -1,23 +1,39 @@
 //! How a table is to be written, and what surrounds it.
 
-use crate::report::prose::Prose;
+use crate::report::prose::{Markup, Prose};
 use crate::report::room::Room;
 use crate::report::typeset::Host;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {
+    #[default]
     Text,
     Csv,
-    /// One object on each line.
+    /// One object on each line
     Json,
-    /// The OEIS's file of terms: an index and a term on each line.
-    Bfile,
+    /// Markdown
+    #[value(name = "md", alias = "markdown")]
     Markdown,
+    /// LaTeX, with booktabs
+    #[value(name = "tex", alias = "latex")]
     Latex,
+    /// Typst
+    #[value(name = "typ", alias = "typst")]
     Typst,
+    /// A sequence for the OEIS: an index and a term on each line
+    Bfile,
 }
 
 impl Format {
+    pub(in crate::report) fn markup(self) -> Markup {
+        match self {
+            Self::Markdown => Markup::Markdown,
+            Self::Latex => Markup::Latex,
+            Self::Typst => Markup::Typst,
+            _ => Markup::Plain,
+        }
+    }
+
     /// Whether programs read it, so that it has no caption and follows no convention.
     pub(crate) fn is_data(self) -> bool {
         matches!(self, Self::Csv | Self::Json | Self::Bfile)
@@ -30,22 +46,26 @@ impl Format {
 }
 
 /// How a table sits in its document.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Placing {
-    /// A float if it has a caption and fits on a page.
+    /// A float if it has a caption and fits on a page
     #[default]
+    #[value(skip)]
     Usual,
-    /// A float, and more of them if it runs over the page.
+    /// A float, continued in more floats if it is long
+    #[value(name = "table")]
     Float,
-    /// It flows over pages, and repeats its head.
+    /// A table that flows over pages; in LaTeX it needs one column
     Long,
-    /// Nothing surrounds it.
+    /// A bare table, with no caption but yours
+    #[value(name = "none")]
     Bare,
-    /// Bare, and shown a slideful at a time.
+    /// Bare, and shown a slideful at a time
+    #[value(skip)]
     Overlays,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Style {
     pub(crate) format: Format,
     /// A whole LaTeX or Typst document, not a fragment.
@@ -70,20 +90,7 @@ pub(crate) struct Style {
 
 impl Style {
     pub(crate) fn new(format: Format) -> Self {
-        Self {
-            format,
-            standalone: false,
-            caption: None,
-            label: None,
-            describes_itself: true,
-            has_header: true,
-            digits: None,
-            placing: Placing::Usual,
-            blocks: None,
-            room: Room::default(),
-            finds_notation: false,
-            note: None,
-        }
+        Self { format, describes_itself: true, has_header: true, ..Self::default() }
     }
 
     /// Says what the table holds: in the caption, or under the table if the user wrote the caption.
@@ -106,7 +113,7 @@ impl Style {
         self.format.is_paged() && (self.placing != Placing::Usual || self.blocks.is_some() || self.room.is_given())
     }
 
-    /// Whether it is we who cut the table into pages, and not the typesetter.
+    /// Whether the table is cut into pages here. If not, the typesetter breaks it where a page ends.
     pub(super) fn is_paginated(&self) -> bool {
         match self.placing {
             Placing::Long => self.is_arranged() && self.blocks.is_some_and(|blocks| blocks > 1),

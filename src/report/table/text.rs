@@ -11,8 +11,7 @@ use crate::report::prose::{Markup, Prose, wrapped};
 const MOST_PADDING: usize = 80;
 
 pub(super) struct Text {
-    style: Style,
-    has_begun: bool,
+    pub(super) style: Style,
 }
 
 /// The lines of a cell. Only a matrix in plain text has more than one.
@@ -30,10 +29,6 @@ pub(super) fn lines(cell: &Cell, markup: Markup, shape: Shape) -> Vec<String> {
 }
 
 impl Text {
-    pub(super) fn new(style: Style) -> Self {
-        Self { style, has_begun: false }
-    }
-
     fn is_markdown(&self) -> bool {
         self.style.format == Format::Markdown
     }
@@ -63,16 +58,12 @@ impl Text {
     }
 
     fn paragraph(&self, prose: &Prose) -> String {
-        let text = prose.render(self.markup());
+        let text = prose.render(self.style.format.markup());
         if self.is_markdown() { format!("*{}*", text.trim()) } else { wrapped(&text, 100) }
     }
 }
 
 impl Typesetter for Text {
-    fn markup(&self) -> Markup {
-        if self.is_markdown() { Markup::Markdown } else { Markup::Plain }
-    }
-
     fn begin(&mut self, out: &mut dyn Write, _one_page: bool) -> io::Result<()> {
         if let Some(label) = self.style.label.as_ref().filter(|_| self.is_markdown()) {
             writeln!(out, "<a id=\"{label}\"></a>\n")?;
@@ -80,16 +71,17 @@ impl Typesetter for Text {
         self.style.caption.iter().try_for_each(|caption| writeln!(out, "{}\n", self.paragraph(caption)))
     }
 
-    fn open(&mut self, out: &mut dyn Write, part: &Part) -> io::Result<()> {
-        if std::mem::replace(&mut self.has_begun, true) {
+    fn open(&mut self, out: &mut dyn Write, part: &Part, is_first: bool) -> io::Result<()> {
+        if !is_first {
             writeln!(out)?;
         }
         if !self.style.has_header && !self.is_markdown() {
             return Ok(());
         }
         // Markdown has no table without a head, so there it is left empty.
-        let name =
-            |slot: &Slot| if self.style.has_header { slot.column.0.render(self.markup()) } else { String::new() };
+        let name = |slot: &Slot| {
+            if self.style.has_header { slot.column.0.render(self.style.format.markup()) } else { String::new() }
+        };
         self.line(out, part, part.slots.iter().map(name))?;
         let rule = |slot: &Slot| {
             let (left, right) = match slot.align {
@@ -104,7 +96,8 @@ impl Typesetter for Text {
 
     fn rows(&mut self, out: &mut dyn Write, part: &Part) -> io::Result<()> {
         for row in &part.rows {
-            let cells: Vec<Vec<String>> = row.iter().map(|cell| lines(cell, self.markup(), part.shape)).collect();
+            let cells: Vec<Vec<String>> =
+                row.iter().map(|cell| lines(cell, self.style.format.markup(), part.shape)).collect();
             for index in 0..cells.iter().map(Vec::len).max().unwrap_or(0) {
                 self.line(out, part, cells.iter().map(|lines| lines.get(index).map_or("", String::as_str)))?;
             }

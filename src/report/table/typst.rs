@@ -7,16 +7,11 @@ use super::{Cell, Placing, Style, wrap};
 use crate::report::prose::Markup;
 
 pub(super) struct Typst {
-    style: Style,
-    has_parts: bool,
+    pub(super) style: Style,
 }
 
 impl Typst {
-    pub(super) fn new(style: Style) -> Self {
-        Self { style, has_parts: false }
-    }
-
-    /// The type of the table. A layout for a given room must know how large that may be.
+    /// Selects the table's type. A layout for a given room holds only if that is no larger than was reckoned.
     fn font(&self) -> String {
         match self.style.room.font_size {
             Some(size) => format!("#set text(size: {size}pt)"),
@@ -46,10 +41,6 @@ fn cell(cell: &Cell, slot: &Slot, shape: Shape) -> String {
 }
 
 impl Typesetter for Typst {
-    fn markup(&self) -> Markup {
-        Markup::Typst
-    }
-
     fn begin(&mut self, out: &mut dyn Write, one_page: bool) -> io::Result<()> {
         writeln!(out, "{}#[", self.style.host().typst_opening(self.style.room))?;
         if self.style.is_numbered() {
@@ -68,8 +59,8 @@ impl Typesetter for Typst {
         self.heading(out)
     }
 
-    fn open(&mut self, out: &mut dyn Write, part: &Part) -> io::Result<()> {
-        if std::mem::replace(&mut self.has_parts, true) {
+    fn open(&mut self, out: &mut dyn Write, part: &Part, is_first: bool) -> io::Result<()> {
+        if !is_first {
             if part.opens_page && self.style.placing == Placing::Overlays {
                 writeln!(out, "#pagebreak()")?;
                 self.heading(out)?;
@@ -79,7 +70,7 @@ impl Typesetter for Typst {
             writeln!(out, "#block(sticky: true, below: 0.5em, emph[{name}])")?;
         }
         let each = |write: &dyn Fn(&Slot) -> String| part.slots.iter().map(write).collect::<Vec<_>>().join(", ");
-        let widths = each(&|slot| if slot.wraps { format!("{:.1}em", slot.width + part.gap) } else { "auto".into() });
+        let widths = each(&|slot| if slot.wraps { format!("{:.2}em", slot.width + part.gap) } else { "auto".into() });
         let aligns = each(&|slot| match slot.align {
             Align::Left => "left".into(),
             Align::Centre => "center".into(),
@@ -97,7 +88,7 @@ impl Typesetter for Typst {
         if !self.style.has_header {
             return writeln!(out, "  table.hline(stroke: 0.08em + text.fill),");
         }
-        let names = each(&|slot| format!("[{}]", wrap::head(slot, Markup::Typst).join(" \\ ")));
+        let names = each(&|slot| format!("[{}]", wrap::head(slot, Markup::Typst)));
         writeln!(
             out,
             "  table.header(table.hline(stroke: 0.08em + text.fill), {names}, table.hline(stroke: 0.05em + text.fill)),"

@@ -10,46 +10,17 @@ use crate::report::table::{Format, Placing, Style};
 
 const TABLE: &str = "Table options";
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum TableFormat {
-    Text,
-    Csv,
-    /// One object on each line
-    Json,
-    /// Markdown
-    #[value(alias = "markdown")]
-    Md,
-    /// LaTeX, with booktabs
-    #[value(alias = "latex")]
-    Tex,
-    /// Typst
-    #[value(alias = "typst")]
-    Typ,
-    /// A sequence for the OEIS: an index and a term on each line
-    Bfile,
-}
-
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Float {
-    /// A float, continued in more floats if it is long
-    Table,
-    /// A table that flows over pages; in LaTeX it needs one column
-    Long,
-    /// A bare table, with no caption but yours
-    None,
-}
-
 #[derive(Clone, Debug, clap::Args)]
 pub(in crate::cli) struct TableArgs {
     /// How to write the table
     #[arg(help_heading = TABLE, global = true, long, value_enum, default_value = "text")]
-    format: TableFormat,
+    format: Format,
     /// Write a whole LaTeX or Typst document, not a fragment
     #[arg(help_heading = TABLE, global = true, long)]
     standalone: bool,
     /// How the table sits in a LaTeX or Typst document
     #[arg(help_heading = TABLE, global = true, long, value_enum, value_name = "KIND")]
-    float: Option<Float>,
+    float: Option<Placing>,
     /// Show a bare table a slideful at a time, on Beamer overlays or Typst pages
     #[arg(help_heading = TABLE, global = true, long)]
     overlays: bool,
@@ -75,15 +46,7 @@ pub(in crate::cli) struct TableArgs {
 
 impl TableArgs {
     pub(in crate::cli) fn style(&self) -> Result<Style> {
-        let format = match self.format {
-            TableFormat::Text => Format::Text,
-            TableFormat::Csv => Format::Csv,
-            TableFormat::Json => Format::Json,
-            TableFormat::Md => Format::Markdown,
-            TableFormat::Tex => Format::Latex,
-            TableFormat::Typ => Format::Typst,
-            TableFormat::Bfile => Format::Bfile,
-        };
+        let format = self.format;
         self.refuse_what_is_not_for(format)?;
         let mut style = Style::new(format);
         style.placing = self.placing()?;
@@ -113,12 +76,9 @@ impl TableArgs {
     }
 
     fn placing(&self) -> Result<Placing> {
-        let placing = match (self.float, self.overlays) {
-            (None | Some(Float::None), true) => Placing::Overlays,
-            (None, false) => Placing::Usual,
-            (Some(Float::Table), _) => Placing::Float,
-            (Some(Float::Long), _) => Placing::Long,
-            (Some(Float::None), false) => Placing::Bare,
+        let placing = match self.float {
+            None | Some(Placing::Bare) if self.overlays => Placing::Overlays,
+            float => float.unwrap_or(Placing::Usual),
         };
         let is_bare = matches!(placing, Placing::Bare | Placing::Overlays);
         let flows_past_height = placing == Placing::Long && self.room.room().height.is_some();
