@@ -1,4 +1,5 @@
-//! The examples and figures of the README and docs/publishing.md are output, not typed. `UPDATE_DOCS=1 cargo test docs` renews them.
+//! The examples and figures of the README and docs/publishing.md are output, not typed.
+//! `UPDATE_DOCS=1 cargo test manual_figures` renews them.
 
 use std::fs;
 
@@ -41,7 +42,7 @@ fn check_page(path: &str) -> usize {
             fs::write(repository(name), content).unwrap();
         }
         let committed = fs::read_to_string(repository(name)).unwrap_or_default();
-        assert!(committed == *content, "{name} is stale; run UPDATE_DOCS=1 cargo test docs");
+        assert!(committed == *content, "{name} is stale; run UPDATE_DOCS=1 cargo test manual_figures");
     }
     files.len() - 1
 }
