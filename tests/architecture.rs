@@ -1,5 +1,7 @@
-//! The modules keep to the order in the table of `src/lib.rs`. Code that only tests use is exempt.
+//! Imports run one way: between modules as the table of `src/lib.rs` orders them, and between the files of each.
+//! Code that only tests use is exempt.
 
+use std::collections::{BTreeMap, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -19,49 +21,84 @@ fn layers() -> Vec<String> {
     rows.map_while(|row| Some(row.strip_prefix("//! | `")?.split_once('`')?.0.to_owned())).collect()
 }
 
+/// The names that lead from the root of the crate to a module or an item.
+type Names = Vec<String>;
+
 /// What the code of one file mentions.
 #[derive(Debug, Default)]
 struct Mentions {
-    /// The first name of each path that starts at the root of the crate.
-    from_root: Vec<String>,
+    /// A path into another crate reads as one into this module, where it matches nothing.
+    paths: Vec<Names>,
     literals: Vec<String>,
     /// The modules that it declares in other files.
     children: Vec<String>,
 }
 
 impl Mentions {
-    /// `depth` is how many steps of `super` lead from the code to the root of the crate.
-    fn of(code: &str, depth: usize) -> Self {
+    fn of(code: &str, module: &[String]) -> Self {
         let mut mentions = Self::default();
-        mentions.read(code.parse().unwrap(), depth);
+        mentions.read(code.parse().unwrap(), module);
         mentions
     }
 
-    fn read(&mut self, code: TokenStream, depth: usize) {
+    fn read(&mut self, code: TokenStream, module: &[String]) {
         let tokens = without_tests_and_docs(code);
         let texts: Vec<String> = tokens.iter().map(ToString::to_string).collect();
         let texts: Vec<&str> = texts.iter().map(String::as_str).collect();
-        let roots = [vec!["crate", ":", ":"], ["super", ":", ":"].repeat(depth)];
         for (at, token) in tokens.iter().enumerate() {
-            if roots.iter().any(|root| texts[..at].ends_with(root)) {
-                self.from_root.extend(first_names(token));
-            }
             match (token, &texts[..at]) {
-                (TokenTree::Group(body), [.., "mod", _]) => self.read(body.stream(), depth + 1),
-                (TokenTree::Group(group), _) => self.read(group.stream(), depth),
+                // The rest of a path.
+                (_, [.., ":", ":"]) => {}
+                (TokenTree::Ident(_), _) if texts[at + 1..].starts_with(&[":", ":"]) => {
+                    self.paths.extend(paths_at(&tokens[at..]).iter().map(|path| from_root(module, path)));
+                }
+                (TokenTree::Group(body), [.., "mod", name]) => self.read(body.stream(), &child(module, name)),
+                (TokenTree::Group(group), _) => self.read(group.stream(), module),
                 (TokenTree::Punct(_), [.., "mod", name]) => self.children.push((*name).into()),
                 (TokenTree::Literal(literal), _) => self.literals.push(literal.to_string()),
                 _ => {}
             }
         }
     }
+
+    /// In the file of `module`: the child that a name stands for, or from which it is imported.
+    fn home_of(&self, module: &[String], name: &str) -> Option<&String> {
+        let imports = self.paths.iter().filter(|path| path.last().is_some_and(|last| last == name));
+        let mut homes =
+            [name].into_iter().chain(imports.filter_map(|path| Some(&**path.strip_prefix(module)?.first()?)));
+        homes.find_map(|home| self.children.iter().find(|child| *child == home))
+    }
 }
 
-/// `a` for `a`, and `a` and `c` for `{a::b, c}`.
-fn first_names(token: &TokenTree) -> Vec<String> {
-    let TokenTree::Group(list) = token else { return vec![token.to_string()] };
-    let list: Vec<TokenTree> = list.stream().into_iter().collect();
-    list.split(|token| token.to_string() == ",").filter_map(<[_]>::first).flat_map(first_names).collect()
+fn child(module: &[String], name: &str) -> Names {
+    [module, &[name.into()]].concat()
+}
+
+/// `a::b` and `a::c` for `a::{b, c}`.
+fn paths_at(tokens: &[TokenTree]) -> Vec<Names> {
+    match tokens {
+        [TokenTree::Ident(name), TokenTree::Punct(one), TokenTree::Punct(other), rest @ ..]
+            if [one, other].map(|it| it.as_char()) == [':'; 2] =>
+        {
+            paths_at(rest).into_iter().map(|rest| [vec![name.to_string()], rest].concat()).collect()
+        }
+        [TokenTree::Ident(name), ..] => vec![vec![name.to_string()]],
+        [TokenTree::Group(list), ..] => {
+            let list: Vec<TokenTree> = list.stream().into_iter().collect();
+            list.split(|token| token.to_string() == ",").flat_map(paths_at).collect()
+        }
+        [] => vec![],
+        _ => vec![vec![]],
+    }
+}
+
+fn from_root(module: &[String], path: &[String]) -> Names {
+    path.iter().fold(module.to_vec(), |at, name| match name.as_str() {
+        "crate" => vec![],
+        "super" => at[..at.len() - 1].to_vec(),
+        "self" => at,
+        name => child(&at, name),
+    })
 }
 
 fn without_tests_and_docs(code: TokenStream) -> Vec<TokenTree> {
@@ -81,23 +118,65 @@ fn without_tests_and_docs(code: TokenStream) -> Vec<TokenTree> {
     kept
 }
 
-/// The file of a module and those of all below it. The module is given by its path under `src`.
-fn files(module: &Path) -> Vec<(PathBuf, Mentions)> {
-    let single = module.with_extension("rs");
-    let file = if src().join(&single).exists() { single } else { module.join("mod.rs") };
-    let mentions = Mentions::of(&fs::read_to_string(src().join(&file)).unwrap(), module.iter().count());
-    let below: Vec<_> = mentions.children.iter().flat_map(|child| files(&module.join(child))).collect();
-    [(file, mentions)].into_iter().chain(below).collect()
+struct File {
+    path: PathBuf,
+    module: Names,
+    mentions: Mentions,
 }
 
-/// Where the module uses one of these names from the root of the crate.
-fn uses(module: &str, names: &[impl AsRef<str>]) -> Vec<String> {
-    let mut found = Vec::new();
-    for (file, mentions) in files(Path::new(module)) {
-        let used = mentions.from_root.iter().filter(|used| names.iter().any(|name| name.as_ref() == *used));
-        found.extend(used.map(|name| format!("{} uses {name}", file.display())));
+/// The file of a module, and then those of all below it.
+fn files(module: &[String]) -> Vec<File> {
+    let folder: PathBuf = module.iter().collect();
+    let places = [folder.with_extension("rs"), folder.join("mod.rs"), folder.join("lib.rs")];
+    let path = places.into_iter().find(|path| src().join(path).is_file()).unwrap();
+    let mentions = Mentions::of(&fs::read_to_string(src().join(&path)).unwrap(), module);
+    let below: Vec<File> = mentions.children.iter().flat_map(|name| files(&child(module, name))).collect();
+    [File { path, module: module.to_vec(), mentions }].into_iter().chain(below).collect()
+}
+
+/// For each child of one module, the others that it uses, each with the places that do.
+type Graph = BTreeMap<String, BTreeMap<String, Vec<String>>>;
+
+/// A name that the parent passes on counts for the child that defines it.
+fn graph(parent: &File, files: &[File]) -> Graph {
+    let (mut graph, module) = (Graph::new(), &parent.module[..]);
+    for file in files {
+        let Some([user, ..]) = file.module.strip_prefix(module) else { continue };
+        for name in file.mentions.paths.iter().filter_map(|path| path.strip_prefix(module)?.first()) {
+            if let Some(used) = parent.mentions.home_of(module, name).filter(|&used| used != user) {
+                let places = graph.entry(user.clone()).or_default().entry(used.clone()).or_default();
+                let place = format!("{} uses {used}", file.path.display());
+                places.extend(Some(place).filter(|place| !places.contains(place)));
+            }
+        }
     }
-    found
+    graph
+}
+
+/// All that one child reaches, itself too if it is in a circle, each with the steps of a shortest way there.
+fn reached(graph: &Graph, start: &str) -> BTreeMap<String, Vec<String>> {
+    let (mut ways, mut queue) = (BTreeMap::new(), VecDeque::from([(start, Vec::new())]));
+    while let Some((user, way)) = queue.pop_front() {
+        for (used, places) in graph.get(user).into_iter().flatten() {
+            ways.entry(used.clone()).or_insert_with(|| {
+                let way = child(&way, &places.join(", "));
+                queue.push_back((used, way.clone()));
+                way
+            });
+        }
+    }
+    ways
+}
+
+fn circles(files: &[File]) -> Vec<Vec<String>> {
+    // The table orders the children of the root.
+    let graphs = files.iter().filter(|parent| !parent.module.is_empty()).map(|parent| graph(parent, files));
+    let of_graph = |graph: Graph| Vec::from_iter(graph.keys().filter_map(|name| reached(&graph, name).remove(name)));
+    let mut circles: Vec<Vec<String>> = graphs.flat_map(of_graph).collect();
+    circles.iter_mut().for_each(|steps| steps.sort());
+    circles.sort();
+    circles.dedup();
+    circles
 }
 
 fn speaks_of_the_command_line(text: &str, commands: &[String]) -> bool {
@@ -107,8 +186,7 @@ fn speaks_of_the_command_line(text: &str, commands: &[String]) -> bool {
 
 #[test]
 fn the_table_lists_every_module() {
-    let library = Mentions::of(&fs::read_to_string(src().join("lib.rs")).unwrap(), 0);
-    let (mut listed, mut declared) = (layers(), library.children);
+    let (mut listed, mut declared) = (layers(), files(&[]).swap_remove(0).mentions.children);
     listed.sort();
     declared.sort();
     assert_eq!(listed, declared);
@@ -117,24 +195,50 @@ fn the_table_lists_every_module() {
 #[test]
 fn each_module_imports_only_from_those_above_it() {
     let layers = layers();
-    assert!(!uses("cli", &["store"]).is_empty());
-    let wrong: Vec<String> = layers.iter().enumerate().flat_map(|(at, name)| uses(name, &layers[at + 1..])).collect();
-    assert!(wrong.is_empty(), "{wrong:#?}");
+    let place = |names: &[String]| layers.iter().position(|layer| Some(layer) == names.first());
+    let (mut right, mut wrong) = (0, Vec::new());
+    for file in files(&[]).iter().skip(1) {
+        for path in &file.mentions.paths {
+            right += usize::from(place(path).is_some() && place(path) < place(&file.module));
+            if place(path) > place(&file.module) {
+                wrong.push(format!("{} uses {}", file.path.display(), path.join("::")));
+            }
+        }
+    }
+    assert!(right > 0 && wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
-fn verify_does_not_rely_on_what_it_checks() {
-    assert_eq!(uses("verify", &["sweep", "engine", "tablebase", "Tablebase"]), [""; 0]);
+fn the_files_of_a_module_form_no_circle() {
+    let circles = circles(&files(&[]));
+    assert!(circles.is_empty(), "{circles:#?}");
+}
+
+#[test]
+fn verify_does_not_reach_what_it_checks_by_any_way() {
+    // This file only adds methods to the types and the trait of `tablebase`. While nothing names it, no code can
+    // run it without naming `tablebase` too.
+    let adapter = ["store", "archive"].map(String::from);
+    let mut files = files(&[]);
+    assert!(
+        !files.iter().any(|it| it.module != adapter && it.mentions.paths.iter().any(|it| it.starts_with(&adapter)))
+    );
+    files.retain(|file| file.module != adapter);
+
+    let mut ways = reached(&graph(&files[0], &files), "verify");
+    assert!(ways.contains_key("store"));
+    ways.retain(|module, _| ["sweep", "engine", "tablebase"].contains(&module.as_str()));
+    assert!(ways.is_empty(), "{ways:#?}");
 }
 
 #[test]
 fn only_the_front_end_names_a_flag_or_a_command() {
     let layers = layers();
-    let commands = files(Path::new("cli")).swap_remove(0).1.children;
+    let commands = files(&["cli".into()]).swap_remove(0).mentions.children;
     assert!(commands.iter().any(|name| name == "enumerate"));
     let core = &layers[..layers.iter().position(|name| name == FIRST_OF_THE_FRONT_END).unwrap()];
     let mut wrong = Vec::new();
-    for (file, mentions) in core.iter().flat_map(|module| files(Path::new(module))) {
+    for File { path: file, mentions, .. } in core.chunks(1).flat_map(files) {
         // A region is displayed as the words that name it on the command line, which is a released promise.
         let is_a_region = |text: &str| file == Path::new("game/scope.rs") && text.starts_with("\"--max-squares ");
         let texts = mentions.literals.iter().filter(|text| speaks_of_the_command_line(text, &commands));
@@ -147,22 +251,36 @@ fn only_the_front_end_names_a_flag_or_a_command() {
 fn the_reader_sees_every_way_to_import_and_passes_over_tests_and_comments() {
     let code = r#"
         //! See crate::no and --no.
-        use crate::{a::{no, No}, b};
-        use super::no;
-        use super::super::c::No;
+        use crate::{a::{self, A}, b};
+        use super::sibling;
+        use super::super::c::C;
         #[cfg(test)] use crate::no;
         #[cfg(all(test, unix))] mod tests { use crate::no; }
         #[cfg(test)] mod no;
         mod child;
-        mod inner { use super::super::no; }
-        #[error("add --repair")] pub(crate) struct Fault(crate::d::No);
-        fn f() { format!("{}", crate::e::no()) }
+        mod inner { use super::super::*; }
+        #[error("add --repair")] pub(crate) struct Fault(crate::d::D);
+        fn f() { format!("{}", crate::e::f(child::g)) }
     "#;
-    let mentions = Mentions::of(code, 2);
-    assert_eq!(mentions.from_root, ["a", "b", "c", "d", "e"]);
+    let mentions = Mentions::of(code, &["m".into(), "n".into()]);
+    let paths: Vec<String> = mentions.paths.iter().map(|path| path.join("/")).collect();
+    assert_eq!(paths, ["a", "a/A", "b", "m/sibling", "c/C", "m", "d/D", "e/f", "m/n/child/g"]);
     assert_eq!(mentions.children, ["child"]);
     assert_eq!(mentions.literals, [r#""add --repair""#, r#""{}""#]);
     let speaks = |text| speaks_of_the_command_line(text, &["status".into()]);
     assert!(["add --repair", "see `chomp status`", "set CHOMP_DB"].into_iter().all(speaks));
     assert!(!["-- a comment in SQL", "another chomp is writing"].into_iter().any(speaks));
+}
+
+#[test]
+fn a_circle_is_found_through_a_third_file_and_through_a_name_that_the_parent_passes_on() {
+    let with = |last| {
+        let parent = "mod a; mod b; mod c; pub use c::C;";
+        [("m", parent), ("m/a", "use super::b::B;"), ("m/b", "use crate::m::C;"), ("m/c", last)].map(|(path, code)| {
+            let module: Names = path.split('/').map(String::from).collect();
+            File { path: path.into(), mentions: Mentions::of(code, &module), module }
+        })
+    };
+    assert_eq!(circles(&with("use super::a::A;")), [["m/a uses b", "m/b uses c", "m/c uses a"]]);
+    assert!(circles(&with("use super::Parent;")).is_empty());
 }

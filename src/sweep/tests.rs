@@ -154,15 +154,15 @@ fn every_kernel_equals_the_plain_recursion_on_boards_under_any_marks() {
     }
 }
 
+/// The other tests try each available kernel, so they would pass over one that the CPU has but chomp misses.
 #[test]
-fn the_kernels_that_this_cpu_lacks_are_named() {
-    let names: Vec<String> = Kernel::available().map(|kernel| kernel.to_string()).collect();
-    assert!(names.contains(&Kernel::PORTABLE.to_string()));
-    for lacking in ["avx512", "avx2", "neon"].iter().filter(|kernel| !names.iter().any(|name| name == *kernel)) {
-        // Past the harness, which would hide it.
-        let note = format!("NOT RUN: the sweep's {lacking} kernel, which this CPU lacks\n");
-        std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
-    }
+fn the_kernels_that_are_tried_are_those_of_this_cpu() {
+    #[cfg(target_arch = "x86_64")]
+    let vectors = [("avx512", is_x86_feature_detected!("avx512vbmi2")), ("avx2", is_x86_feature_detected!("avx2"))];
+    #[cfg(not(target_arch = "x86_64"))]
+    let vectors = [("neon", cfg!(target_arch = "aarch64"))];
+    let expected: Vec<&str> = vectors.iter().filter(|it| it.1).map(|it| it.0).chain(["portable"]).collect();
+    assert_eq!(Kernel::available().map(|kernel| kernel.to_string()).collect::<Vec<_>>(), expected);
 }
 
 #[test]

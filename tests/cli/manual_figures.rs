@@ -5,7 +5,7 @@ use std::fs;
 use crate::support::{Folder, repository};
 
 #[test]
-fn the_examples_and_figures_are_current() {
+fn the_examples_and_figures_of_the_docs_are_current() {
     let figures = check_page("README.md") + check_page("docs/publishing.md");
     assert_eq!(fs::read_dir(repository("docs/figures")).unwrap().count(), figures, "a figure has no command");
 }
