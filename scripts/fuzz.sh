@@ -2,8 +2,8 @@
 # Fuzzes the chunk decoder and the parsers with libFuzzer, on stable Rust. It needs a C++ compiler.
 #
 #     scripts/fuzz.sh [SECONDS [TARGET...]]     default: 600 seconds for each of chunk, chunk-portable, limit, position
-#     scripts/fuzz.sh --build                   only builds the targets, without instrumentation
 #
+# FUZZ_SEED fixes the random choices.
 # The corpus grows in target/fuzz from run to run. An input that fails is saved there, and its path is printed.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -15,9 +15,6 @@ host=$(rustc --print host-tuple)
 
 # Fuzz the versions that chomp is built with.
 cp Cargo.lock tests/fuzz/Cargo.lock
-if [ "$seconds" = --build ]; then
-    exec cargo build --examples --manifest-path tests/fuzz/Cargo.toml --target-dir "$work"
-fi
 # Naming the target keeps the instrumentation out of build scripts.
 coverage=(level=4 inline-8bit-counters pc-table trace-compares)
 RUSTFLAGS="--cfg fuzzing -Cpasses=sancov-module ${coverage[*]/#/-Cllvm-args=-sanitizer-coverage-}" \
@@ -34,6 +31,7 @@ for target in "${targets[@]}"; do
     program=${target%-portable}
     if [ "$program" = "$target" ]; then unset CHOMP_KERNEL; else export CHOMP_KERNEL=portable; fi
     "$work/$host/release/examples/$program" "$work/corpus/$program" -max_total_time="$seconds" -max_len=4200 -timeout=10 \
-        -malloc_limit_mb=64 -artifact_prefix="$work/$target-" > "$log" 2>&1 || { tail -n 40 "$log"; exit 1; }
+        -seed="${FUZZ_SEED:-0}" -malloc_limit_mb=64 -artifact_prefix="$work/$target-" > "$log" 2>&1 ||
+        { tail -n 40 "$log"; exit 1; }
     echo "$target: no failure; $(tail -n 1 "$log"); $(grep -o 'cov: [0-9]*' "$log" | tail -n 1)"
 done

@@ -2,8 +2,9 @@
 # Tries chomp for other systems from x86-64 Linux.
 #
 #     scripts/platforms.sh check       type-checks the solver and the command for Windows and macOS
-#     scripts/platforms.sh aarch64     runs the solver's tests, the NEON kernel's among them, and the main job under qemu;
-#                                      needs Debian's qemu-user and gcc-aarch64-linux-gnu
+#     scripts/platforms.sh neon        runs the sweep's tests, on the NEON kernel too, under qemu; needs Debian's
+#                                      qemu-user, gcc-aarch64-linux-gnu and libc6-dev-arm64-cross
+#     scripts/platforms.sh aarch64     the same with all the solver's tests, and then the main job
 #     scripts/platforms.sh windows     runs the main job under Wine; needs Debian's wine, wine64 and mingw-w64
 #
 # It gets Rust and the source of its standard library from conda-forge, with micromamba, and builds that library for
@@ -23,7 +24,7 @@ install_rust() {
 }
 
 # RUSTC_BOOTSTRAP lets a stable Rust take -Zbuild-std.
-cross() { PATH=$rust/bin:$PATH RUSTC_BOOTSTRAP=1 CARGO_TARGET_DIR=$work cargo "$@" --locked -Zbuild-std; }
+cross() { PATH=$rust/bin:$PATH RUSTC_BOOTSTRAP=1 CARGO_TARGET_DIR=$work cargo "$1" --locked -Zbuild-std "${@:2}"; }
 
 fail() { echo "$*" >&2; exit 1; }
 
@@ -52,13 +53,21 @@ check() {
     cross check "${targets[@]}"
 }
 
+arm=aarch64-unknown-linux-gnu
+qemu=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
+export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
+export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=${qemu[*]}
+
+neon() {
+    cross test --target $arm --no-default-features --lib -- sweep:: | tee "$work/neon.log"
+    # A filter that matches no test would pass.
+    grep -q '^test sweep::tests::the_kernels_that_are_tried.* ok$' "$work/neon.log"
+}
+
 aarch64() {
-    local target=aarch64-unknown-linux-gnu
-    local qemu=(qemu-aarch64 -L /usr/aarch64-linux-gnu)
-    export CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc
-    CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER=${qemu[*]} cross test --target $target --no-default-features --lib
-    cross build --target $target
-    main_job "${qemu[@]}" "$work/$target/debug/chomp"
+    cross test --target $arm --no-default-features --lib
+    cross build --target $arm
+    main_job "${qemu[@]}" "$work/$arm/debug/chomp"
 }
 
 windows() {
@@ -82,6 +91,6 @@ C
 }
 
 case ${1:-} in
-    check | aarch64 | windows) install_rust; "$1" ;;
-    *) fail "usage: scripts/platforms.sh check|aarch64|windows" ;;
+    check | neon | aarch64 | windows) install_rust; "$1" ;;
+    *) fail "usage: scripts/platforms.sh check|neon|aarch64|windows" ;;
 esac
