@@ -17,6 +17,7 @@ mod help;
 mod json_reports;
 mod known_moves;
 mod layout;
+mod library;
 mod manual_figures;
 mod manual_pages;
 #[cfg(target_os = "linux")]
@@ -25,6 +26,7 @@ mod merge;
 mod merge_extras;
 mod never_worse;
 mod notes_play_and_report;
+mod old_formats;
 #[cfg(unix)]
 mod one_writer;
 mod promptness;
