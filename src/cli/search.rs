@@ -14,7 +14,7 @@ use crate::fault::{Fault, Result};
 use crate::game::{Known, Summaries};
 use crate::report::{Selection, Tables};
 use crate::search::{Confirmations, Goal, Solved};
-use crate::{Board, run, words};
+use crate::{Bite, Board, run, words};
 
 /// Prove winning first moves of boards that are too large to solve
 ///
@@ -71,6 +71,10 @@ impl Search {
             "",
             json!({"boards": count_boards(goal), "finished_boards": finished, "searched_boards": known_before}),
         );
+        if self.options.dry_run && goal.only_named {
+            let losses = |&board: &Board| solved.searched.losses_of(board).into_iter().map(move |bite| (board, bite));
+            summary.add("", json!({"losing_moves": as_lists(goal.limits.iter().flat_map(losses))}));
+        }
         let driver = search.plan(solved, database)?;
         self.options.note_lowered_memory(driver.forecast());
         let tables = Tables::new(self.out.as_deref(), &scope.slug(), database);
@@ -164,6 +168,10 @@ fn add_confirmations(summary: &mut Summary, found: &Confirmations) {
     });
     let text =
         format!("Moves that are proved with their hooks turned both ways: {}.{left}\n", words::count(found.confirmed));
-    let unconfirmed = found.moves_left.iter().map(|(board, bite)| [board.height(), board.width(), bite.row, bite.col]);
-    summary.add(text, json!({"confirmed_moves": found.confirmed, "unconfirmed_moves": Vec::from_iter(unconfirmed)}));
+    let unconfirmed = as_lists(found.moves_left.iter().copied());
+    summary.add(text, json!({"confirmed_moves": found.confirmed, "unconfirmed_moves": unconfirmed}));
+}
+
+fn as_lists(moves: impl Iterator<Item = (Board, Bite)>) -> Vec<[u32; 4]> {
+    moves.map(|(board, bite)| [board.height(), board.width(), bite.row, bite.col]).collect()
 }

@@ -73,3 +73,12 @@ fn a_search_a_merge_and_a_check_report_what_they_say_in_words() {
     Database(folder.sqlite()).flip(4, &[&[5, 4, 2, 1]]);
     assert_eq!(report(&folder, "verify --full all", 1)["passed"], false);
 }
+
+#[test]
+fn a_dry_run_on_single_boards_lists_the_bites_that_are_proved_to_lose() {
+    let folder = Folder::new();
+    folder.ok("search 20^2,2^17");
+    // The hook decides the bites from (2,2) to (3,3), and the last of them wins.
+    let asked = report(&folder, "search 19x20 --only --dry-run", 0);
+    assert_eq!(asked["losing_moves"], json!([[19, 20, 2, 2], [19, 20, 2, 3], [19, 20, 3, 2]]));
+}
