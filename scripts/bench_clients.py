@@ -10,7 +10,6 @@ Each ratio is the median of rounds that alternate its two sides, whose answers m
 is missed.
 """
 
-import argparse
 import importlib
 import random
 import statistics
@@ -22,7 +21,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench_queries import needs_the_census, random_position, text
-from harness import REPOSITORY, add_binary_option, measure, spread
+from harness import REPOSITORY, measure, parser_for, spread
 
 # By name, so that the other scripts can be type-checked without them.
 chomp_census, pandas = map(importlib.import_module, ["chomp_census", "pandas"])
@@ -109,8 +108,7 @@ def one_outcome(name: str, positions: list[list[int]], rust: Path, db: Path, rou
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    add_binary_option(parser)
+    parser = parser_for(__doc__)
     parser.add_argument("--extension", type=Path, default=REPOSITORY / "target/ext/chomp", help="without its ending")
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()

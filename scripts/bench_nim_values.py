@@ -7,14 +7,11 @@ board. Each round runs both, in alternating order, and chomp starts from an empt
   scripts/bench_nim_values.py ./nim 16 17 3x1000 --rounds 3
 """
 
-import argparse
 import re
-import statistics
 import sys
-import tempfile
 from pathlib import Path
 
-from harness import Measured, add_binary_option, measure, spread
+from harness import Measured, parser_for, print_table, ratios, side_by_side, spread, time_and_memory
 
 Values = dict[tuple[int, int], int]
 
@@ -29,43 +26,31 @@ def values_in(text: str) -> Values:
     return values
 
 
-def one_round(chomp: list[str], other: list[str], *, chomp_first: bool) -> tuple[Measured, Measured]:
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        if chomp_first:
-            ours, theirs = measure(chomp, folder), measure(other, folder)
-        else:
-            theirs, ours = measure(other, folder), measure(chomp, folder)
-        our_values, their_values = values_in((folder / "out/nim_values.csv").read_text()), values_in(theirs.output)
-    if not our_values or our_values != their_values:
-        sys.exit(f"the values differ: {sorted(our_values.items() ^ their_values.items())[:6]}")
-    return ours, theirs
+def check(folder: Path, _: Measured, other: Measured) -> None:
+    ours, theirs = values_in((folder / "out/nim_values.csv").read_text()), values_in(other.output)
+    if not ours or ours != theirs:
+        sys.exit(f"the values differ: {sorted(ours.items() ^ theirs.items())[:6]}")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for(__doc__)
     parser.add_argument("program", type=Path, help="the other program")
     parser.add_argument("limits", nargs="+", metavar="LIMIT", help="such as 17 or 3x1000")
     parser.add_argument("--rounds", type=int, default=1)
     parser.add_argument("--threads", default="2", help="chomp's [default: 2]")
-    add_binary_option(parser)
-    arguments = parser.parse_args()
-    if not arguments.program.is_file():
-        parser.error(f"{arguments.program} is missing")
-    print("| limit | chomp | memory | the other | its memory | chomp's share of its time |\n|---|---|---|---|---|---|")
-    for limit in arguments.limits:
+    options = parser.parse_args()
+    if not options.program.is_file():
+        parser.error(f"{options.program} is missing")
+
+    def row(limit: str) -> list[str]:
         height, _, width = limit.partition("x")
-        options = ["--nim-values", "--threads", arguments.threads, "--out", "out"]
-        chomp = [str(arguments.chomp), "enumerate", limit, *options]
-        other = [str(arguments.program.resolve()), height, width or height]
-        rounds = [one_round(chomp, other, chomp_first=index % 2 == 0) for index in range(arguments.rounds)]
-        cells = [f"{height}x{width or height}"]
-        for side in zip(*rounds, strict=True):
-            cells.append(f"{statistics.median(run.seconds for run in side):.1f} s")
-            cells.append(f"{max(run.peak_bytes for run in side) / 1e6:,.0f} MB")
-        shares = [ours.seconds / theirs.seconds for ours, theirs in rounds]
-        cells.append(spread(shares))
-        print(f"| {' | '.join(cells)} |", flush=True)
+        chomp = [str(options.chomp), "enumerate", limit, "--nim-values", "--threads", options.threads, "--out", "out"]
+        other = [str(options.program.resolve()), height, width or height]
+        ours, theirs = side_by_side([chomp, other], options.rounds, check)
+        return [limit, *time_and_memory(ours), *time_and_memory(theirs), spread(ratios(ours, theirs))]
+
+    header = ["limit", "chomp", "memory", "the other", "its memory", "chomp's share of its time"]
+    print_table(header, map(row, options.limits))
 
 
 if __name__ == "__main__":

@@ -13,14 +13,12 @@ import json
 import math
 import random
 import statistics
-import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import measure
+from harness import Measured, measure, median_seconds, time_and_memory
 
 LOOKUPS = 200_000
 FILE_POSITIONS = 10_000
@@ -30,26 +28,15 @@ Rows = list[int]
 
 
 @dataclass(frozen=True)
-class Cost:
-    seconds: float
-    megabytes: float
-
-
-@dataclass(frozen=True)
 class Chomp:
-    binary: Path
-    database: Path
+    command: list[str]
     repeats: int
 
-    def command(self, arguments: Sequence[str]) -> list[str]:
-        return [str(self.binary.resolve()), "--db", str(self.database), *arguments]
+    def runs(self, *arguments: str) -> list[Measured]:
+        return [measure([*self.command, *arguments], Path.cwd(), keep_results=False) for _ in range(self.repeats)]
 
-    def output(self, *arguments: str) -> str:
-        return subprocess.run(self.command(arguments), check=True, stdout=subprocess.PIPE, text=True).stdout
-
-    def cost(self, *arguments: str) -> Cost:
-        runs = [measure(self.command(arguments), Path.cwd(), keep_results=False) for _ in range(self.repeats)]
-        return Cost(statistics.median(run.seconds for run in runs), max(run.peak_bytes for run in runs) / 1e6)
+    def seconds(self, *arguments: str) -> float:
+        return median_seconds(self.runs(*arguments))
 
 
 def random_position(rng: random.Random, height: int, width: int) -> Rows:
@@ -81,21 +68,21 @@ def streaming(chomp: Chomp, height: int, width: int, stored: int) -> None:
         ("the position as text", "position", (height, width)),
         ("the position as text, mirrored", "position", (width, height)),
     ]:
-        cost = chomp.cost("sql", f"SELECT {columns} FROM p_positions{board} LIMIT {rows}", "--format", "csv")
-        show(f"p_positions to CSV, {name}", f"{rows / cost.seconds / 1e6:.1f} million rows/s")
-    cost = chomp.cost("sql", f"SELECT count(*) FROM p_positions({height}, {width})")
-    show("p_positions, counting them all", f"{stored / cost.seconds / 1e6:.1f} million rows/s")
+        seconds = chomp.seconds("sql", f"SELECT {columns} FROM p_positions{board} LIMIT {rows}", "--format", "csv")
+        show(f"p_positions to CSV, {name}", f"{rows / seconds / 1e6:.1f} million rows/s")
+    runs = chomp.runs("sql", f"SELECT count(*) FROM p_positions({height}, {width})")
+    show("p_positions, counting them all", f"{stored / median_seconds(runs) / 1e6:.1f} million rows/s")
     # A child's peak starts at this script's size, so this runs first and the figure is an upper bound.
-    show("p_positions, peak memory", f"at most {cost.megabytes:.0f} MB")
+    show("p_positions, peak memory", f"at most {time_and_memory(runs)[1]}")
 
 
 def analyzing(chomp: Chomp, positions: list[Rows], folder: Path) -> None:
-    singles = [chomp.cost("analyze", text(rows)).seconds for rows in positions[:SINGLE_POSITIONS]]
+    singles = [chomp.seconds("analyze", text(rows)) for rows in positions[:SINGLE_POSITIONS]]
     show("analyze, one position", f"{1e3 * statistics.median(singles):.1f} ms, at worst {1e3 * max(singles):.1f} ms")
     file = folder / "positions.txt"
     file.write_text("".join(f"{text(rows)}\n" for rows in positions))
-    cost = chomp.cost("analyze", "--file", str(file), "--format", "json")
-    show(f"analyze, a file of {len(positions):,} positions", f"{len(positions) / cost.seconds:,.0f} positions/s")
+    seconds = chomp.seconds("analyze", "--file", str(file), "--format", "json")
+    show(f"analyze, a file of {len(positions):,} positions", f"{len(positions) / seconds:,.0f} positions/s")
 
 
 def looking_up(chomp: Chomp, positions: list[Rows], folder: Path) -> None:
@@ -105,7 +92,7 @@ def looking_up(chomp: Chomp, positions: list[Rows], folder: Path) -> None:
         file = folder / "lookups.sql"
         listed = json.dumps([text(rows) for rows in asked])
         file.write_text(f"SELECT sum(outcome(value) = 'P') FROM json_each('{listed}')")
-        return chomp.cost("sql", "--file", str(file)).seconds
+        return chomp.seconds("sql", "--file", str(file))
 
     whole = seconds(positions)
     overhead = seconds([[rows[0]] * len(rows) for rows in positions])
@@ -121,17 +108,17 @@ def main() -> None:
     parser.add_argument("database", type=Path, help="a census with its positions")
     parser.add_argument("--repeats", type=int, default=3, help="runs for each figure (default: 3)")
     options = parser.parse_args()
-    chomp = Chomp(options.chomp, options.database, options.repeats)
+    chomp = Chomp([str(options.chomp.resolve()), "--db", str(options.database)], options.repeats)
 
-    strips = json.loads(chomp.output("status", "--format", "json"))["strips"]
+    strips = measure([*chomp.command, "status", "--format", "json"], Path.cwd()).report["strips"]
     strips = [strip for strip in strips if min(strip["height"], strip["width"]) > 3]
     if not strips:
-        sys.exit(f"{chomp.database} holds no strip of four rows or more; run `chomp enumerate 20` first")
+        sys.exit(f"{options.database} holds no strip of four rows or more; run `chomp enumerate 20` first")
     largest = max(strips, key=lambda strip: math.comb(strip["height"] + strip["width"], strip["height"]))
     height, width, stored = largest["height"], largest["width"], largest["n_p_positions"]
     show("strip", f"{height}x{width}, {stored:,} P-positions")
     streaming(chomp, height, width, stored)
-    show("status", f"{1e3 * chomp.cost('status').seconds:.1f} ms")
+    show("status", f"{1e3 * chomp.seconds('status'):.1f} ms")
 
     rng = random.Random(1)
     positions = [random_position(rng, height, width) for _ in range(LOOKUPS)]

@@ -1,21 +1,18 @@
 #!/usr/bin/env python3
 """Prints the table of docs/cluster.md, from `chomp cluster --dry-run` on this machine."""
 
-import argparse
 import re
 import tempfile
 from pathlib import Path
 
-from harness import add_binary_option, measure
+from harness import measure, parser_for
 
 # The region, how many nodes, and the CPUs of each.
 CASES = [("--max-squares 600", nodes, 64) for nodes in (1, 8, 64)] + [(limit, 1, 128) for limit in ("26x26", "28x28")]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    add_binary_option(parser)
-    chomp = str(parser.parse_args().chomp)
+    chomp = str(parser_for(__doc__).parse_args().chomp)
     print("| region | nodes | CPUs of each | strips | sweep, on one CPU | time | disk |\n|---" + "|--:" * 6 + "|")
     with tempfile.TemporaryDirectory() as folder:
         for region, nodes, cpus in CASES:

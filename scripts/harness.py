@@ -1,15 +1,20 @@
 """What the scripts that run chomp have in common."""
 
 import argparse
+import json
 import os
 import shlex
+import sqlite3
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 EXIT_STOPPED = 3
@@ -25,6 +30,11 @@ class Measured:
     peak_bytes: int
     output: str
 
+    @property
+    def report(self) -> Any:
+        """What a command with `--format json` has printed."""
+        return json.loads(self.output.partition("\n")[0])
+
 
 def add_binary_option(parser: argparse.ArgumentParser) -> None:
     def existing(name: str) -> Path:
@@ -34,6 +44,17 @@ def add_binary_option(parser: argparse.ArgumentParser) -> None:
 
     default = str(REPOSITORY / "target/release/chomp")
     parser.add_argument("--chomp", type=existing, default=default, help="the binary [default: the release build]")
+
+
+def parser_for(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    add_binary_option(parser)
+    return parser
+
+
+def select(database: Path, query: str) -> list[Any]:
+    with closing(sqlite3.connect(database)) as db:
+        return db.execute(query).fetchall()
 
 
 def measure(command: list[str], folder: Path, *, show_log: bool = False, keep_results: bool = True) -> Measured:
@@ -55,6 +76,44 @@ def measure(command: list[str], folder: Path, *, show_log: bool = False, keep_re
     return Measured(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), output)
 
 
-def spread(ratios: list[float], digits: int = 2) -> str:
+def side_by_side(
+    commands: list[list[str]],
+    rounds: int,
+    check: Callable[..., None] | None = None,
+    *,
+    alternate: bool = True,
+    within: str | None = None,
+) -> list[list[Measured]]:
+    """The runs of each command. A round has a fresh folder, which `check` is given, with the run of each command."""
+    sides: list[tuple[list[str], list[Measured]]] = [(command, []) for command in commands]
+    for number in range(rounds):
+        with tempfile.TemporaryDirectory(dir=within) as folder:
+            for command, runs in reversed(sides) if alternate and number % 2 else sides:
+                runs.append(measure(command, Path(folder)))
+            if check:
+                check(Path(folder), *(runs[-1] for _, runs in sides))
+    return [runs for _, runs in sides]
+
+
+def median_seconds(runs: Sequence[Measured]) -> float:
+    return statistics.median(run.seconds for run in runs)
+
+
+def time_and_memory(runs: Sequence[Measured]) -> list[str]:
+    return [f"{median_seconds(runs):.2f} s", f"{max(run.peak_bytes for run in runs) / 1e6:.0f} MB"]
+
+
+def ratios(runs: Sequence[Measured], others: Sequence[Measured]) -> list[float]:
+    return [run.seconds / other.seconds for run, other in zip(runs, others, strict=True)]
+
+
+def spread(values: list[float]) -> str:
     """The median, with the range in brackets."""
-    return f"{statistics.median(ratios):.{digits}f} ({min(ratios):.{digits}f}-{max(ratios):.{digits}f})"
+    return f"{statistics.median(values):.2f} ({min(values):.2f}-{max(values):.2f})"
+
+
+def print_table(header: list[str], rows: Iterable[list[str]]) -> None:
+    """In Markdown, each row as soon as it is ready."""
+    print(f"| {' | '.join(header)} |\n|{'---|' * len(header)}", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
