@@ -16,7 +16,7 @@ from frontier_jobs import proofs, searches, strips
 from frontier_jobs.records import SUMMARY
 from frontier_jobs.runner import NoRoom, Runner
 from frontier_pages import write_pages
-from harness import EXIT_STOPPED, REPOSITORY, Stopped, add_binary_option
+from harness import EXIT_STOPPED, REPOSITORY, Stopped, parser_for
 
 THIN = "4x3000 3x15000 5x600 6x300 7x170 8x115 9x85 10x65 11x55 12x46 13x40 14x35"
 # With the others, these hold every board of at most 450 squares.
@@ -62,7 +62,7 @@ USUAL = {
 
 
 def read_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for(__doc__)
     jobs = parser.add_argument_group("jobs, each of which may be repeated")
     jobs.add_argument("limits", nargs="*", metavar="LIMIT", help="finish the boards within a limit")
     jobs.add_argument("--full", action="append", metavar="LIMIT", help="solve a limit again, and check every position")
@@ -73,7 +73,6 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("--memory", metavar="SIZE", help="the most memory that a job uses, such as 16G")
     parser.add_argument("--minutes", type=float, help="stop after about this long, and publish what is done")
     parser.add_argument("--pages-only", action="store_true", help="only rewrite the tables, plots and pages")
-    add_binary_option(parser)
     return parser.parse_args()
 
 

@@ -18,7 +18,7 @@ FRONTIER = REPOSITORY / "results/frontier"
 SUMMARY = FRONTIER / "frontier.db"
 """The finished boards."""
 KNOWN = FRONTIER / "known.db.xz"
-"""Those, and the hooks, the nim-values and the packed boards of three rows. The verdicts of the hooks are too large to keep unpacked."""
+"""Those, the hooks, the nim-values and the packed boards of three rows. It is too large to keep unpacked."""
 COSTS = FRONTIER / "costs.csv"
 REPORTS = FRONTIER / "verified.txt"
 PROOFS = FRONTIER / "proofs.csv"
@@ -28,7 +28,7 @@ THREE_ROWS = FRONTIER / "three_rows.csv.xz"
 
 @dataclass(frozen=True)
 class Cost:
-    """What a strip cost, beside what `--dry-run` foresaw on the same machine."""
+    """A strip that passed `chomp verify`."""
 
     limit: str
     positions: int
@@ -39,9 +39,6 @@ class Cost:
     verify_seconds: float
     cpu: str
     kernel: str
-    forecast_time: str
-    forecast_memory: str
-    forecast_disk: str
 
 
 @dataclass(frozen=True)

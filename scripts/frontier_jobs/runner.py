@@ -6,16 +6,24 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import Measured, Stopped, measure
+from harness import Measured, Stopped, measure, select
 
 from .records import KNOWN, copy_of_known, replace_bytes
 
-WORKING_FILES = ("strip.db", "search.db", "tables", "peak_bytes", "verify_seconds")
+STRIP = "strip.db"
+WORKING_FILES = (STRIP, "search.db", "tables", "peak_bytes", "verify_seconds")
 """How the names in the folder of a job start."""
 
 
 class NoRoom(Exception):
     """A job does not fit on the disk. Its argument is the job's limit."""
+
+
+def time_and_machine(database: Path) -> tuple[float, str, str]:
+    """The seconds of all its runs, and the CPU and kernel of the longest."""
+    query = "SELECT (SELECT sum(seconds) FROM runs), cpu, kernel FROM runs ORDER BY seconds DESC"
+    seconds, cpu, kernel = select(database, query)[0]
+    return round(seconds, 1), cpu, kernel
 
 
 @dataclass(frozen=True)
@@ -35,7 +43,7 @@ class Runner:
         return folder
 
     def quick(self, folder: Path, *arguments: str) -> Measured:
-        return measure([self.chomp, *arguments], folder)
+        return measure([self.chomp, *arguments, "--format", "json"], folder)
 
     def long(self, folder: Path, *arguments: str) -> Measured:
         """For a command that can stop and resume. It shows its progress."""
@@ -45,12 +53,14 @@ class Runner:
             if seconds < 1:
                 raise Stopped
             limits += ["--time-limit", f"{seconds}s"]
-        return measure([self.chomp, *arguments, *limits], folder, show_log=True)
+        return measure([self.chomp, *arguments, *limits, "--format", "json"], folder, show_log=True)
 
-    def check_room(self, folder: Path, limit: str, database: str) -> None:
-        dry_run = self.quick(folder, "enumerate", *limit.split(), "--dry-run", "--db", database)
-        if "would be refused: this needs" in dry_run.output:
+    def enumerate(self, folder: Path, limit: str) -> Measured:
+        command = "enumerate", *limit.split(), "--db", STRIP, "--out", "tables"
+        refusal = self.quick(folder, *command, "--dry-run").report["refusal"]
+        if refusal and refusal["cause"] == "disk":
             raise NoRoom(limit)
+        return self.long(folder, *command)
 
     def merge(self, source: Path, target: Path, *options: str) -> None:
         """It fails unless the source agrees with all that the target holds."""

@@ -23,7 +23,7 @@ def search(runner: Runner, arguments: str) -> bool:
     except Stopped:
         runner.add_to_known(folder / DATABASE)
         raise
-    is_new = "Solved 0 new hooks" not in ran.output
+    is_new = bool(ran.report["hooks"])
     if is_new:
         runner.add_to_known(folder / DATABASE)
     shutil.rmtree(folder)

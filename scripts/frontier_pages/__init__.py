@@ -1,20 +1,20 @@
 """Writes everything that is made from the frontier's results. No figure in it is typed by hand."""
 
 import re
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 from frontier_jobs.records import FRONTIER, copy_of_known, read_three_rows, replace_text
 from harness import REPOSITORY
 
-from . import costs, finished, large_boards, nim_values, searched, sequences, three_rows
+from . import finished, large_boards, nim_values, searched, sequences, three_rows
 from .background import TERMS, earlier_work
 from .evidence import Evidence
 from .figures import write_figures
 from .note import note
 from .prose import Part, Result, bullets, markdown, references
 from .several import Several
+from .speeds import headline_speeds
 
 
 def fill(page: Path, **blocks: str) -> None:
@@ -59,17 +59,13 @@ def write_texts(evidence: Evidence) -> None:
         results="\n\n".join(map(section, results)),
         sequences=markdown(sequences.AGREEMENT, sequences.table(extended)),
         earlier=earlier,
-        searches=markdown(costs.of_searches(evidence)),
-        proofs=markdown(costs.of_proofs(evidence)),
-        costs=markdown(*costs.of_strips()),
+        searches=markdown(searched.extent(evidence)),
     )
     claims = [claim for result in results for claim in result.claims]
-    speeds = markdown(costs.headline_speeds())
-    fill(REPOSITORY / "README.md", findings=bullets(claims), earlier=earlier, speeds=speeds)
+    fill(REPOSITORY / "README.md", findings=bullets(claims), earlier=earlier, speeds=markdown(headline_speeds()))
 
 
 def write_pages(chomp: str) -> None:
-    with copy_of_known() as known, closing(sqlite3.connect(known)) as db:
-        evidence = Evidence(db)
+    with copy_of_known() as known, closing((evidence := Evidence(chomp, known)).db):
         write_figures(chomp, known, evidence)
         write_texts(evidence)

@@ -1,15 +1,16 @@
 """All that the pages are made from: the database, the records of the jobs, and the published figures."""
 
 import csv
-import shlex
 import sqlite3
-from dataclasses import dataclass
+from pathlib import Path
 
 from frontier_jobs.records import PROOFS, Proof, read_rows
 from harness import REPOSITORY
 
-from .hooks import Hooks, Rows, read_rows_of
+from .hooks import Hooks
 from .prose import Bite, Board
+
+IS_SEARCH = "command LIKE 'chomp search %'"
 
 
 def published(file: str) -> list[list[str]]:
@@ -25,45 +26,25 @@ def corners_of(widths: dict[int, int]) -> list[Board]:
     return [(height, width) for height, width in widths.items() if widths.get(height + 1, 0) < width]
 
 
-def rows_of(proof: Proof) -> Rows:
-    limit = proof.limit.split()[0]
+def rows_of(limit: str) -> tuple[int, ...]:
+    """Reads `10x42`, `19` or `42^4,4^29`, and passes over any options after it."""
+    limit = limit.split()[0]
     if "," in limit:
-        return read_rows_of(limit)
+        blocks = (block.partition("^") for block in limit.split(","))
+        return tuple(int(length) for length, _, power in blocks for _ in range(int(power or 1)))
     height, _, width = limit.partition("x")
     return (int(width or height),) * int(height)
 
 
 def widest(proof: Proof, height: int) -> int:
     """The greatest width at which a board of this height fits in the proof's limit, turned either way."""
-    rows = rows_of(proof)
+    rows = rows_of(proof.limit)
     return max(rows[height - 1] if height <= len(rows) else 0, sum(length >= height for length in rows))
 
 
-@dataclass
-class Search:
-    """All the runs of one command."""
-
-    words: str
-    positions: int = 0
-    seconds: float = 0.0
-    is_over: bool = False
-
-
-def read_searches(db: sqlite3.Connection) -> list[Search]:
-    searches: dict[str, Search] = {}
-    query = "SELECT command, positions_done, seconds, ending FROM runs WHERE command LIKE 'chomp search %'"
-    for command, positions, seconds, ending in db.execute(f"{query} ORDER BY started_at, run_id"):
-        words = " ".join(shlex.split(command.partition(" --db ")[0])[2:])
-        search = searches.setdefault(words, Search(words))
-        search.positions += positions
-        search.seconds += seconds
-        search.is_over = ending == "done"
-    return list(searches.values())
-
-
 class Evidence:
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self.db = db
+    def __init__(self, chomp: str, known: Path) -> None:
+        self.db = db = sqlite3.connect(known)
         self.widths: dict[int, int] = dict(db.execute("SELECT * FROM solved_widths ORDER BY height"))
         self.corners = corners_of(self.widths)
         self.several: dict[Board, list[Bite]] = {}
@@ -71,13 +52,19 @@ class Evidence:
         query = "SELECT height, width, bite_row, bite_col FROM several_winning_moves ORDER BY 1, 2, 3"
         for height, width, row, col in db.execute(query):
             self.several.setdefault((height, width), []).append((row, col))
-        self.hooks = Hooks(db)
-        self.searches = read_searches(db)
+        self.hooks = Hooks(chomp, known)
+        self.unconfirmed = self.hooks.unconfirmed([*self.several, *self.hooks.wins])
         self.proofs = read_rows(PROOFS, Proof)
 
     def checked_width(self, height: int) -> int:
         """How far the full check has covered the boards of this height."""
         return max((widest(proof, height) for proof in self.proofs), default=0)
+
+    def effort(self, condition: str = "1") -> tuple[float, float]:
+        """The positions and the seconds of the searches that meet a condition."""
+        query = f"SELECT total(positions_done), total(seconds) FROM runs WHERE {IS_SEARCH} AND {condition}"
+        positions, seconds = self.db.execute(query).fetchone()
+        return positions, seconds
 
     def strips(self, board: Board) -> tuple[int, int | None]:
         query = "SELECT strip, second_strip FROM boards WHERE height = ? AND width = ?"

@@ -1,9 +1,7 @@
 """The boards whose every position was classified."""
 
-import sqlite3
-from contextlib import closing
-
 from frontier_jobs.records import COSTS, SUMMARY, Cost, read_rows
+from harness import select
 
 from .evidence import Evidence, published
 from .prose import Board, Part, Result, Table, bite_names, name, names
@@ -84,9 +82,8 @@ def check(evidence: Evidence) -> list[Part]:
     costs = read_rows(COSTS, Cost)
     positions, found = sum(cost.positions for cost in costs), sum(cost.p_positions for cost in costs)
     # The summary has just these runs, without the strips that were computed anew for the full check.
-    with closing(sqlite3.connect(SUMMARY)) as db:
-        (twice,) = db.execute("SELECT count(second_strip) FROM boards").fetchone()
-        once = db.execute("SELECT height * width - 1 FROM boards WHERE second_strip IS NULL").fetchall()
+    ((twice,),) = select(SUMMARY, "SELECT count(second_strip) FROM boards")
+    once = select(SUMMARY, "SELECT height * width - 1 FROM boards WHERE second_strip IS NULL")
     squares_twice = min([squares_covered(evidence), *(below for (below,) in once)])
     return [
         f"The {len(costs)} runs classified {positions:,} positions, of which {found:,} are P. Each strip passed "

@@ -21,8 +21,10 @@ def confirmations(hooks: Hooks, board: Board, verdicts: list[Bite]) -> str:
 
 def result(evidence: Evidence) -> Result | None:
     hooks = evidence.hooks
-    wins, losing = hooks.wins.get(NEARLY_SQUARE), hooks.losing(ASKED)
-    if not wins or not losing or not (left := hooks.cheapest_undecided(ASKED)):
+    if not (wins := hooks.wins.get(NEARLY_SQUARE)):
+        return None
+    prospects = hooks.prospects(ASKED)
+    if not (losing := prospects.losing) or not (left := prospects.cheapest):
         return None
     found = hooks.wins.get(ASKED, [])
     answer = f"**{bites(found)} wins it**" if found else "no winning move is known"

@@ -18,7 +18,7 @@ def of_squares(evidence: Evidence) -> dict[int, int]:
 
 def indexing(proof: Proof) -> object:
     """Two runs give a position the same rank only if this is equal. No rank depends on the longest rows' length."""
-    rows, words = rows_of(proof), proof.limit.split()
+    rows, words = rows_of(proof.limit), proof.limit.split()
     height = int(words[words.index("--strip-height") + 1]) if "--strip-height" in words else len(rows)
     return height, [length for length in rows if length < rows[0]]
 

@@ -65,10 +65,6 @@ def rounded_down(count: int) -> str:
     return f"${digits[0]}.{digits[1]} x 10^{len(digits) - 1}$" if count >= 10**6 else f"{count:,}"
 
 
-def size(count: float) -> str:
-    return f"{count / 1e9:.1f} GB" if count >= 1e9 else f"{count / 1e6:.1f} MB"
-
-
 def duration(seconds: float) -> str:
     whole = round(seconds)
     if whole >= 2 * 3600:

@@ -1,31 +1,40 @@
 """The boards that are too large to finish, but have a proved move."""
 
+import shlex
 from math import comb
 
 from frontier_jobs.records import csv_text
 
-from .evidence import Evidence
+from .evidence import IS_SEARCH, Evidence
 from .prose import Board, Result, Table, duration, rounded_down
 
 SIDES = [30, 40, 60, 100, 200]
 HEADLINE_SIDES = [100, 200]
 
-Move = tuple[int, int, int, int, int, bool, str]
+Move = tuple[int, int, int, int, int, int, str]
 
 
 def moves_of(evidence: Evidence) -> list[Move]:
     """A theorem gives the move of a square, so those are left out."""
-    hooks = evidence.hooks
     return [
-        (height, width, row, col, complete, hooks.is_confirmed((height, width), (row, col)), hook)
-        for height, width, row, col, complete, hook in hooks.moves
+        (height, width, row, col, complete, int((height, width, row, col) not in evidence.unconfirmed), hook)
+        for height, width, row, col, complete, hook in evidence.hooks.moves
         if height < width
     ]
 
 
 def moves_csv(moves: list[Move]) -> str:
-    header = ("height", "width", "bite_row", "bite_col", "complete", "confirmed", "hook")
-    return csv_text([header, *((*move[:5], int(move[5]), move[6]) for move in moves)])
+    return csv_text([("height", "width", "bite_row", "bite_col", "complete", "confirmed", "hook"), *moves])
+
+
+def extent(evidence: Evidence) -> Table:
+    """The searches that ran to their end, each with the greatest bound on its hooks."""
+    bounds: dict[str, list[str]] = {}
+    for (command,) in evidence.db.execute(f"SELECT command FROM runs WHERE {IS_SEARCH} AND ending = 'done'"):
+        words, _, bound = " ".join(shlex.split(command.partition(" --db ")[0])[2:]).partition(" --max-positions ")
+        bounds.setdefault(words, []).extend(bound.split()[:1])
+    rows = [[f"`{words}`", max(bounds[words], key=float, default="")] for words in sorted(bounds)]
+    return Table(["`chomp search`", "`--max-positions`"], rows)
 
 
 def finished_up_to(evidence: Evidence, side: int) -> list[Board]:
@@ -65,12 +74,12 @@ def result(evidence: Evidence, moves: list[Move]) -> Result | None:
         "may have other moves than those that are known. The table counts the boards with $height <= width$. Its last "
         "column leaves out the squares and the single rows, whose moves a theorem gives."
     )
-    positions = sum(search.positions for search in evidence.searches)
+    positions, seconds = evidence.effort()
     method = (
         "A first move wins exactly if its hook is P, and one solved hook decides every hook that fits in it. `chomp "
         "search` takes first the hooks that promise most moves for their cost, so it does not solve every hook below "
         f"some size. All the searches together solved {evidence.hooks.count:,} hooks, and classified "
-        f"{rounded_down(positions)} positions in {duration(sum(search.seconds for search in evidence.searches))}."
+        f"{rounded_down(int(positions))} positions in {duration(seconds)}."
     )
     confirmed = sum(move[5] for move in moves)
     check = (

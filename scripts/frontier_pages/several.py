@@ -1,7 +1,6 @@
 """The boards with several winning first moves, and the hunt for more."""
 
 from .evidence import Evidence
-from .hooks import is_open
 from .prose import Bite, Board, Part, Result, Table, bite_names, duration, name, names, rounded_down
 
 CONFIRMED_COMPLETE = "confirmed complete"
@@ -17,11 +16,11 @@ class Several:
         self.evidence, self.hooks, self.finished = evidence, evidence.hooks, evidence.several
         self.searched = {board: wins for board, wins in self.hooks.wins.items() if len(wins) > 1}
         self.moves = dict(sorted((self.finished | self.searched).items()))
-        self.cheapest = {board: self.hooks.cheapest_undecided(board) for board in self.searched}
+        self.prospects = {board: self.hooks.prospects(board) for board in self.searched}
+        self.next_hook = {board: it.cheapest[0] for board, it in self.prospects.items() if it.cheapest}
 
     def confirmed(self, board: Board) -> list[Bite]:
-        is_finished = board in self.finished
-        return [bite for bite in self.moves[board] if self.hooks.is_confirmed(board, bite, is_finished=is_finished)]
+        return [bite for bite in self.moves[board] if board + bite not in self.evidence.unconfirmed]
 
     def state_of_list(self, board: Board) -> str:
         if board not in self.finished:
@@ -31,9 +30,9 @@ class Several:
 
     def table(self) -> Table:
         def row(board: Board) -> list[object]:
-            moves, confirmed, cheapest = self.moves[board], self.confirmed(board), self.cheapest.get(board)
+            moves, confirmed = self.moves[board], self.confirmed(board)
             which = "all" if confirmed == moves else bite_names(confirmed) or "none"
-            left = rounded_down(cheapest[0]) if cheapest else ""
+            left = rounded_down(self.next_hook[board]) if board in self.next_hook else ""
             return [name(board), bite_names(moves), which, self.state_of_list(board), left]
 
         header = ["board", "winning first moves", "confirmed", "list", "next hook"]
@@ -52,13 +51,12 @@ class Several:
         return f"Only {names(more)} {verb} known to have more than 2, and none to have more than {most}."
 
     def hunt(self) -> list[Part]:
-        hunts = [it for it in self.evidence.searches if "--several" in it.words and "--confirm" not in it.words]
-        left = [cheapest[0] for cheapest in self.cheapest.values() if cheapest]
-        if not left:
+        if not (left := self.next_hook.values()):
             return []
-        lost = sum(is_open(bite, wins) for board, wins in self.searched.items() for bite in self.hooks.losing(board))
-        undecided = sum(len(self.hooks.undecided(board)) for board in self.searched)
-        spent = f"Searches of {duration(sum(it.seconds for it in hunts))} went to these boards alone. " if hunts else ""
+        lost = sum(it.open_and_losing for it in self.prospects.values())
+        undecided = sum(it.undecided for it in self.prospects.values())
+        _, seconds = self.evidence.effort("command LIKE '%--several%' AND command NOT LIKE '%--confirm%'")
+        spent = f"Searches of {duration(seconds)} went to these boards alone. " if seconds else ""
         return [
             f"A further move is nearest on the {len(self.searched)} searched boards that have several. {spent}Their "
             f"known moves leave {lost + undecided:,} bites open. Of those, {lost:,} are proved to lose and "

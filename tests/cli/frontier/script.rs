@@ -21,9 +21,7 @@ fn the_script_starts_afresh_resumes_and_passes_over_what_does_not_fit() {
     fs::write(folder.path("results/frontier/costs.csv"), &costs[..costs.find("6x13,").unwrap()]).unwrap();
     assert_eq!(run_script(&folder, "3x20 6x13", 0).stdout, "published 6x13\n");
     assert_eq!(folder.read("results/frontier/verified.txt"), reports);
-    // Its costs are measured anew.
-    let without_costs = |page: &str| page.lines().filter(|line| !line.contains(" MB (")).collect::<Vec<_>>().join("\n");
-    assert_eq!(without_costs(&folder.read(PAGES[1])), without_costs(&page));
+    assert_eq!(folder.read(PAGES[1]), page);
     assert_eq!(run_script(&folder, "3x20 6x13", 0).stdout, "");
 }
 
@@ -51,13 +49,13 @@ fn each_kind_of_job_adds_its_result_and_says_how_far_it_is_checked() {
         "up to 170 columns** is computed",
         "exactly one is Sheiner's theorem",
         "Up to width 13, the moves equal",
+        "| `13` | 2e4 | | `13 --confirm` | 3e3 |",
     ] {
         assert!(page.contains(fact), "{fact}: {page}");
     }
     assert!(folder.read("results/frontier/b029901.txt").starts_with("0 2\n1 5\n2 7\n"));
     assert!(folder.read("results/frontier/several.md").contains("| 6x13 | (4,12) (5,9) | none | complete |"));
 
-    // The script and chomp each work out what is confirmed.
     let (known, moves) =
         (unpacked(&folder.path("results/frontier/known.db.xz")), folder.read("results/frontier/searched_moves.csv"));
     let (mut boards, mut confirmed) = (Vec::new(), 0);
