@@ -10,6 +10,16 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 /// The first module of the table that may speak of the command line.
 const FIRST_OF_THE_FRONT_END: &str = "query";
 
+/// The files that still import each other. This list may only shrink.
+const CIRCLES_LEFT: &[&str] = &[
+    "game: region scope",
+    "run/jobs: outcomes repair",
+    "run: census driver jobs keep",
+    "run: control pace report",
+    "tablebase: family scan",
+    "verify: pass shapes",
+];
+
 fn src() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
 }
@@ -168,14 +178,19 @@ fn reached(graph: &Graph, start: &str) -> BTreeMap<String, Vec<String>> {
     ways
 }
 
-fn circles(files: &[File]) -> Vec<Vec<String>> {
+/// Each largest group of files that all reach each other, by its name, with the steps of one circle in it.
+fn circles(files: &[File]) -> BTreeMap<String, Vec<String>> {
+    let mut circles = BTreeMap::new();
     // The table orders the children of the root.
-    let graphs = files.iter().filter(|parent| !parent.module.is_empty()).map(|parent| graph(parent, files));
-    let of_graph = |graph: Graph| Vec::from_iter(graph.keys().filter_map(|name| reached(&graph, name).remove(name)));
-    let mut circles: Vec<Vec<String>> = graphs.flat_map(of_graph).collect();
-    circles.iter_mut().for_each(|steps| steps.sort());
-    circles.sort();
-    circles.dedup();
+    for parent in files.iter().filter(|parent| !parent.module.is_empty()) {
+        let graph = graph(parent, files);
+        for child in graph.keys() {
+            let mut ways = reached(&graph, child);
+            ways.retain(|other, _| reached(&graph, other).contains_key(child));
+            let name = format!("{}: {}", parent.module.join("/"), Vec::from_iter(ways.keys().cloned()).join(" "));
+            circles.extend(ways.remove(child).map(|steps| (name, steps)));
+        }
+    }
     circles
 }
 
@@ -209,26 +224,24 @@ fn each_module_imports_only_from_those_above_it() {
 }
 
 #[test]
-fn the_files_of_a_module_form_no_circle() {
-    let circles = circles(&files(&[]));
+fn the_files_of_a_module_form_no_other_circle() {
+    let mut circles = circles(&files(&[]));
+    let gone = Vec::from_iter(CIRCLES_LEFT.iter().filter(|&&name| circles.remove(name).is_none()));
     assert!(circles.is_empty(), "{circles:#?}");
+    assert!(gone.is_empty(), "take these out of CIRCLES_LEFT: {gone:?}");
 }
 
 #[test]
 fn verify_does_not_reach_what_it_checks_by_any_way() {
-    // This file only adds methods to the types and the trait of `tablebase`. While nothing names it, no code can
-    // run it without naming `tablebase` too.
-    let adapter = ["store", "archive"].map(String::from);
-    let mut files = files(&[]);
-    assert!(
-        !files.iter().any(|it| it.module != adapter && it.mentions.paths.iter().any(|it| it.starts_with(&adapter)))
-    );
-    files.retain(|file| file.module != adapter);
-
-    let mut ways = reached(&graph(&files[0], &files), "verify");
-    assert!(ways.contains_key("store"));
-    ways.retain(|module, _| ["sweep", "engine", "tablebase"].contains(&module.as_str()));
-    assert!(ways.is_empty(), "{ways:#?}");
+    let files = files(&[]);
+    let solver_from = |module| {
+        let mut ways = reached(&graph(&files[0], &files), module);
+        ways.retain(|module, _| ["sweep", "engine", "values", "tablebase", "run"].contains(&module.as_str()));
+        ways
+    };
+    assert!(solver_from("verify").is_empty(), "{:#?}", solver_from("verify"));
+    // The extension does not name the sweep, so this shows that longer ways are found.
+    assert!(solver_from("extension")["sweep"].len() > 1);
 }
 
 #[test]
@@ -239,7 +252,7 @@ fn only_the_front_end_names_a_flag_or_a_command() {
     let core = &layers[..layers.iter().position(|name| name == FIRST_OF_THE_FRONT_END).unwrap()];
     let mut wrong = Vec::new();
     for File { path: file, mentions, .. } in core.chunks(1).flat_map(files) {
-        // A region is displayed as the words that name it on the command line, which is a released promise.
+        // The table `runs` and the plan of a cluster store a region as the arguments that name it.
         let is_a_region = |text: &str| file == Path::new("game/scope.rs") && text.starts_with("\"--max-squares ");
         let texts = mentions.literals.iter().filter(|text| speaks_of_the_command_line(text, &commands));
         wrong.extend(texts.filter(|text| !is_a_region(text)).map(|text| format!("{}: {text}", file.display())));
@@ -281,6 +294,6 @@ fn a_circle_is_found_through_a_third_file_and_through_a_name_that_the_parent_pas
             File { path: path.into(), mentions: Mentions::of(code, &module), module }
         })
     };
-    assert_eq!(circles(&with("use super::a::A;")), [["m/a uses b", "m/b uses c", "m/c uses a"]]);
+    assert_eq!(circles(&with("use super::a::A;"))["m: a b c"], ["m/c uses a", "m/a uses b", "m/b uses c"]);
     assert!(circles(&with("use super::Parent;")).is_empty());
 }

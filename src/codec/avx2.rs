@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use super::pack::Streams;
+use super::streams::Streams;
 
 /// The places of the one bits of each byte, counted from 1.
 static ONES: [[u8; 8]; 256] = {

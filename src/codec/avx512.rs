@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use std::mem::MaybeUninit;
 
 use super::MAX_BYTES;
-use super::pack::Streams;
+use super::streams::Streams;
 
 /// Joins sixteen strings of bits into four, as (bits, length). Those over 64 bits come out wrong.
 #[inline]

@@ -6,6 +6,7 @@ mod avx2;
 mod avx512;
 mod header;
 mod pack;
+mod streams;
 mod unpack;
 #[cfg_attr(not(target_arch = "x86_64"), path = "no_vectors.rs")]
 mod vectors;

@@ -1,6 +1,6 @@
 //! Stands in for the vector kernels on other architectures.
 
-use super::pack::Streams;
+use super::streams::Streams;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Vectors {}

@@ -1,7 +1,7 @@
 //! Chooses the codec's kernel.
 #![allow(unsafe_code)]
 
-use super::pack::Streams;
+use super::streams::Streams;
 use super::{avx2, avx512};
 use crate::cpu::InstructionSet;
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cursor::Words;
+use super::cursor::{Words, byte_of};
 use super::line::{LINE, WORDS, prefetch_far};
 
 /// One line of bits, in one line of the cache.
@@ -73,12 +73,6 @@ pub(crate) fn fill_bits(words: &mut [u64], bits: Range<usize>) {
 #[inline(always)]
 pub(crate) fn set_bit(words: &mut [u64], bit: usize) {
     bytemuck::cast_slice_mut::<u64, u8>(words)[byte_of(bit)] |= 1 << (bit % 8);
-}
-
-/// Bits are set a byte at a time, since a run of them seldom has two in one byte to wait on.
-#[inline(always)]
-pub(super) fn byte_of(bit: usize) -> usize {
-    (bit / 8) ^ if cfg!(target_endian = "big") { 7 } else { 0 }
 }
 
 /// From 1 to 63 bits, which may straddle two words.

@@ -2,7 +2,16 @@
 
 use std::mem::MaybeUninit;
 
-use super::line::WORDS;
+/// The bits in a line.
+pub(super) const LINE: usize = 512;
+/// The words in a line.
+pub(super) const WORDS: usize = LINE / 64;
+
+/// Bits are set a byte at a time, since a run of them seldom has two in one byte to wait on.
+#[inline(always)]
+pub(super) fn byte_of(bit: usize) -> usize {
+    (bit / 8) ^ if cfg!(target_endian = "big") { 7 } else { 0 }
+}
 
 /// The words of a buffer for this many bits. A load of a line may start at any bit up to the one
 /// just past the last, or past the first line, and reads a line and a word. Nothing else reaches as far.
@@ -161,7 +170,7 @@ impl Words {
     #[inline(always)]
     pub(super) unsafe fn set_bit(self, bit: usize) {
         // SAFETY: passed on to the caller.
-        unsafe { *self.cast::<u8>().add(super::bits::byte_of(bit)).get_mut() |= 1 << (bit % 8) }
+        unsafe { *self.cast::<u8>().add(byte_of(bit)).get_mut() |= 1 << (bit % 8) }
     }
 }
 

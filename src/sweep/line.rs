@@ -1,11 +1,7 @@
 //! What the sweep needs from an instruction set.
 
 use super::cursor::Words;
-
-/// The bits in a line.
-pub(super) const LINE: usize = 512;
-/// The words in a line.
-pub(super) const WORDS: usize = LINE / 64;
+pub(super) use super::cursor::{LINE, WORDS};
 
 /// 512 bits in registers.
 ///

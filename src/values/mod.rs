@@ -20,7 +20,7 @@ mod valued;
 
 pub(crate) use by_size::BySize;
 pub(crate) use sweeps::{Class, Sweeps};
-pub(crate) use table::{Measure, Table};
+pub(crate) use table::Table;
 pub(crate) use valued::Valued;
 
 use crate::fault::{Fault, Result};
@@ -34,4 +34,13 @@ fn zeros<T: Clone + Default>(count: u64) -> Result<Vec<T>> {
     entries.try_reserve_exact(count as usize).map_err(|error| Fault::CannotReserve { bytes, source: error.into() })?;
     entries.resize(count as usize, T::default());
     Ok(entries)
+}
+
+/// A number that says more of a position than who wins it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Measure {
+    #[error("nim-value")]
+    NimValue,
+    #[error("remoteness")]
+    Remoteness,
 }

@@ -2,21 +2,12 @@
 
 use std::sync::Mutex;
 
-use super::{BySize, GoOn, Sweeps, remoteness, zeros};
+use super::{BySize, GoOn, Measure, Sweeps, remoteness, zeros};
 use crate::Position;
 use crate::engine::{Found, Sizes, Threads, locked};
 use crate::fault::{Fault, Result};
 use crate::rank::{Layout, Strip};
 use crate::sweep::Kernel;
-
-/// A number that says more of a position than who wins it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum Measure {
-    #[error("nim-value")]
-    NimValue,
-    #[error("remoteness")]
-    Remoteness,
-}
 
 enum Order {
     Strip(Strip),

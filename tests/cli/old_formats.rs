@@ -29,6 +29,7 @@ const FIXTURES: [Fixture; 2] = [
             "enumerate 6x13 12^2,2^9",
             "enumerate 4x5 5^2,2^2 --nim-values --keep-positions",
             "search 20 --max-positions 1e4",
+            "enumerate 3x60",
         ],
         stopped: &["enumerate 9x22", "enumerate 90^2,2^80", "enumerate 3x60 --nim-values --keep-positions"],
         edits: &[
