@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Compile every kind of LaTeX, TikZ and Typst output, and use the HTML page in a browser.
 
-Needs pdflatex (with amsart, Beamer, booktabs, geometry and TikZ), pdftotext, pdftohtml, typst and chromium on PATH.
+Needs pdflatex (with amsart, Beamer, booktabs, geometry and TikZ), pdftotext, pdftohtml, typst and chromedriver on PATH,
+and the Python package selenium.
 Fails on any error, overfull box, text outside its page or under 7pt, or message on the browser's console.
 """
 
@@ -17,8 +18,10 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from rendering import CheckFailed, Checks, Chomp, chromium, defaults, firefox, page, venues
+from rendering import CheckFailed, Checks, Chomp, defaults, page, venues
+from rendering.browser import DRIVERS
 from rendering.cases import PARTLY_UNSOLVED, REGION, SEARCHED
+from selenium.common import WebDriverException
 
 
 def run_chomp(binary: Path, folder: Path, command: str, options: str = "") -> str:
@@ -35,7 +38,7 @@ def checks(chomp: Chomp, folder: Path, arguments: argparse.Namespace) -> Checks:
     chomp(f"enumerate 8x10 {SEARCHED}", "--out small")
     chomp(f"search 30 --max-positions 1e7 {SEARCHED}", "--out known")
     groups: dict[str, Callable[[], Checks]] = {
-        "page": partial(page.checks, chomp, folder, (firefox if arguments.firefox else chromium).open_tab),
+        "page": partial(page.checks, chomp, folder, arguments.browser),
         "defaults": partial(defaults.checks, chomp, folder),
         "venues": partial(venues.checks, chomp, folder),
     }
@@ -45,7 +48,7 @@ def checks(chomp: Chomp, folder: Path, arguments: argparse.Namespace) -> Checks:
 def failure(check: Callable[[], None]) -> str | None:
     try:
         check()
-    except (CheckFailed, subprocess.TimeoutExpired) as error:
+    except (CheckFailed, subprocess.TimeoutExpired, WebDriverException) as error:
         return str(error)
     return None
 
@@ -57,17 +60,10 @@ def main() -> int:
     parser.add_argument("--only", action="append", choices=["page", "defaults", "venues"], help="run just these")
     parser.add_argument("--firefox", action="store_true", help="use the page in Firefox, not Chromium")
     arguments = parser.parse_args()
-    browsers = firefox.BROWSERS if arguments.firefox else chromium.BROWSERS
-    for names in (
-        ("pdflatex",),
-        ("pdftotext",),
-        ("pdftohtml",),
-        ("typst",),
-        browsers,
-        (str(arguments.chomp.resolve()),),
-    ):
-        if not any(map(shutil.which, names)):
-            parser.error(f"cannot find {names[0]}")
+    arguments.browser = "firefox" if arguments.firefox else "chromium"
+    for name in ("pdflatex", "pdftotext", "pdftohtml", "typst", DRIVERS[arguments.browser], arguments.chomp.resolve()):
+        if not shutil.which(name):
+            parser.error(f"cannot find {name}")
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         folder = (arguments.keep or Path(scratch)).resolve()
         folder.mkdir(parents=True, exist_ok=True)

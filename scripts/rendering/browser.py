@@ -1,52 +1,66 @@
-"""What the checks do with a browser's tab, whichever browser it is. Pointer and key events are real ones."""
+"""A tab of headless Chromium or Firefox, driven by Selenium. Pointer and key events are real ones."""
 
+import base64
 import json
+import os
+import shutil
 import time
-from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from selenium import webdriver
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
+from selenium.webdriver.common.actions.pointer_input import PointerInput
 
 from . import require
 
 Point = tuple[float, float]
+DRIVERS = {"chromium": "chromedriver", "firefox": "geckodriver"}
 
 
-class Tab(ABC):
-    @abstractmethod
-    def resize(self, width: int) -> None: ...
+class Tab:
+    def __init__(self, driver: webdriver.Chrome | webdriver.Firefox) -> None:
+        self.driver = driver
 
-    @abstractmethod
-    def go_to(self, address: str) -> None:
-        """Returns when the page has loaded, as `reload` does."""
+    def resize(self, width: int) -> None:
+        if isinstance(self.driver, webdriver.Chrome):
+            # Its window cannot be as narrow as a phone.
+            screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+            self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+        else:
+            self.driver.set_window_size(width, 900)
 
-    @abstractmethod
-    def reload(self) -> None: ...
+    def evaluate(self, expression: str) -> Any:
+        return self.driver.execute_script("return eval(arguments[0])", expression)
 
-    @abstractmethod
-    def evaluate(self, expression: str) -> Any: ...
+    def point(self, at: Point, kind: str = "mouse", presses: bool = False) -> None:
+        actions = ActionBuilder(self.driver, mouse=PointerInput(kind, kind), duration=0)
+        actions.pointer_action.move_to_location(round(at[0]), round(at[1]))
+        if presses:
+            actions.pointer_action.click()
+        actions.perform()
 
-    @abstractmethod
-    def point(self, at: Point) -> None: ...
+    def click_at(self, at: Point, kind: str = "mouse") -> None:
+        self.point(at, kind, presses=True)
 
-    @abstractmethod
-    def click_at(self, at: Point) -> None: ...
+    def press(self, *keys: str) -> None:
+        webdriver.ActionChains(self.driver).send_keys(*keys).perform()
 
-    @abstractmethod
-    def tap(self, at: Point) -> None: ...
-
-    @abstractmethod
-    def press(self, *keys: str) -> None: ...
-
-    @abstractmethod
-    def step_back(self) -> None: ...
-
-    @abstractmethod
-    def screenshot(self, path: Path) -> None: ...
+    def screenshot(self, path: Path) -> None:
+        """Of the whole page."""
+        if isinstance(self.driver, webdriver.Chrome):
+            size = self.driver.execute_cdp_cmd("Page.getLayoutMetrics", {})["cssContentSize"]
+            whole = {"captureBeyondViewport": True, "clip": {**size, "scale": 1}}
+            path.write_bytes(base64.b64decode(self.driver.execute_cdp_cmd("Page.captureScreenshot", whole)["data"]))
+        else:
+            self.driver.save_full_page_screenshot(str(path))
 
     def back(self) -> None:
         """Presses Back, and waits for the page that it leads to."""
         before = self.evaluate("location.href")
-        self.step_back()
+        self.driver.back()
         self.wait_for(f"location.href !== {json.dumps(before)} && document.readyState === 'complete'")
 
     def wait_for(self, condition: str) -> None:
@@ -85,3 +99,28 @@ class Tab(ABC):
 
     def expect(self, selector: str, words: str) -> None:
         require(words in self.text(selector), f"{selector} says {self.text(selector)!r}, not {words!r}")
+
+
+@contextmanager
+def open_tab(browser: str) -> Iterator[Tab]:
+    """In Chromium, the tab must end with nothing on its console, and without having asked the network for anything."""
+    # Given the path of a driver, Selenium downloads nothing.
+    path = shutil.which(DRIVERS[browser])
+    if browser == "firefox":
+        settings = webdriver.FirefoxOptions()
+        settings.add_argument("--headless")
+        settings.set_preference("network.dns.disabled", True)
+        with webdriver.Firefox(settings, webdriver.FirefoxService(path)) as firefox:
+            yield Tab(firefox)
+        return
+    options = webdriver.ChromeOptions()
+    for flag in ["--headless", "--disable-gpu", "--disable-component-update"] + ["--no-sandbox"] * (os.geteuid() == 0):
+        options.add_argument(flag)
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
+    with webdriver.Chrome(options, webdriver.ChromeService(path)) as chromium:
+        yield Tab(chromium)
+        complaints = chromium.get_log("browser")
+        require(not complaints, f"the console says: {complaints}")
+        events = [json.loads(entry["message"])["message"] for entry in chromium.get_log("performance")]
+        urls = [it["params"]["request"]["url"] for it in events if it["method"] == "Network.requestWillBeSent"]
+        require(urls and all(url.startswith(("file:", "data:")) for url in urls), f"the page loads {urls}")

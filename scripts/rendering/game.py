@@ -2,6 +2,8 @@
 
 import random
 
+from selenium.webdriver import Keys
+
 from .browser import Tab
 
 
@@ -38,9 +40,9 @@ def meet_best_play(tab: Tab) -> None:
 def lose_by_keyboard(tab: Tab) -> None:
     start(tab, 2, 3, "you")
     tab.evaluate("document.getElementById('starter').focus()")
-    tab.press("Tab", "ArrowUp", "Enter")
+    tab.press(Keys.TAB, Keys.UP, Keys.ENTER)
     tab.expect("#status", "You played (1,3). The computer played (2,2).")
-    tab.press("Enter", "Enter")
+    tab.press(Keys.ENTER, Keys.ENTER)
     tab.expect("#status", "The computer wins.")
 
 

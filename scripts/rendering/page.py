@@ -1,12 +1,10 @@
 """Use the HTML page in a browser, and measure the SVG figures."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
 
 from . import Checks, Chomp, game, reading, require
-from .browser import Tab
+from .browser import Tab, open_tab
 from .cases import DIAGRAMS, FIGURES, OTHER_CONVENTIONS, SEARCHED
 
 DESKTOP, PHONE = 1000, 360
@@ -18,10 +16,8 @@ TEXT_OUTSIDE = """{
   texts.filter((it) => isOutside(it.getBoundingClientRect())).map((it) => it.textContent)
 }"""
 
-Browser = Callable[[], AbstractContextManager[Tab]]
 
-
-def checks(chomp: Chomp, folder: Path, browser: Browser) -> Checks:
+def checks(chomp: Chomp, folder: Path, browser: str) -> Checks:
     chomp("report", "--out census.html")
     chomp("report 8x13", f"--out other.html {OTHER_CONVENTIONS}")
     chomp(f"report {SEARCHED}", "--out searched.html")
@@ -48,7 +44,7 @@ def use_the_page(tab: Tab, folder: Path, width: int) -> None:
 
 
 def use_other_conventions(tab: Tab, folder: Path) -> None:
-    tab.go_to((folder / "other.html").as_uri())
+    tab.driver.get((folder / "other.html").as_uri())
     tab.expect("#verdict", "8×10 has 2 winning first moves: 5×2 and 4×5.")
     game.start(tab, 2, 3, "you")
     tab.click("#square-1-3")
@@ -59,7 +55,7 @@ def use_other_conventions(tab: Tab, folder: Path) -> None:
 
 
 def read_a_searched_board(tab: Tab, folder: Path) -> None:
-    tab.go_to((folder / "searched.html").as_uri())
+    tab.driver.get((folder / "searched.html").as_uri())
     tab.expect("#board-19x20", "1+")
     tab.click("#board-19x20")
     tab.expect("#verdict", "(3,3)")
@@ -67,8 +63,8 @@ def read_a_searched_board(tab: Tab, folder: Path) -> None:
     tab.screenshot(folder / "searched.png")
 
 
-def check(browser: Browser, folder: Path, drawings: dict[str, str]) -> None:
-    with browser() as tab:
+def check(browser: str, folder: Path, drawings: dict[str, str]) -> None:
+    with open_tab(browser) as tab:
         for width in (PHONE, DESKTOP):
             use_the_page(tab, folder, width)
         use_other_conventions(tab, folder)
@@ -76,7 +72,7 @@ def check(browser: Browser, folder: Path, drawings: dict[str, str]) -> None:
         for number, (command, svg) in enumerate(drawings.items()):
             path = folder / f"figure-{number:02}.svg"
             path.write_text(svg, "utf-8")
-            tab.go_to(path.as_uri())
+            tab.driver.get(path.as_uri())
             require(tab.evaluate("document.querySelector('parsererror') === null"), f"{command}: malformed SVG")
             outside = tab.evaluate(TEXT_OUTSIDE)
             require(not outside, f"{command}: {outside} is cut off")

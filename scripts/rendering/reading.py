@@ -1,5 +1,7 @@
 """Read the page's boards and plots, as a lecturer would."""
 
+from selenium.webdriver import Keys
+
 from . import require
 from .browser import Point, Tab
 
@@ -10,7 +12,7 @@ TWO_MOVES, ONE_OF_SEVERAL, FIRST_TRACK = "#0072b2", "#cc79a7", "#0072b2"
 def type_board(tab: Tab, board: str) -> None:
     tab.choose("#wanted", board)
     tab.click("#wanted")
-    tab.press("Enter")
+    tab.press(Keys.ENTER)
 
 
 def expect_view(tab: Tab, board: str, height: int) -> None:
@@ -28,7 +30,7 @@ def browse(tab: Tab) -> None:
     tab.click("#board-6x13")
     tab.expect("#verdict", "6×13 has 2 winning first moves: (4,12) and (5,9).")
     require(tab.evaluate("document.querySelectorAll('#bites svg').length") == 2, "the bites are not drawn")
-    tab.press("ArrowDown", "ArrowDown", "ArrowLeft", "ArrowLeft", "ArrowLeft")
+    tab.press(Keys.DOWN, Keys.DOWN, Keys.LEFT, Keys.LEFT, Keys.LEFT)
     tab.expect("#verdict", "8×10 has 2 winning first moves: (4,9) and (5,6).")
     tab.click("#wider")
     tab.expect("#verdict", "4×38 has")
@@ -52,7 +54,7 @@ def show_nim_values(tab: Tab) -> None:
 
 
 def keep_the_address(tab: Tab, page: str, elsewhere: str) -> None:
-    tab.go_to(page)
+    tab.driver.get(page)
     expect_view(tab, "8x10", 3)
     type_board(tab, "10x29")
     tab.choose("#tracks", 10)
@@ -60,9 +62,9 @@ def keep_the_address(tab: Tab, page: str, elsewhere: str) -> None:
     link = f"{page}?board=10x29&height=10#plots"
     tab.wait_for("location.hash === '#plots'")
     require(tab.evaluate("location.href") == link, f"the address is {tab.evaluate('location.href')}")
-    tab.reload()
+    tab.driver.refresh()
     expect_view(tab, "10x29", 10)
-    tab.go_to(elsewhere)
+    tab.driver.get(elsewhere)
     tab.back()
     expect_view(tab, "10x29", 10)
     tab.click("#board-9x30")
@@ -70,8 +72,8 @@ def keep_the_address(tab: Tab, page: str, elsewhere: str) -> None:
     tab.back()
     expect_view(tab, "10x29", 10)
     for address, board, height in ((link, "10x29", 10), (f"{page}?board=%3Cb%3E&height=99", "8x10", 3)):
-        tab.go_to(elsewhere)
-        tab.go_to(address)
+        tab.driver.get(elsewhere)
+        tab.driver.get(address)
         expect_view(tab, board, height)
 
 
@@ -118,7 +120,7 @@ def read_marks_by_pointer(tab: Tab) -> None:
     require(first.startswith("7×") and tab.is_on_screen(f"{MAP} .verdict"), "a click does not show the board")
     tab.click(f"{MAP} .answer button")
     require({first[:4], tab.text(f"{MAP} .verdict")[:4]} == {"7×29", "7×30"}, "one board of the blob is out of reach")
-    tab.tap(drawn_marks(tab, MAP, TWO_MOVES)[0])
+    tab.click_at(drawn_marks(tab, MAP, TWO_MOVES)[0], "touch")
     tab.wait_for("location.search.includes('board=6x13')")
     tab.expect(f"{MAP} .verdict", "(4,12) and (5,9)")
 
@@ -126,14 +128,14 @@ def read_marks_by_pointer(tab: Tab) -> None:
 def read_marks_by_keyboard(tab: Tab) -> None:
     tab.point((1, 1))
     tab.of("#restart", "it.focus()")
-    tab.press("Tab", "Home")
+    tab.press(Keys.TAB, Keys.HOME)
     tab.expect(f"{MAP} .tip", "1×1 has no winning move")
-    tab.press("ArrowRight", "ArrowRight", "ArrowRight")
+    tab.press(Keys.RIGHT, Keys.RIGHT, Keys.RIGHT)
     tab.expect(f"{MAP} .tip p", "7×30 has 2 winning first moves: (4,21) and (5,20).")
-    tab.press("Enter")
+    tab.press(Keys.ENTER)
     tab.expect(f"{MAP} .verdict", "7×30 has")
     tab.choose("#tracks", 4)
     tab.of("#tracks", "it.focus()")
-    tab.press("Tab", "Home", "Enter")
+    tab.press(Keys.TAB, Keys.HOME, Keys.ENTER)
     tab.expect(f"{TRACKS} .tip", "which leaves 3 rows of 2 and 1 row of 1")
     tab.expect("#verdict", "4×2 has")
