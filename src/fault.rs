@@ -103,8 +103,11 @@ pub(crate) enum MemoryLimit {
 /// What wants the disk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum DiskUse {
+    /// With what its results alone would need, if that would fit.
     #[error("this")]
-    Run,
+    Run { results_only: Option<u64> },
+    #[error("the work folder")]
+    Work,
     #[error("this run of nim-values")]
     Values,
     /// A write-ahead log doubles its need.
@@ -219,6 +222,13 @@ impl Fault {
 
     pub(crate) fn internal(cause: impl Into<String>) -> Self {
         Error::Internal(cause.into()).into()
+    }
+
+    pub(crate) fn disk_full(path: &Path) -> Self {
+        Self::database(format!(
+            "the disk that holds {} is full; free some space and run the same command again: earlier work is kept",
+            path.display()
+        ))
     }
 
     /// For `map_err`: says what was being done to which file.

@@ -98,7 +98,7 @@ mod store;
 mod sweep;
 mod tablebase;
 mod values;
-#[cfg(feature = "cli")]
+#[cfg(feature = "sqlite")]
 mod verify;
 mod words;
 

@@ -11,14 +11,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 const FIRST_OF_THE_FRONT_END: &str = "query";
 
 /// The files that still import each other. This list may only shrink.
-const CIRCLES_LEFT: &[&str] = &[
-    "game: region scope",
-    "run/jobs: outcomes repair",
-    "run: census driver jobs keep",
-    "run: control pace report",
-    "tablebase: family scan",
-    "verify: pass shapes",
-];
+const CIRCLES_LEFT: &[&str] = &["game: region scope", "tablebase: family scan", "verify: pass shapes"];
 
 fn src() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")

@@ -12,7 +12,7 @@ use super::shared::input::{self, PositionFile, Text};
 use super::shared::options::ConventionArgs;
 use super::{Context, Exit};
 use crate::fault::{Fault, Result};
-use crate::game::KnownMoves;
+use crate::game::{Checked, KnownMoves};
 use crate::report::table::{Cell, Column, Format, Style, TableWriter};
 use crate::report::{Convention, diagram};
 use crate::tablebase::Oracle;
@@ -81,6 +81,8 @@ struct Answer {
     searched: KnownMoves,
     /// The bites that they prove to lose, unless all the winning ones are known.
     losses: Vec<Bite>,
+    /// For each known move, whether it has passed the full check.
+    checked: Vec<bool>,
     /// If they were asked for.
     values: Option<Values>,
 }
@@ -92,10 +94,11 @@ impl Analyze {
             self.file.as_deref().map(|path| PositionFile::check(Text::read(path)?, &self.columns)).transpose()?;
         file.iter().filter_map(PositionFile::remark).for_each(console::say);
         let oracle = Oracle::open_if_present(&context.db)?;
+        let checked = super::shared::publishing::checked(context)?;
         let positions = named.into_iter().map(Ok).chain(file.iter().flat_map(PositionFile::positions));
         let (mut asked, mut unsolved, mut reasons) = (0, 0, Vec::new());
         let answers = positions.map(|position| {
-            let answer = Answer::of(position?, &oracle, self.values)?;
+            let answer = Answer::of(position?, (&oracle, &checked), self.values)?;
             asked += 1;
             let shortfall = answer.values.as_ref().and_then(|values| values.shortfall.as_ref());
             if let Some(reason) = answer.moves.as_ref().err().or(shortfall) {
@@ -106,7 +109,7 @@ impl Analyze {
             }
             Ok(answer)
         });
-        let written = console::stream(|out| self.write(out, answers));
+        let written = console::stream(|out| self.write(out, answers, !checked.is_empty()));
         // What is known comes first.
         reasons.iter().for_each(|reason| console::say(format_args!("chomp: {reason}")));
         written?;
@@ -117,7 +120,12 @@ impl Analyze {
         Ok(if unsolved == 0 { Exit::Done } else { Exit::Failed })
     }
 
-    fn write(&self, out: &mut dyn Write, answers: impl Iterator<Item = Result<Answer>>) -> Result<()> {
+    fn write(
+        &self,
+        out: &mut dyn Write,
+        answers: impl Iterator<Item = Result<Answer>>,
+        has_checks: bool,
+    ) -> Result<()> {
         let format = match self.format {
             AnswerFormat::Json => Format::Json,
             AnswerFormat::Csv => Format::Csv,
@@ -129,18 +137,20 @@ impl Analyze {
             }
         };
         let known = (format == Format::Json).then_some(["known_winning_moves", "proved_by"]).into_iter().flatten();
+        let has_checks = has_checks && format == Format::Json;
+        let known = known.chain(has_checks.then_some("checked"));
         let values = self.values.then_some(Values::COLUMNS).into_iter().flatten();
         let columns = ["position", "outcome", "winning_moves"].into_iter().chain(known).chain(values).map(Column::new);
         let mut table = TableWriter::new(out, Style::new(format), columns.collect())?;
         for answer in answers {
-            table.row(answer?.cells(format))?;
+            table.row(answer?.cells(format, has_checks))?;
         }
         table.finish()
     }
 }
 
 impl Answer {
-    fn of(position: Position, oracle: &Oracle, with_values: bool) -> Result<Self> {
+    fn of(position: Position, (oracle, passed): (&Oracle, &Checked), with_values: bool) -> Result<Self> {
         let moves = unless_unsolved(oracle.winning_moves(&position))?;
         let may_be_searched =
             moves.is_err() || position.is_board() && oracle.board(Board::around(&position))?.is_none();
@@ -152,14 +162,20 @@ impl Answer {
             Err(_) => unless_unsolved(oracle.outcome(&position))?.ok(),
         };
         let values = with_values.then(|| Values::of(&position, oracle)).transpose()?;
-        Ok(Self { position, outcome, moves, searched, losses, values })
+        let has_passed = |&bite: &Bite| match position.is_board() {
+            _ if passed.is_empty() => false,
+            true => passed.backs(Board::around(&position), bite),
+            false => position.after(bite).is_some_and(|left| passed.holds(&left)),
+        };
+        let checked = moves.as_ref().unwrap_or(&searched.bites()).iter().map(has_passed).collect();
+        Ok(Self { position, outcome, moves, searched, losses, checked, values })
     }
 
     fn known(&self) -> Vec<Bite> {
         self.moves.clone().unwrap_or_else(|_| self.searched.bites())
     }
 
-    fn cells(&self, format: Format) -> Vec<Cell> {
+    fn cells(&self, format: Format, has_checks: bool) -> Vec<Cell> {
         let rows = self.position.to_string();
         let mut cells = vec![
             if format == Format::Json { Cell::Json(format!("[{rows}]")) } else { Cell::Text(rows) },
@@ -171,6 +187,7 @@ impl Answer {
             let proved_by = hooks.iter().any(Option::is_some).then(|| serde_json::json!(hooks).to_string());
             cells.extend([Cell::bites(&self.known()), proved_by.map_or(Cell::Null, Cell::Json)]);
         }
+        cells.extend(has_checks.then(|| Cell::Json(serde_json::json!(self.checked).to_string())));
         cells.extend(self.values.iter().flat_map(Values::cells));
         cells
     }
@@ -185,11 +202,13 @@ impl Answer {
             (Some(Outcome::N), _) => "is an N-position: the player to move wins. Its winning bites are not solved.",
         };
         let mut text = format!("{} {verdict}\n", name(&self.position));
-        for (bite, left) in self.known().into_iter().filter_map(|bite| Some((bite, self.position.after(bite)?))) {
+        for (bite, &is_checked) in self.known().into_iter().zip(&self.checked) {
+            let Some(left) = self.position.after(bite) else { continue };
+            let checked = if is_checked { " It has passed the full check." } else { "" };
             let proof =
                 self.searched.hook_of(bite).map(|hook| format!(" `chomp enumerate {}` proves it.", limit_word(hook)));
             let (bite, left) = (convention.name(bite, &self.position), name(&left));
-            text += &format!("The bite {bite} wins, and leaves {left}.{}\n", proof.unwrap_or_default());
+            text += &format!("The bite {bite} wins, and leaves {left}.{}{checked}\n", proof.unwrap_or_default());
         }
         text += &self.losses_in_prose(convention);
         text.extend(self.values.iter().map(|values| values.prose(&self.position, convention)));

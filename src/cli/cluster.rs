@@ -26,6 +26,8 @@ const LEAST_TIME: Duration = Duration::from_secs(120);
 /// keeps what has been computed; with no region, it keeps the plan's.
 ///
 /// With --search, each job takes a share of the hooks of `chomp search` instead.
+///
+/// With --results-only, one job on several nodes shares each strip among them, and keeps no positions.
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -33,6 +35,7 @@ Examples:
   chomp cluster --max-squares 600 --dir hunt --summary-only --partition long --max-jobs 8
   chomp cluster 8x150 10x80 --dir hunt --scratch '$TMPDIR'   solve on each node's own disk
   chomp cluster 200 --search --max-positions 1e12 --dir hunt --max-jobs 16
+  chomp cluster 26 --results-only --nodes 8 --dir hunt       one strip on eight nodes
   hunt/submit.sh                                             submit whatever is missing
   chomp status --dir hunt                                    how far is each strip?")]
 pub(super) struct Cluster {
@@ -44,6 +47,15 @@ pub(super) struct Cluster {
     /// Share out the hooks of a search of the region, instead of solving it whole
     #[arg(long, conflicts_with_all = ["scratch", "full"])]
     search: bool,
+    /// Share each strip among the nodes of one job, and keep only the results
+    #[arg(long, conflicts_with_all = ["search", "scratch", "full", "summary_only", "max_jobs"], requires = "nodes")]
+    results_only: bool,
+    /// How many nodes that job has
+    #[arg(long, value_name = "N", requires = "results_only", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    nodes: Option<u16>,
+    /// Have that job put every position through the full check
+    #[arg(long, requires = "results_only")]
+    check: bool,
     /// The most positions that one hook may hold [default: 1e10]
     #[arg(long, value_name = "N", value_parser = parse_positions, requires = "search", allow_negative_numbers = true)]
     max_positions: Option<u64>,
@@ -122,7 +134,8 @@ impl Cluster {
             out: tables.folder,
             work,
             summary_only: self.summary_only,
-            checks_in_full: self.full.is_some(),
+            checks_in_full: self.full.is_some() || self.check,
+            nodes: self.nodes,
             program: self.program.map_or_else(super::invocation::program, Ok)?,
             scratch: self.scratch,
             partition: self.partition,
@@ -140,7 +153,7 @@ impl Cluster {
             let submit = Path::new(".").join(folder.submit_script()).display().to_string();
             text += &format!("\nTo submit the jobs, run {}\n", shlex::try_quote(&submit).unwrap_or_default());
         }
-        warn_of_disk(&schedule, folder);
+        warn_of_disk(&request, &schedule, folder);
         console::print(text).map(|()| Exit::Done)
     }
 
@@ -155,6 +168,7 @@ impl Cluster {
                     "the plan in {} is a search, which stores no positions; leave out --scratch and --full",
                     self.dir.display()
                 ))),
+                Work::Search(_) if self.results_only => Err(Fault::EmptyRegion),
                 Work::Search(goal) => Ok(search(&goal.scope(), goal.max_positions)),
                 Work::Census(region) if self.search => Ok(search(&region.scope(), DEFAULT_MAX_POSITIONS)),
                 census => Ok(census),
@@ -170,8 +184,10 @@ fn list(folder: Folder, region: Option<&Region>) -> Result<Exit> {
     console::print(lines.collect::<String>()).map(|()| Exit::Done)
 }
 
-fn strip_bytes(schedule: &Schedule) -> u64 {
-    schedule.jobs.iter().fold(0, |sum, job| sum.saturating_add(job.bytes_to_add))
+/// The most at once. Strips in waves take turns in one folder.
+fn strip_bytes(request: &Request, schedule: &Schedule) -> u64 {
+    let bytes = schedule.jobs.iter().map(|job| job.bytes_to_add);
+    bytes.fold(0, if request.nodes.is_some() { u64::max } else { u64::saturating_add })
 }
 
 fn describe(request: &Request, schedule: &Schedule) -> String {
@@ -197,26 +213,37 @@ fn describe(request: &Request, schedule: &Schedule) -> String {
         Some(cpus) => words::counted(cpus as u64, "CPU"),
         None => format!("a whole node, taken to have {ASSUMED_CPUS} CPUs"),
     };
+    let [time, sweep] = [schedule.seconds, schedule.jobs.iter().map(|job| job.cpu_seconds).sum()].map(words::time);
+    if let Some(nodes) = request.nodes {
+        let read = schedule.jobs.iter().fold(0, |sum, job| job.read_bytes.saturating_add(sum));
+        return text
+            + &format!(
+                "\njob    one, on {}, each with {cpus}\ntime   about {time}, without the wait for nodes\n\
+             work   about {sweep} of one CPU\ndisk   about {} at once\nread   about {}\n\
+             The time is extrapolated from one CPU of this machine, and takes each node to read 2 GB/s.\n",
+                words::counted(nodes.into(), "node"),
+                words::size(strip_bytes(request, schedule)),
+                words::size(read),
+            );
+    }
     let merge = if request.summary_only {
         "summaries only".into()
     } else {
         format!("about {}, and {} more disk", words::time(schedule.merge_seconds), words::size(schedule.merge_bytes))
     };
     text + &format!(
-        "\njobs   {}, {} at once, each on {cpus}\ntime   about {}, without the wait for nodes\n\
-         sweep  about {} of one CPU\ndisk   about {}\nmerge  {merge}\n",
+        "\njobs   {}, {} at once, each on {cpus}\ntime   about {time}, without the wait for nodes\n\
+         sweep  about {sweep} of one CPU\ndisk   about {}\nmerge  {merge}\n",
         schedule.jobs.len(),
         schedule.lanes,
-        words::time(schedule.seconds),
-        words::time(schedule.jobs.iter().map(|job| job.cpu_seconds).sum()),
-        words::size(strip_bytes(schedule)),
+        words::size(strip_bytes(request, schedule)),
     )
 }
 
 /// Only a warning: strips can be deleted as their summaries are merged, and each job checks again.
-fn warn_of_disk(schedule: &Schedule, folder: Folder) {
+fn warn_of_disk(request: &Request, schedule: &Schedule, folder: Folder) {
     let free = machine::free_disk(folder.0);
-    if strip_bytes(schedule) > free {
+    if strip_bytes(request, schedule) > free {
         let (folder, free) = (folder.0.display(), words::size(free));
         console::say(format_args!("The strips will not all fit in {folder}, where {free} is free."));
     }

@@ -1,7 +1,7 @@
 //! `chomp enumerate`: the main job.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
@@ -10,10 +10,10 @@ use super::shared::options::RunArgs;
 use super::shared::running;
 use super::shared::summary::Summary;
 use super::{Context, Exit};
-use crate::fault::Result;
+use crate::fault::{DiskUse, Fault, Result};
 use crate::game::{Summaries, Verdicts};
 use crate::report::Tables;
-use crate::run::{Census, NimValues};
+use crate::run::{Census, Ending, NimValues};
 use crate::store::Store;
 use crate::{Board, Region, words};
 
@@ -21,7 +21,7 @@ const DEFAULT_LIMIT: Board = Board::of(16, 16);
 
 /// Solve every board up to a limit, and write the tables of winning first moves
 ///
-/// Every position that fits in the limit is classified and stored. Work is committed about once a
+/// Every position that fits in the limit is classified and, by default, stored. Work is committed about once a
 /// second, so the same command resumes after a stop or a crash. With no limit it does 16x16.
 ///
 /// A limit with a comma or a power is a shape: row lengths, where 42^4 is four rows of 42.
@@ -33,6 +33,7 @@ Examples:
   chomp enumerate \"42^4,4^29\"               every position that fits in this shape
   chomp enumerate --max-squares 420         every board of at most 420 squares
   chomp enumerate 14 --nim-values           and the nim-value of every board
+  chomp enumerate 22 --results-only --check the results alone, with every position checked
   chomp enumerate 24 --dry-run              what would it take?
   chomp enumerate 26 --time-limit 8h        as far as it gets in a night")]
 pub(super) struct Enumerate {
@@ -43,8 +44,14 @@ pub(super) struct Enumerate {
     out: Option<PathBuf>,
     #[command(flatten)]
     options: RunArgs,
+    /// Store the boards, moves, counts and verdicts, but no positions; a square then needs a third of the disk
+    #[arg(long, conflicts_with_all = ["with_positions", "keep_positions", "repair"])]
+    results_only: bool,
+    /// For the job that `chomp cluster` writes: share each wave among so many nodes, through srun
+    #[arg(long, hide = true, requires = "work", requires = "results_only", value_parser = clap::value_parser!(u16).range(1..))]
+    nodes: Option<u16>,
     /// First check every stored chunk, recompute those that are damaged or missing, and rebuild the tables from them
-    #[arg(long, conflicts_with = "dry_run")]
+    #[arg(long, conflicts_with_all = ["dry_run", "check"])]
     repair: bool,
     /// Compute the region in the strip of N rows, even if it is known, as a second opinion; a shape is
     /// computed as it stands, with the rows after the first N indexed by their columns
@@ -69,6 +76,14 @@ impl Enumerate {
             named => named,
         };
         let nim_values = if self.keep_positions { NimValues::OfEveryPosition } else { NimValues::OfLimits };
+        let mut settings = self.options.settings(database)?;
+        if settings.work.is_some() && !self.results_only && !settings.checks {
+            return Err(Fault::input(
+                "this run keeps its positions in the database; leave out --work, or add --results-only or --check",
+            ));
+        }
+        let nodes = self.nodes.zip(settings.work.as_deref());
+        settings.tasks = nodes.map(|(nodes, work)| super::task::by_srun(nodes, work, &settings)).transpose()?;
         let census = Census {
             shapes,
             strip_height: self.strip_height,
@@ -76,21 +91,23 @@ impl Enumerate {
             nim_values: self.nim_values.then_some(nim_values),
             repair: self.repair,
             region,
-            settings: self.options.settings(database)?,
+            results_only: self.results_only,
+            settings,
         };
         let tables = census.region.as_ref().map(|it| (it, Tables::new(self.out.as_deref(), &it.slug(), database)));
         let driver = census.plan(database)?;
         self.options.note_lowered_memory(driver.forecast());
-        let may_run = driver.check_room().and_then(|()| {
-            let Some((region, tables)) = &tables else { return Ok(()) };
-            tables.check_census(region)?;
-            if self.nim_values { tables.check_nim_values(region) } else { Ok(()) }
-        });
+        let may_run =
+            driver.check_room().map_err(|fault| offering_results_only(fault, &census, database)).and_then(|()| {
+                let Some((region, tables)) = &tables else { return Ok(()) };
+                tables.check_census(region)?;
+                if self.nim_values { tables.check_nim_values(region) } else { Ok(()) }
+            });
         let mut summary = Summary::new("enumerate", database, self.options.format);
         if self.options.dry_run {
             let text = Results::read(&census, Store::open_if_present(database)?.as_ref())?.count(&census, &mut summary);
             summary.text += &text;
-            return running::forecast(summary, driver.forecast(), may_run.err());
+            return running::forecast(summary, &driver, may_run.err());
         }
         may_run?;
         let report = running::run(driver, database)?;
@@ -104,9 +121,23 @@ impl Enumerate {
             summary.text += &value_findings(region, values);
             (tables, written.and_then(|()| tables.write_nim_values(region, values)))
         });
+        if self.options.check && report.ending == Ending::Done {
+            summary.text += "Every position that these results rest on has passed the full check.\n";
+        }
         running::add_report(&mut summary, &report, database);
         running::conclude(summary, report.ending, written)
     }
+}
+
+/// Has a refusal for want of disk say so, if the results alone would fit.
+fn offering_results_only(mut fault: Fault, census: &Census, database: &Path) -> Fault {
+    if let Fault::NoRoom { by: DiskUse::Run { results_only }, .. } = &mut fault
+        && !(census.results_only || census.with_positions || census.repair)
+        && let Ok(driver) = census.clone().results_only().plan(database).as_ref()
+    {
+        *results_only = driver.check_room().ok().map(|()| driver.forecast().disk_bytes());
+    }
+    fault
 }
 
 /// What the database has of a census's limits. It has nim-values only if they were asked for.

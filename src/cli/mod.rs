@@ -18,6 +18,7 @@ mod shared;
 mod sql;
 mod status;
 mod table;
+mod task;
 mod verify;
 
 use std::io::{ErrorKind, Write};
@@ -84,6 +85,8 @@ enum Command {
     Verify(verify::Verify),
     Merge(merge::Merge),
     Cluster(cluster::Cluster),
+    #[command(hide = true)]
+    Task(task::Task),
     #[command(display_order = 800)]
     Completions(manual::Completions),
     #[command(display_order = 801)]
@@ -164,6 +167,7 @@ fn run(cli: Cli) -> Result<Exit> {
         Command::Verify(command) => command.run(&context),
         Command::Merge(command) => command.run(&context),
         Command::Cluster(command) => command.run(&context),
+        Command::Task(command) => command.run(),
         Command::Completions(command) => command.run(),
         Command::Man(command) => command.run(),
     };

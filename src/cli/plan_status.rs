@@ -16,7 +16,7 @@ pub(super) fn plan_status(dir: &Path, json: bool) -> Result<Exit> {
     let folder = Folder(dir);
     let manifest = folder.manifest()?;
     // A merge keeps readers out for as long as it takes.
-    let is_busy = writer_is_alive(&manifest.database);
+    let is_busy = !manifest.is_in_waves && writer_is_alive(&manifest.database);
     let mut states = manifest.states(folder, !is_busy, |_| true)?;
     states.sort_by_key(|state| state.piece);
     let mut text = String::new();

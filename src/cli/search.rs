@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::shared::args::{DEFAULT_MAX_POSITIONS, RegionArgs, parse_positions};
 use super::shared::options::RunArgs;
-use super::shared::publishing::finished_and_searched;
+use super::shared::publishing::{checked, finished_and_searched};
 use super::shared::running::{self, announcement};
 use super::shared::summary::Summary;
 use super::{Context, Exit};
@@ -31,6 +31,7 @@ Examples:
   chomp search 87x120 --only --max-positions 1e9        every bite of one board that is so cheap
   chomp search 100 --several                            look for a third move where two are known
   chomp search 100 --several --confirm                  prove those moves a second time
+  chomp search 100 --several --check                    put their hooks through the full check
   chomp table known                                     what has been proved")]
 pub(super) struct Search {
     #[command(flatten)]
@@ -81,7 +82,7 @@ impl Search {
         let tabled = driver.check_room().and_then(|()| boards_to_table(goal, &tables));
         if self.options.dry_run {
             summary.add("", json!({"hooks": driver.forecast().jobs[0].steps.len()}));
-            return running::forecast(summary, driver.forecast(), tabled.err());
+            return running::forecast(summary, &driver, tabled.err());
         }
         let tabled = tabled?;
         let (report, mut written) = (running::run(driver, database)?, None);
@@ -90,7 +91,7 @@ impl Search {
             add_findings(&mut summary, goal, &finished, &known, known_before);
             known.extend(finished.iter().map(|(&board, summary)| (board, summary.into())));
             known.retain(|&board, list| tabled.admits(board) && !list.moves.is_empty());
-            written = Some((&tables, tables.write_known(&known, &scope, &tabled)));
+            written = Some((&tables, tables.write_known((&known, &checked(context)?), &scope, &tabled)));
         }
         running::add_report(&mut summary, &report, database);
         summary.add("", json!({"hooks": report.jobs[0].done.unwrap_or_default().steps}));

@@ -8,6 +8,7 @@ use super::shared::console;
 use super::shared::summary::Format;
 use super::{Context, Exit};
 use crate::fault::Result;
+use crate::game::Checked;
 use crate::query::status::{self, Run, StripStatus};
 use crate::rank::{Layout, Strip};
 use crate::report::json::json_text;
@@ -91,6 +92,11 @@ fn text(status: &status::Status, database: &Path) -> String {
             )],
         );
     }
+    let Checked { boards, shapes } = &status.checked;
+    let boards = within("every position of the boards", boards).into_iter().filter(|_| !boards.is_empty());
+    let shapes = (!shapes.is_empty())
+        .then(|| format!("every position of {}, in the table checks", words::counted(shapes.len() as u64, "shape")));
+    sheet.add("checked", boards.chain(shapes));
     let boards = status.strips.iter().map(|strip| strip_line(format!("{}x{}", strip.height, strip.width), strip));
     let shapes = status.shape_strips.iter().map(|(layout, strip)| strip_line(shape_name(layout, strip), strip));
     sheet.add("positions", boards.chain(shapes));
@@ -213,6 +219,8 @@ fn object(status: &status::Status, database: &Path) -> Value {
         "n_searched_with_several": searched_with_several(status),
         "shape_strips": status.shape_strips.iter().map(shape_strip).collect::<Value>(),
         "nim_values": status.nim_values.object(),
+        "checked": sizes(&status.checked.boards),
+        "n_checked_shapes": status.checked.shapes.len(),
     })
 }
 

@@ -6,7 +6,7 @@ use super::Context;
 use super::shared::args::RegionArgs;
 use super::shared::console;
 use super::shared::options::{ConventionArgs, TableArgs};
-use super::shared::publishing::{finished_and_searched, oracle, publish, publish_from};
+use super::shared::publishing::{checked, finished_and_searched, oracle, publish, publish_from};
 use crate::fault::{Fault, Result};
 use crate::report::Selection;
 use crate::report::kinds::{BoardTable, write_known, write_nim_values, write_p_positions, write_replies};
@@ -112,7 +112,7 @@ impl Table {
                 known.extend(finished.iter().map(|(&board, summary)| (board, summary.into())));
                 known.retain(|&board, list| selection.admits(board) && !list.moves.is_empty());
                 return console::stream(|out| {
-                    write_known(out, &known, (scope.as_ref(), &selection), convention, style)
+                    write_known(out, (&known, &checked(context)?), (scope.as_ref(), &selection), convention, style)
                 });
             }
             Kind::NimValues(boards) => {

@@ -14,6 +14,7 @@ use crate::{Board, Position, Region, words};
 /// A chomp that knows no searches must not take one for a census.
 const CENSUS_FORMAT: u64 = 1;
 const SEARCH_FORMAT: u64 = 2;
+const WAVES_FORMAT: u64 = 3;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Folder<'a>(pub(crate) &'a Path);
@@ -23,6 +24,8 @@ pub(crate) struct Manifest {
     pub(crate) work: Work,
     pub(crate) database: PathBuf,
     pub(super) strips: Vec<Board>,
+    /// One job solves them all, in waves.
+    pub(crate) is_in_waves: bool,
     /// The hooks of each.
     pub(super) shares: Vec<Vec<Position>>,
 }
@@ -46,6 +49,10 @@ impl Folder<'_> {
             Piece::Strip(strip) => self.0.join(format!("strips/strip-{}.db", strip.height())),
             Piece::Share(_) => self.0.join(format!("strips/{piece}.db")),
         }
+    }
+
+    pub(super) fn work(self) -> PathBuf {
+        self.0.join("work")
     }
 
     /// The report of a `verify` that passed.
@@ -91,7 +98,7 @@ impl Manifest {
 
     pub(super) fn to_json(&self) -> Value {
         let mut json = json!({
-            "format": CENSUS_FORMAT,
+            "format": if self.is_in_waves { WAVES_FORMAT } else { CENSUS_FORMAT },
             "region": words::spaced(self.work.scope().words()),
             "database": self.database.to_string_lossy(),
         });
@@ -115,13 +122,14 @@ impl Manifest {
             let hooks = |share: &Value| share.as_array()?.iter().map(|name| name.as_str()?.parse().ok()).collect();
             let shares = json["shares"].as_array()?.iter().map(hooks).collect::<Option<_>>()?;
             let goal = Goal::new(&Scope::new(&limits, squares), json["max_positions"].as_u64()?);
-            return Some(Self { work: Work::Search(goal), database, strips: Vec::new(), shares });
+            return Some(Self { work: Work::Search(goal), database, strips: Vec::new(), is_in_waves: false, shares });
         }
         let region = Region::new(&limits, squares).ok()?;
         let strip =
             |name: &Value| name.as_str()?.parse().ok().filter(|&s: &Board| s == s.landscape() && region.contains(s));
         let strips = json["strips"].as_array()?.iter().map(strip).collect::<Option<_>>()?;
-        let manifest = Self { work: Work::Census(region), database, strips, shares: Vec::new() };
-        (json["format"] == CENSUS_FORMAT).then_some(manifest)
+        let is_in_waves = json["format"] == WAVES_FORMAT;
+        let manifest = Self { work: Work::Census(region), database, strips, is_in_waves, shares: Vec::new() };
+        (json["format"] == CENSUS_FORMAT || is_in_waves).then_some(manifest)
     }
 }

@@ -7,8 +7,6 @@ use crate::{Position, words};
 
 /// For estimates, when a job takes a whole node of unknown size.
 pub(crate) const ASSUMED_CPUS: usize = 32;
-/// The rate at which one process writes, verifies or merges a database: about that of a merge in docs/performance.md.
-pub(super) const BYTES_PER_SECOND: f64 = 200e6;
 /// A job asks for this many times its estimate, and these seconds more. One that runs out is requeued.
 const TIME_MARGIN: (f64, f64) = (3.0, 600.0);
 /// Memory beyond the budget of `enumerate`: for a merge beside it, and for each thread of `verify`.
@@ -31,6 +29,7 @@ pub(crate) struct SlurmJob {
     pub(crate) memory: u64,
     /// The jobs of one lane run one after another.
     pub(super) lane: usize,
+    pub(crate) read_bytes: u64,
 }
 
 impl Request {
@@ -51,6 +50,8 @@ impl Resources {
     pub(super) fn new(request: &Request) -> Self {
         let cpus = request.cpus.unwrap_or(ASSUMED_CPUS);
         let spare = SPARE_MEMORY.0 + SPARE_MEMORY.1 * cpus as u64;
+        // On the first of several nodes, the run itself waits beside a task.
+        let spare = spare + request.nodes.map_or(0, |_| request.memory / 5);
         Self { cpus, most: request.memory.saturating_sub(spare), spare }
     }
 
@@ -74,13 +75,14 @@ impl Resources {
             budget,
             memory: budget + self.spare,
             lane,
+            read_bytes: 0,
         }
     }
 
     pub(super) fn explain(&self, fault: Fault) -> Fault {
         match fault {
             Fault::TooLittleMemory { least_megabytes, .. } => Fault::input(format!(
-                "--memory is too low, since a job keeps {} of it for verify and merge: {fault}; the least that will do is --memory {}M",
+                "--memory is too low, since a job keeps {} of it for its other steps: {fault}; the least that will do is --memory {}M",
                 words::size(self.spare),
                 least_megabytes + self.spare.div_ceil(1_000_000)
             )),

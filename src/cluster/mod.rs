@@ -1,5 +1,7 @@
 //! Slurm scripts for a census or a search: one job for each piece of the work, and one that merges them.
 //!
+//! For results alone there is one job instead, whose nodes share each strip.
+//!
 //! The scripts only call `chomp enumerate` or `search`, `verify` and `merge`. All that they know of each
 //! other is in the files of the plan's folder. docs/cluster.md is the manual.
 
@@ -80,6 +82,8 @@ pub(crate) struct Request {
     pub(crate) summary_only: bool,
     /// Each strip is checked by the definition on every position, and not only on samples.
     pub(crate) checks_in_full: bool,
+    /// So many nodes share each strip, in one job that keeps only the results.
+    pub(crate) nodes: Option<u16>,
     /// The `chomp` that the nodes run.
     pub(crate) program: PathBuf,
     pub(crate) scratch: Option<Scratch>,

@@ -47,7 +47,8 @@ pub(crate) fn write_plan(request: &Request, schedule: &Schedule, folder: Folder)
     }
     let settings = settings(request, schedule)?;
     let (work, database) = (request.work.clone(), absolute(&request.database)?.into());
-    let mut manifest = Manifest { work, database, strips: Vec::new(), shares: Vec::new() };
+    let mut manifest =
+        Manifest { work, database, strips: Vec::new(), is_in_waves: request.nodes.is_some(), shares: Vec::new() };
     for job in &schedule.jobs {
         match job.piece {
             Piece::Strip(strip) => manifest.strips.push(strip),
@@ -63,12 +64,13 @@ pub(crate) fn write_plan(request: &Request, schedule: &Schedule, folder: Folder)
         (folder.0.join("settings.sh"), SHARED_SCRIPT, settings),
         (folder.0.join("scratch.sh"), SHARED_SCRIPT, include_str!("scratch.sh").into()),
         (folder.0.join("steps.sh"), SHARED_SCRIPT, include_str!("steps.sh").into()),
-        (folder.job_script("merge"), JOB_SCRIPT, merge_script(request, schedule)),
+        (folder.job_script(last_job(request)), JOB_SCRIPT, last_script(request, schedule)),
     ];
     let job_file = |job: &SlurmJob| (folder.job_script(job.piece), JOB_SCRIPT, strip_script(request, job));
-    files.extend(schedule.jobs.iter().map(job_file));
+    files.extend(own_jobs(request, schedule).iter().map(job_file));
     let pieces = manifest.pieces();
-    let dropped = earlier.iter().flat_map(Manifest::pieces).filter(|piece| !pieces.contains(piece));
+    let dropped =
+        earlier.iter().flat_map(Manifest::pieces).filter(|piece| manifest.is_in_waves || !pieces.contains(piece));
     let dropped: Vec<_> = dropped.map(|piece| (folder.job_script(piece), JOB_SCRIPT)).collect();
     let written: Vec<_> = files.iter().map(|(path, purpose, _)| (path.clone(), *purpose)).collect();
     let outputs = |files| Outputs::new(files, &request.database, "--dir");
@@ -78,7 +80,7 @@ pub(crate) fn write_plan(request: &Request, schedule: &Schedule, folder: Folder)
     for &piece in pieces.iter().filter(|&&piece| request.checks_in_full && !folder.proved(piece).exists()) {
         remove(&folder.verified(piece))?;
     }
-    for name in ["logs", "strips"] {
+    for name in ["logs", "strips"].into_iter().take(if manifest.is_in_waves { 1 } else { 2 }) {
         fs::create_dir_all(folder.0.join(name)).map_err(Fault::io("create", &folder.0.join(name)))?;
     }
     outputs(written).replace(|at| Ok(files[at].2.clone()))?;
@@ -137,6 +139,7 @@ database={database}
 out={out}
 merge_options={merge_options}
 full={full}
+last_job={last_job}
 
 # A folder on each node, as text and names of variables in turns; and the most seconds between copies back from it.
 scratch={scratch}
@@ -148,6 +151,7 @@ lanes={lanes}
 sbatch_options={sbatch_options}
 overruled={overruled}
 ",
+        last_job = last_job(request),
         chomp = quoted(&absolute(&request.program)?),
         region = array(crate::words::spaced(request.work.scope().words()).split(' ')),
         search = array(match &request.work {
@@ -161,8 +165,8 @@ overruled={overruled}
         scratch = array(request.scratch.iter().flat_map(|scratch| &scratch.0)),
         copy_every = least_warning.unwrap_or(WARNING_SECONDS) / COPIES_PER_WARNING,
         overruled = array(overruled.map(|name| format!("SBATCH_{name}"))),
-        strips = array(schedule.jobs.iter().map(|job| job.piece.to_string())),
-        lanes = array(schedule.jobs.iter().map(|job| job.lane.to_string())),
+        strips = array(own_jobs(request, schedule).iter().map(|job| job.piece.to_string())),
+        lanes = array(own_jobs(request, schedule).iter().map(|job| job.lane.to_string())),
         sbatch_options = array(&request.sbatch_options),
     ))
 }
@@ -170,7 +174,8 @@ overruled={overruled}
 /// `#SBATCH` lines cannot be quoted, so they hold no path and only names that need no quotes.
 fn script(request: &Request, name: &str, seconds: f64, memory: u64, own: Vec<String>, body: &str) -> String {
     let minutes = request.minutes_for(seconds);
-    let mut options = vec!["nodes=1".into(), "ntasks=1".into()];
+    let nodes = request.nodes.unwrap_or(1);
+    let mut options = vec![format!("nodes={nodes}"), format!("ntasks={nodes}")];
     options.extend(own);
     options.extend([
         format!("mem={}M", memory.div_ceil(MIB)),
@@ -189,11 +194,16 @@ fn script(request: &Request, name: &str, seconds: f64, memory: u64, own: Vec<Str
     )
 }
 
-fn strip_script(request: &Request, job: &SlurmJob) -> String {
-    let mut own = vec![request.cpus.map_or("exclusive".into(), |cpus| format!("cpus-per-task={cpus}"))];
-    own.extend(request.scratch.as_ref().map(|_| format!("tmp={}M", job.bytes / MIB / 4 * 5 + 500)));
+/// The request for CPUs, and the variables that tell the solver what it has.
+fn means(request: &Request, budget: u64) -> (Vec<String>, String) {
     let threads = array(request.cpus.into_iter().flat_map(|cpus| ["--threads".into(), cpus.to_string()]));
-    let mut body = format!("threads={threads}\nmemory={}M\n", job.budget / 1_000_000);
+    let cpus = request.cpus.map_or("exclusive".into(), |cpus| format!("cpus-per-task={cpus}"));
+    (vec![cpus], format!("threads={threads}\nmemory={}M\n", budget / 1_000_000))
+}
+
+fn strip_script(request: &Request, job: &SlurmJob) -> String {
+    let (mut own, mut body) = means(request, job.budget);
+    own.extend(request.scratch.as_ref().map(|_| format!("tmp={}M", job.bytes / MIB / 4 * 5 + 500)));
     if !job.hooks.is_empty() {
         body += &format!("hooks={}\n", array(job.hooks.iter().map(|hook| format!("{hook:#}"))));
     }
@@ -201,6 +211,29 @@ fn strip_script(request: &Request, job: &SlurmJob) -> String {
     script(request, &job.piece.to_string(), job.seconds, job.memory, own, &body)
 }
 
-fn merge_script(request: &Request, schedule: &Schedule) -> String {
-    script(request, "merge", schedule.merge_seconds, schedule.merge_memory, vec!["cpus-per-task=1".into()], "merge_job")
+/// The pieces that have a job each.
+fn own_jobs<'a>(request: &Request, schedule: &'a Schedule) -> &'a [SlurmJob] {
+    if request.nodes.is_some() { &[] } else { &schedule.jobs }
+}
+
+/// The one that writes the tables.
+fn last_job(request: &Request) -> &'static str {
+    if request.nodes.is_some() { "waves" } else { "merge" }
+}
+
+fn last_script(request: &Request, schedule: &Schedule) -> String {
+    let Some(nodes) = request.nodes else {
+        return script(
+            request,
+            "merge",
+            schedule.merge_seconds,
+            schedule.merge_memory,
+            vec!["cpus-per-task=1".into()],
+            "merge_job",
+        );
+    };
+    let (mut own, body) = means(request, schedule.jobs.first().map_or(request.memory / 2, |job| job.budget));
+    own.push("ntasks-per-node=1".into());
+    let body = format!("{body}waves_job --nodes {nodes}{}", if request.checks_in_full { " --check" } else { "" });
+    script(request, "waves", schedule.seconds, request.memory, own, &body)
 }

@@ -2,6 +2,7 @@
 
 use super::{Folder, Manifest, Piece};
 use crate::fault::Result;
+use crate::run::progress_in;
 use crate::search::Solved;
 use crate::store::{Store, writer_is_alive};
 use crate::{Board, Position};
@@ -58,7 +59,18 @@ impl Manifest {
         if self.shares.is_empty() {
             let merged = store.map_or(Ok(Vec::new()), |store| store.finished_corners())?;
             let strips = self.strips.iter().filter(|&&strip| is_wanted(Piece::Strip(strip)));
-            return Ok(strips.map(|&strip| PieceState::of_strip(folder, strip, &merged)).collect());
+            let mut states: Vec<_> = strips.map(|&strip| PieceState::of_strip(folder, strip, &merged)).collect();
+            let begun = if self.is_in_waves { progress_in(&folder.work())? } else { None };
+            for (strip, done) in begun.iter().filter_map(|(strip, done)| Some((strip.board()?, done))) {
+                for state in states.iter_mut().filter(|state| state.piece == Piece::Strip(strip)) {
+                    let width = (1..=strip.width())
+                        .take_while(|&it| merged.iter().any(|&corner| Board::of(strip.height(), it).fits_in(corner)));
+                    state.stage = if writer_is_alive(&self.database) { Stage::Running } else { Stage::Partial };
+                    (state.reached, state.positions_left) =
+                        (width.count() as u32, state.positions.saturating_sub(*done));
+                }
+            }
+            return Ok(states);
         }
         let merged = Solved::read(store.as_ref())?;
         let shares = self.shares.iter().enumerate().map(|(index, hooks)| (Piece::share(index), hooks));

@@ -129,3 +129,14 @@ merge_job() {
         give_up "$progress"
     touch ./done
 }
+
+# Only this process writes the database. It has srun start the tasks of each wave.
+waves_job() {
+    local began=logs/waves.began progress=no
+    touch "$began"
+    say "job $SLURM_JOB_ID on $node"
+    step enumerate "${region[@]}" --results-only "$@" --work work --db "$database" --journal rollback --out "$out" \
+        --memory "$memory" "${threads[@]}" && touch ./done && exit 0
+    if [ -n "$(find work -name '*.index' -newer "$began" 2> /dev/null)" ]; then progress=yes; fi
+    give_up "$progress"
+}

@@ -60,6 +60,11 @@ if [ -s "$database" ] && (($(od -An -j 18 -N 1 -t u1 "$database") == 2)); then
     echo "$database now has a rollback journal, which is safe on a shared file system"
 fi
 
+if [ "$last_job" = waves ]; then
+    if [ -n "$(ids waves CG)" ]; then echo "waves: already in the queue"; else submit waves "$(ids waves)"; fi
+    exit 0
+fi
+
 ahead=() # the jobs in each lane
 for at in "${!strips[@]}"; do
     ahead[lanes[at]]+=$(ids "${strips[at]}")

@@ -4,7 +4,7 @@ use super::estimate::{Cost, THIN_CAP};
 use super::pulling::{Pulling, best_shadow_bits};
 use crate::engine::{PAGE_BYTES, Shadowing, Sizes, TileSizes};
 use crate::machine::Room;
-use crate::rank::Strip;
+use crate::rank::{Strip, Waves};
 
 /// The program, the writer's page cache, and the rounding of the shadows to huge pages.
 const BASE: u64 = 16_000_000;
@@ -58,7 +58,8 @@ pub(crate) struct Budget {
     pub(crate) expected_bytes: u64,
 }
 
-fn setting(name: &str) -> Option<u64> {
+/// An environment variable that overrules the planner.
+pub(crate) fn setting(name: &str) -> Option<u64> {
     std::env::var(name).ok()?.parse().ok().filter(|&value| value > 0)
 }
 
@@ -89,6 +90,11 @@ impl Budget {
 
     /// `None` if the memory is too little.
     pub(crate) fn new(strip: &Strip, threads: usize, memory: u64, boards: u64) -> Option<Self> {
+        Self::in_waves(strip, Waves::NONE, threads, memory, boards)
+    }
+
+    pub(super) fn in_waves(strip: &Strip, waves: Waves, threads: usize, memory: u64, boards: u64) -> Option<Self> {
+        let shadowing = Shadowing::new(strip, THIN_CAP).in_waves(waves);
         let least = Self::floor(strip, threads, boards);
         let spare = memory.checked_sub(least)?;
         let (threads, all_positions, cost) = (threads as u64, strip.end(), Cost::of(strip));
@@ -104,7 +110,7 @@ impl Budget {
         let working = threads * working_bytes(positions) + backlog_bytes;
         // A twentieth is for the shadows' page tables, and for what the allocator wastes.
         let for_shadows = LEAST_SHADOW_BYTES
-            + Shadowing::new(strip, THIN_CAP).least_bits() / 8
+            + shadowing.least_bits() / 8
             + spare.saturating_sub(working + lookahead * PER_WAITING_TILE) / 20 * 19;
         // The rest is for the tiles that run ahead, under other rows.
         let ahead = (threads * LANES).saturating_mul(2 * positions);
@@ -113,8 +119,8 @@ impl Budget {
         let thin_positions = sparse.min(shared_out).clamp(THIN_TILE_POSITIONS.0, THIN_TILE_POSITIONS.1);
         let forced = setting("CHOMP_TILE_POSITIONS").map(|forced| forced.min(1 << 28));
         let [positions, thin_positions] = [positions, thin_positions].map(|chosen| forced.unwrap_or(chosen));
-        let all_bits = Shadowing::new(strip, THIN_CAP).all_bits();
-        let (shadow_bits, pulling) = best_shadow_bits(strip, cost, positions, most_bits.min(all_bits));
+        let all_bits = shadowing.all_bits();
+        let (shadow_bits, pulling) = best_shadow_bits((strip, shadowing), cost, positions, most_bits.min(all_bits));
         let shadow_bits = setting("CHOMP_SHADOW_BITS").unwrap_or(shadow_bits);
         let rolling = shadow_bits.min(all_bits) / 8;
         // Few pulls reach back further than half of the strip. The rest of what is left over is for the system's cache.
@@ -124,7 +130,7 @@ impl Budget {
         let working = working - backlog_bytes + 2 * batch_bytes;
         Some(Self {
             sizes: Sizes {
-                tiles: TileSizes { positions, thin_positions, thin_cap: THIN_CAP, shadow_bits },
+                tiles: TileSizes { positions, thin_positions, thin_cap: THIN_CAP, shadow_bits, waves },
                 lanes: LANES as usize,
                 shadow_bytes: for_shadows.min(rolling + ahead),
                 lookahead: lookahead as usize,

@@ -18,6 +18,14 @@ const SECONDS_PER_BOARD: f64 = 1.5e-5;
 const SECONDS_PER_SHAPE_P_POSITION: (f64, f64) = (2.0e-8, 2.0e-9);
 const SECONDS_PER_LEG: f64 = 6.0e-8;
 const SECONDS_PER_STRETCHED_BIT: f64 = 1.0e-9;
+/// The full check takes about as long as so many sweeps.
+pub(crate) const SWEEPS_PER_CHECK: f64 = 2.0;
+/// One process writes, verifies or merges a database about so fast, as a merge does in docs/performance.md.
+pub(crate) const WRITER_BYTES_PER_SECOND: f64 = 200e6;
+/// What the disk gives each node. It is assumed, not measured.
+pub(crate) const READ_BYTES_PER_SECOND: f64 = 2e9;
+/// No larger strip has been solved.
+pub(crate) const MOST_POSITIONS_MEASURED: u64 = 100_000_000_000_000;
 pub(super) const SAMPLES: usize = 128;
 pub(crate) const EMPTY_DATABASE_BYTES: u64 = 590_000;
 /// To start a hook and to record it.
@@ -140,6 +148,16 @@ impl Sub for Cost {
 }
 
 /// The middle ranks of equal parts of the strip.
-pub(super) fn evenly_spaced(strip: &Strip) -> impl Iterator<Item = u64> {
+fn evenly_spaced(strip: &Strip) -> impl Iterator<Item = u64> {
     (0..SAMPLES).map(|index| (strip.end() as f64 * (index as f64 + 0.5) / SAMPLES as f64) as u64)
+}
+
+/// The rows that are parts, of the positions of those ranks.
+pub(super) fn first_rows(strip: &Strip) -> Vec<Vec<u32>> {
+    let rows_of = |rank| {
+        let mut rows = vec![0; strip.height()];
+        strip.unrank_in(strip.height(), rank, &mut rows);
+        rows
+    };
+    evenly_spaced(strip).map(rows_of).collect()
 }

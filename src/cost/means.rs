@@ -4,7 +4,7 @@ use super::Budget;
 use crate::engine::{Shadowing, TileSizes};
 use crate::fault::{Fault, Result};
 use crate::machine::{Allowance, Wish};
-use crate::rank::Strip;
+use crate::rank::{Strip, Waves};
 
 const MEGABYTE: u64 = 1_000_000;
 
@@ -12,6 +12,7 @@ const MEGABYTE: u64 = 1_000_000;
 #[derive(Clone)]
 pub(crate) struct Need<'a> {
     pub(crate) strip: &'a Strip,
+    pub(crate) waves: Waves,
     /// What is held beside the engine: so many bytes, and the results of so many boards.
     pub(crate) own_bytes: u64,
     pub(crate) boards: u64,
@@ -21,7 +22,7 @@ pub(crate) struct Need<'a> {
 
 impl<'a> Need<'a> {
     pub(crate) fn of(strip: &'a Strip) -> Self {
-        Self { strip, own_bytes: 0, boards: 0, purpose: "" }
+        Self { strip, waves: Waves::NONE, own_bytes: 0, boards: 0, purpose: "" }
     }
 
     fn floor(&self, threads: usize) -> u64 {
@@ -29,7 +30,7 @@ impl<'a> Need<'a> {
     }
 
     fn budget(&self, threads: usize, memory: u64) -> Option<Budget> {
-        Budget::new(self.strip, threads, memory.checked_sub(self.own_bytes)?, self.boards)
+        Budget::in_waves(self.strip, self.waves, threads, memory.checked_sub(self.own_bytes)?, self.boards)
     }
 }
 
@@ -62,7 +63,7 @@ impl Means {
         let Allowance { threads, bytes, room } = self.allowance;
         let budget = need.budget(threads, bytes).ok_or_else(|| self.refusal(std::slice::from_ref(need)))?;
         let mut budget = budget.within(room, threads);
-        budget.sizes.tiles = self.tile_sizes.unwrap_or(budget.sizes.tiles);
+        budget.sizes.tiles = TileSizes { waves: need.waves, ..self.tile_sizes.unwrap_or(budget.sizes.tiles) };
         budget.expected_bytes += need.own_bytes;
         Ok(budget)
     }

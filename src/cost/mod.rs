@@ -16,11 +16,13 @@ mod parallelism;
 mod pulling;
 mod trial;
 mod values;
+mod waves;
 
-pub(crate) use budget::{Budget, Buffering};
+pub(crate) use budget::{Budget, Buffering, setting};
 pub(crate) use estimate::Cost;
 pub(crate) use layouts::{cheapest_strip, strips_for};
 pub(crate) use means::{Means, Need};
 pub(crate) use pulling::Pulling;
 pub(crate) use trial::seconds_here;
 pub(crate) use values::ValueCost;
+pub(crate) use waves::{SECONDS_PER_SHARED_WAVE, Tide, shares};

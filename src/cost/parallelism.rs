@@ -12,7 +12,7 @@ use crate::rank::{Intervals, Strip};
 /// The number of tiles, and the work over the critical path.
 fn of_the_graph(strip: &Strip, budget: Budget) -> (usize, f64) {
     let mut finishes: Vec<(u64, u64)> = Vec::new();
-    for cut in Tiling::new(strip, budget.sizes.tiles, 0) {
+    for cut in Tiling::new(strip, budget.sizes.tiles, &Intervals::default()) {
         let Cut::Tile(tile) = cut else { continue };
         let finish_of = |rank| finishes[finishes.partition_point(|&(end, _)| end <= rank)].1;
         let start = tile.dependencies(strip).into_iter().map(finish_of).max().unwrap_or(0);

@@ -61,7 +61,7 @@ pub(crate) struct Found<'a> {
     pub(crate) ranks: Range<u64>,
     pub(crate) origin: u64,
     pub(crate) offsets: &'a [u32],
-    kernel: Kernel,
+    pub(crate) kernel: Kernel,
 }
 
 impl Found<'_> {
@@ -119,7 +119,7 @@ pub(crate) struct Gauge {
 /// One strip to solve.
 pub(crate) struct Engine<'a> {
     pub(crate) strip: &'a Strip,
-    /// The ranks that the source has already.
+    /// The ranks that need no sweep. The source has those to which a bite leads from any other.
     pub(crate) stored: &'a Intervals,
     pub(crate) marks: &'a dyn Marks,
     pub(crate) source: &'a (dyn Source + Sync),

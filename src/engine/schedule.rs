@@ -13,8 +13,8 @@ use crate::rank::{Intervals, Strip};
 use crate::sweep::OpenWords;
 
 /// A thin tile does little with each bit of the top shadow, so fetching it from memory would be most of its time.
-/// Instead the same tile is swept under this many top rows in turn, a *wave*, while those bits are in the cache.
-const WAVE: u32 = 8;
+/// Instead the same tile is swept under this many top rows in turn, a *relay*, while those bits are in the cache.
+const RELAY: u32 = 8;
 
 /// A rolling node above a tile. It has a shadow unless nothing is left that needs one.
 pub(super) struct LiveNode<'a> {
@@ -28,7 +28,7 @@ pub(super) struct LiveNode<'a> {
 
 /// One tile always gets its shadows, even when they pass the sizes.
 pub(super) fn arena_bytes(strip: &Strip, sizes: Sizes) -> u64 {
-    let shadowing = Shadowing::new(strip, sizes.tiles.thin_cap);
+    let shadowing = Shadowing::new(strip, sizes.tiles.thin_cap).in_waves(sizes.tiles.waves);
     let rolling = sizes.tiles.shadow_bits.max(shadowing.least_bits()).min(shadowing.all_bits()) / 8;
     let parts = u64::from(strip.layout().height() + strip.layout().leg_width());
     sizes.shadow_bytes.max(rolling + 2 * parts * PAGE_BYTES).next_multiple_of(PAGE_BYTES)
@@ -41,12 +41,12 @@ pub(crate) struct Assignment<'a> {
     waits_for: Vec<u64>,
 }
 
-/// The order of the ready tiles: by wave, then by place under the top row, then by rank.
+/// The order of the ready tiles: by relay, then by place under the top row, then by rank.
 type Turn = (u32, u64, u64);
 
-fn turn_of(tile: &Tile, strip: &Strip, wave: u32) -> Turn {
+fn turn_of(tile: &Tile, strip: &Strip, relay: u32) -> Turn {
     let top_row = tile.prefix.first().copied().unwrap_or(tile.first);
-    (top_row / wave, tile.ranks.start - strip.slice_start(strip.height(), top_row), tile.ranks.start)
+    (top_row / relay, tile.ranks.start - strip.slice_start(strip.height(), top_row), tile.ranks.start)
 }
 
 pub(crate) struct Schedule<'a> {
@@ -61,8 +61,8 @@ pub(crate) struct Schedule<'a> {
     /// The nodes of the last tile cut.
     nodes: Vec<Arc<LiveNode<'a>>>,
     done: Intervals,
-    /// The top rows in a wave.
-    wave: u32,
+    /// The top rows in a relay.
+    relay: u32,
     ready: BTreeMap<Turn, Assignment<'a>>,
     /// By one rank that they wait for.
     waiting: BTreeMap<u64, Vec<Assignment<'a>>>,
@@ -78,9 +78,9 @@ impl<'a> Schedule<'a> {
             stored,
             sizes,
             shadowing,
-            wave: if is_thin { WAVE } else { 1 },
+            relay: if is_thin { RELAY } else { 1 },
             pool,
-            cuts: Tiling::new(strip, sizes.tiles, stored.first_gap_from(0)).peekable(),
+            cuts: Tiling::new(strip, sizes.tiles, stored).peekable(),
             end: stored.gaps(0..strip.end()).last().map_or(0, |gap| gap.end),
             nodes: Vec::new(),
             done: Intervals::default(),
@@ -90,16 +90,16 @@ impl<'a> Schedule<'a> {
         }
     }
 
-    /// A tile that can run now. More are cut only when none is ready or a wave is not whole, to keep few shadows alive.
+    /// A tile that can run now. More are cut only when none is ready or a relay is not whole, to keep few shadows alive.
     pub(crate) fn next(&mut self) -> Option<Assignment<'a>> {
         while self.wants_more() && self.unfinished < self.sizes.lookahead && self.cut() {}
         self.ready.pop_first().map(|(_, assignment)| assignment)
     }
 
     fn wants_more(&mut self) -> bool {
-        let Some((&(first_wave, ..), _)) = self.ready.first_key_value() else { return true };
-        let (strip, wave) = (self.strip, self.wave);
-        wave > 1 && matches!(self.cuts.peek(), Some(Cut::Tile(tile)) if turn_of(tile, strip, wave).0 == first_wave)
+        let Some((&(first_relay, ..), _)) = self.ready.first_key_value() else { return true };
+        let (strip, relay) = (self.strip, self.relay);
+        relay > 1 && matches!(self.cuts.peek(), Some(Cut::Tile(tile)) if turn_of(tile, strip, relay).0 == first_relay)
     }
 
     /// The assignment must be dropped first, so that the memory of its shadows counts as free.
@@ -124,7 +124,7 @@ impl<'a> Schedule<'a> {
         assignment.waits_for.retain(|&rank| !self.done.contains(rank));
         match assignment.waits_for.last() {
             Some(&rank) => self.waiting.entry(rank).or_default().push(assignment),
-            None => drop(self.ready.insert(turn_of(&assignment.tile, self.strip, self.wave), assignment)),
+            None => drop(self.ready.insert(turn_of(&assignment.tile, self.strip, self.relay), assignment)),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::rank::{Block, Strip};
+use crate::rank::{Block, Strip, Waves};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Shadowing<'a> {
@@ -10,12 +10,18 @@ pub(crate) struct Shadowing<'a> {
     /// Nothing is added to the shadow over a block's last slice, so its tiles can widen it as they read.
     /// On a square board that halves the memory. A thin tile reads the shadows where they lie, so it cannot.
     widens_on_reading: bool,
+    waves: Waves,
 }
 
 impl<'a> Shadowing<'a> {
     pub(crate) fn new(strip: &'a Strip, thin_cap: u32) -> Self {
         let has_long_pairs = |level| strip.parts(level) == Some(2) && strip.cap(level - 1) >= thin_cap;
-        Self { strip, widens_on_reading: !strip.levels().any(has_long_pairs) }
+        Self { strip, widens_on_reading: !strip.levels().any(has_long_pairs), waves: Waves::NONE }
+    }
+
+    /// The rows that tell the pieces apart are pulled, unless they are short.
+    pub(crate) fn in_waves(self, waves: Waves) -> Self {
+        Self { waves, ..self }
     }
 
     pub(super) fn has_long_pairs(self) -> bool {
@@ -24,7 +30,7 @@ impl<'a> Shadowing<'a> {
 
     /// With every shadow written out in full, as the sweep keeps them inside a tile.
     pub(super) fn whole(strip: &'a Strip) -> Self {
-        Self { strip, widens_on_reading: false }
+        Self { strip, widens_on_reading: false, waves: Waves::NONE }
     }
 
     /// The last slice whose shadow is written out.
@@ -46,9 +52,19 @@ impl<'a> Shadowing<'a> {
             .fold(0, |bits, block| bits.saturating_add(self.bits(block)))
     }
 
-    /// The most bits that all the shadows take at once, if every row rolls.
+    /// The most bits that all the shadows take at once, if every row rolls that may.
     pub(crate) fn all_bits(self) -> u64 {
-        self.bits_under(self.strip.height(), self.strip.width())
+        let levels = [self.strip.height(), self.strip.height() - self.waves.rows as usize];
+        levels.map(|level| self.bits_under(level, self.last_in_a_piece(level))).into_iter().max().unwrap_or(0)
+    }
+
+    fn last_in_a_piece(self, level: usize) -> u32 {
+        let row = self.strip.height().checked_sub(level);
+        self.strip.cap(level).min(if row.is_some_and(|row| row < self.waves.rows as usize) {
+            self.waves.short
+        } else {
+            u32::MAX
+        })
     }
 
     /// What rolls however little memory there is: the shadows of the last row and of the leg, which are never pulled.
@@ -71,7 +87,7 @@ impl<'a> Shadowing<'a> {
             if level <= 1 || self.strip.parts(level).is_some_and(|parts| parts <= 2) {
                 return u32::MAX;
             }
-            let (mut fits, mut too_large) = (0, self.strip.cap(level) + 1);
+            let (mut fits, mut too_large) = (0, self.last_in_a_piece(level) + 1);
             while too_large - fits > 1 {
                 let slice = u32::midpoint(fits, too_large);
                 *(if self.bits_under(level, slice) <= bits { &mut fits } else { &mut too_large }) = slice;

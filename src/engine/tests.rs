@@ -8,7 +8,8 @@ use crate::reference::{Reference, positions_within};
 /// Tiles of an odd size are never thin, and so their shadows are widened on reading.
 fn sizes(positions: u64, shadow_bits: u64) -> Sizes {
     let thin_cap = if positions % 2 == 1 { 1000 } else { 2 };
-    let tiles = TileSizes { positions, thin_positions: 2 * positions, thin_cap, shadow_bits };
+    let tiles =
+        TileSizes { positions, thin_positions: 2 * positions, thin_cap, shadow_bits, waves: Default::default() };
     Sizes { tiles, lanes: 3, shadow_bytes: 0, lookahead: 50 }
 }
 

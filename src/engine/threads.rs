@@ -23,6 +23,11 @@ impl Threads {
         self.0.as_ref().map_or(1, rayon::ThreadPool::current_num_threads)
     }
 
+    /// Does the work once on each thread.
+    pub(crate) fn on_each<T: Send>(&self, work: impl Fn() -> T + Sync) -> Vec<T> {
+        self.0.as_ref().map_or_else(|| vec![work()], |pool| pool.broadcast(|_| work()))
+    }
+
     /// Returns when the strip is done, or the run is stopping, and says whether it is done.
     pub(super) fn run<'a>(
         &self,

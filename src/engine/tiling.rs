@@ -8,7 +8,7 @@
 use std::ops::Range;
 
 use super::shadowing::{Rolling, Shadowing};
-use crate::rank::{Block, Strip};
+use crate::rank::{Block, Intervals, Strip, Waves};
 use crate::sweep::Band;
 
 /// The sizes that decide a tiling.
@@ -22,6 +22,8 @@ pub(crate) struct TileSizes {
     pub(crate) thin_cap: u32,
     /// The most bits in the rolling shadows above any one tile.
     pub(crate) shadow_bits: u64,
+    /// No rolling shadow spans two of their pieces.
+    pub(crate) waves: Waves,
 }
 
 /// The block under one prefix.
@@ -128,15 +130,15 @@ pub(crate) struct Tiling<'a> {
     sizes: TileSizes,
     can_roll: Rolling,
     can_be_inside: Rolling,
-    stored_below: u64,
+    stored: &'a Intervals,
     path: Vec<Step>,
     /// The depth and cap of the highest rolling node, while inside it.
     rolling: Option<(usize, u32)>,
 }
 
 impl<'a> Tiling<'a> {
-    pub(crate) fn new(strip: &'a Strip, sizes: TileSizes, stored_below: u64) -> Self {
-        let can_roll = Shadowing::new(strip, sizes.thin_cap).within(sizes.shadow_bits);
+    pub(crate) fn new(strip: &'a Strip, sizes: TileSizes, stored: &'a Intervals) -> Self {
+        let can_roll = Shadowing::new(strip, sizes.thin_cap).in_waves(sizes.waves).within(sizes.shadow_bits);
         let mut can_be_inside = Shadowing::whole(strip).within(sizes.positions);
         if strip.parts(1).is_none() {
             let has_room = |&slice: &u32| strip.block(0, slice) <= sizes.positions;
@@ -144,7 +146,7 @@ impl<'a> Tiling<'a> {
             can_be_inside.0[1] = if last == strip.layout().leg_width() { u32::MAX } else { last };
         }
         let path = vec![Step { block: strip.root(), start: 0, slice: 0 }];
-        Self { strip, sizes, can_roll, can_be_inside, stored_below, path, rolling: None }
+        Self { strip, sizes, can_roll, can_be_inside, stored, path, rolling: None }
     }
 
     /// The first slice of a block from which its tiles are thin, if any is.
@@ -212,7 +214,7 @@ impl Iterator for Tiling<'_> {
             if self.rolling.is_none() {
                 let last = if slice == 0 { self.can_roll.0[level].min(cap) } else { slice };
                 let ranks = slice_start..start + strip.block(level, last);
-                if ranks.end <= self.stored_below {
+                if self.stored.covers(&ranks) {
                     self.path[depth].slice = last + 1;
                     return Some(Cut::Skipped(ranks));
                 }
@@ -237,9 +239,9 @@ mod tests {
             let strip = Strip::new(height, width);
             for (positions, shadow_bits) in [(1, 1), (40, 100), (40, 1 << 20), (1000, 50), (1 << 20, 1 << 20)] {
                 let mut next = 0;
-                for cut in
-                    Tiling::new(&strip, TileSizes { positions, thin_positions: positions, thin_cap: 4, shadow_bits }, 0)
-                {
+                let sizes =
+                    TileSizes { positions, thin_positions: positions, thin_cap: 4, shadow_bits, waves: Waves::NONE };
+                for cut in Tiling::new(&strip, sizes, &Intervals::default()) {
                     let Cut::Tile(tile) = cut else { panic!("nothing is stored") };
                     assert_eq!(tile.ranks.start, next);
                     assert!(tile.len() <= positions.max(u64::from(width) + 1));

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod board;
+mod checked;
 mod known;
 mod notation;
 mod position;
@@ -13,6 +14,7 @@ mod verdicts;
 
 pub(crate) use agreement::{Conflict, conflicts};
 pub use board::Board;
+pub(crate) use checked::Checked;
 pub(crate) use known::{Known, KnownMove, KnownMoves, Searched, open_bites};
 pub(crate) use notation::{EqualRows, TIMES};
 pub use position::{Bite, Outcome, Position};

@@ -26,6 +26,9 @@ pub(super) struct Options {
     max_disk: Option<String>,
     time_limit: Option<String>,
     journal: Option<String>,
+    work: Option<PathBuf>,
+    results_only: bool,
+    check: bool,
     with_positions: bool,
     nim_values: bool,
     keep_positions: bool,
@@ -55,6 +58,12 @@ fn census(limits: Vec<crate::Position>, options: Options) -> Result<Census> {
     census.settings.time_limit = option("time_limit", options.time_limit, parse_duration)?;
     census.settings.journal = option("journal", options.journal, parse_journal)?.map(Into::into);
     census.with_positions = options.with_positions;
+    if options.results_only && (options.with_positions || options.keep_positions) {
+        return Err(Fault::input("results_only keeps no positions; leave out with_positions and keep_positions"));
+    }
+    (census.results_only, census.settings.checks) = (options.results_only, options.check);
+    let absolute = |work: PathBuf| std::path::absolute(&work).map_err(Fault::io("open", &work));
+    census.settings.work = options.work.map(absolute).transpose()?;
     census.settings.command = Some(format!("(Python) enumerate {}", census.limits()));
     match (options.nim_values, options.keep_positions) {
         (false, false) => Ok(census),

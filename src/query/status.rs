@@ -5,7 +5,7 @@ use std::path::Path;
 use rusqlite::OptionalExtension;
 
 use crate::fault::Result;
-use crate::game::{Known, maximal, whole_corners};
+use crate::game::{Checked, Known, maximal, whole_corners};
 use crate::rank::{Kept, Layout, Strip};
 use crate::store::{self, Store, unsigned};
 use crate::values::Checkpoint;
@@ -31,6 +31,7 @@ pub(crate) struct Status {
     pub(crate) shape_strips: Vec<(Layout, StripStatus)>,
     /// The unfinished boards on which those prove a move.
     pub(crate) searched: Known,
+    pub(crate) checked: Checked,
     pub(crate) nim_values: NimStatus,
     pub(crate) runs: u64,
     pub(crate) last_run: Option<Run>,
@@ -112,6 +113,7 @@ impl Status {
                 strips: strips.into_iter().map(|(_, strip)| strip).collect(),
                 shapes: store.shapes()?.len() as u64,
                 shape_strips,
+                checked: store.checked()?,
                 nim_values: nim_status(&store)?,
                 runs: count(&store, "runs")?,
                 last_run: last_run(&store, writer_is_alive)?,

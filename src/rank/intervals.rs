@@ -44,12 +44,27 @@ impl Intervals {
         self.gaps(range).map(|gap| gap.end - gap.start).sum()
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// How many positions have these ranks.
+    pub(crate) fn positions(&self) -> u64 {
+        self.0.iter().map(super::positions_in).sum()
+    }
+
     pub(crate) fn without(&self, other: &Self) -> Self {
         self.iter().flat_map(|range| other.gaps(range)).collect()
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = Range<u64>> + '_ {
         self.0.iter().cloned()
+    }
+}
+
+impl From<Range<u64>> for Intervals {
+    fn from(range: Range<u64>) -> Self {
+        std::iter::once(range).collect()
     }
 }
 

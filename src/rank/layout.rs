@@ -55,7 +55,7 @@ impl From<u32> for StripId {
 /// # #
 /// #
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, bincode::Encode, bincode::Decode)]
 pub(crate) struct Layout {
     pub(super) open_rows: u32,
     pub(super) rows: Vec<u32>,

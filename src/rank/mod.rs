@@ -5,6 +5,7 @@ mod kept;
 mod layout;
 mod strip;
 mod tally;
+mod waves;
 mod widening;
 
 pub(crate) use intervals::Intervals;
@@ -12,6 +13,7 @@ pub(crate) use kept::{ChunksOf, Kept};
 pub(crate) use layout::{Layout, StripId};
 pub(crate) use strip::{Block, Strip, positions_in};
 pub(crate) use tally::{Tallier, Tally, pair_at};
+pub(crate) use waves::Waves;
 
 /// The shape as it stands, in each layout that it can have.
 #[cfg(test)]

@@ -10,7 +10,7 @@ use crate::game::Hook;
 const TABLED: u64 = 1 << 15;
 
 /// What some P-positions add to the summaries.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, bincode::Encode, bincode::Decode)]
 pub(crate) struct Tally {
     /// How many have exactly this (width, height). A shape is counted by width alone, under height 0.
     pub(crate) counts: BTreeMap<(u32, u32), u64>,
@@ -23,6 +23,14 @@ impl Tally {
             *self.counts.entry(size).or_default() += count;
         }
         self.hooks.extend(&other.hooks);
+    }
+
+    /// Of the positions up to this width, with the hooks sorted.
+    pub(crate) fn up_to(mut self, width: u32) -> Self {
+        self.counts.retain(|size, _| size.0 <= width);
+        self.hooks.retain(|hook| hook.top_width <= width);
+        self.hooks.sort_unstable();
+        self
     }
 }
 

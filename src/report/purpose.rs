@@ -85,7 +85,8 @@ fn bite(cells: &csv::StringRecord) -> Option<About> {
 
 /// Each row starts with a board, and `about` reads what it says of it.
 fn csv(text: &str, header: &str, about: fn(&csv::StringRecord) -> Option<[Option<About>; 2]>) -> Option<Vec<Fact>> {
-    text.lines().next().filter(|&first| first == header)?;
+    // The table of known moves has one more column once any of them is checked.
+    text.lines().next().filter(|&first| first.strip_suffix(",checked").unwrap_or(first) == header)?;
     let (mut rows, mut cells) = (csv::Reader::from_reader(text.as_bytes()), csv::StringRecord::new());
     let mut facts = Vec::new();
     while rows.read_record(&mut cells).ok()? {

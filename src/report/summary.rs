@@ -71,7 +71,12 @@ impl<'a> Tables<'a> {
         self.outputs(&KNOWN).check(|board| scope.contains(board) && selection.admits(board))
     }
 
-    pub(crate) fn write_known(&self, known: &Known, scope: &Scope, selection: &Selection) -> Result<()> {
+    pub(crate) fn write_known(
+        &self,
+        known: (&Known, &crate::game::Checked),
+        scope: &Scope,
+        selection: &Selection,
+    ) -> Result<()> {
         let boards = (Some(scope), selection);
         self.write(&KNOWN, |out, (), style| write_known(out, known, boards, Convention::default(), style))
     }

@@ -1,18 +1,9 @@
 //! The public way to ask for a run.
 
-use std::ops::ControlFlow;
 use std::path::Path;
-use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::jobs::Job;
-use super::jobs::outcomes::Outcomes;
-use super::jobs::values::Values;
-use super::{Driver, Ending, Event, Progress, Settings};
-use crate::engine::locked;
-use crate::fault::{Fault, Result};
-use crate::store::Store;
+use super::Settings;
 use crate::{Position, Region};
 
 /// A run over a region, or a shape. It resumes whatever the database holds, and creates it if need be.
@@ -26,6 +17,7 @@ pub struct Census {
     pub(crate) strip_height: Option<u32>,
     /// A board known only by its summary counts as missing.
     pub(crate) with_positions: bool,
+    pub(crate) results_only: bool,
     /// They are computed once the outcomes are.
     pub(crate) nim_values: Option<NimValues>,
     pub(crate) repair: bool,
@@ -54,8 +46,8 @@ impl Census {
 
     /// With no region and no shape there is nothing to do but repairs.
     pub(crate) fn over(region: Option<Region>) -> Self {
-        let (shapes, settings) = Default::default();
-        Self { region, shapes, strip_height: None, with_positions: false, nim_values: None, repair: false, settings }
+        let (shapes, strip_height, with_positions, results_only, nim_values, repair, settings) = Default::default();
+        Self { region, shapes, strip_height, with_positions, results_only, nim_values, repair, settings }
     }
 
     /// Uses this many threads.
@@ -86,6 +78,26 @@ impl Census {
         self
     }
 
+    /// Stores the boards, their winning moves and counts, and the verdicts of a shape, but no positions.
+    #[must_use]
+    pub fn results_only(self) -> Self {
+        Self { results_only: true, ..self }
+    }
+
+    /// Commits nothing until all that it rests on has passed the full check, and checks what is solved already.
+    #[must_use]
+    pub fn check(mut self) -> Self {
+        self.settings.checks = true;
+        self
+    }
+
+    /// Keeps the positions that are on their way in this folder, instead of one beside the database.
+    #[must_use]
+    pub fn work(mut self, folder: impl AsRef<Path>) -> Self {
+        self.settings.work = Some(folder.as_ref().to_owned());
+        self
+    }
+
     /// Also stores the nim-value of every board, and of the shape if it is one.
     #[must_use]
     pub fn nim_values(self) -> Self {
@@ -96,46 +108,6 @@ impl Census {
     #[must_use]
     pub fn nim_values_of_every_position(self) -> Self {
         Self { nim_values: Some(NimValues::OfEveryPosition), ..self }
-    }
-
-    /// Solves what the database lacks.
-    pub fn run(&self, database: impl AsRef<Path>) -> crate::Result<Ending> {
-        self.run_watched(database, |_| ControlFlow::Continue(()))
-    }
-
-    /// As `run`, and tells `watch` several times a second how far it has got. If that breaks, the run
-    /// commits what it has done and ends with [`Ending::Signal`].
-    pub fn run_watched(
-        &self,
-        database: impl AsRef<Path>,
-        watch: impl FnMut(&Progress) -> ControlFlow<()> + Send,
-    ) -> crate::Result<Ending> {
-        let (mut census, watch) = (self.clone(), Mutex::new(watch));
-        census.settings.interrupted = Arc::default();
-        let listen = |event: Event| {
-            if let Event::Progress(progress) = event {
-                census.settings.interrupted.fetch_or(locked(&watch)(&progress).is_break(), Ordering::Relaxed);
-            }
-        };
-        Ok(census.plan(database.as_ref())?.run(&listen)?.ending)
-    }
-
-    /// The outcomes, and then any nim-values.
-    pub(crate) fn plan<'a>(&'a self, database: &'a Path) -> Result<Driver<'a>> {
-        Driver::plan(&self.settings, database, self.limits(), || {
-            let is_only_a_repair = self.region.is_none() && self.shapes.is_empty();
-            let store = if is_only_a_repair { Some(Store::open(database)?) } else { Store::open_if_present(database)? };
-            let mut jobs: Vec<Box<dyn Job>> = vec![Box::new(Outcomes::new(self))];
-            jobs.extend(self.nim_values.map(|_| Box::new(Values::new(self, database)) as Box<dyn Job>));
-            for job in &mut jobs {
-                match job.plan_at_one_moment(store.as_ref()) {
-                    // It is planned again once the tables are rebuilt.
-                    Err(Fault::Unsound { is_repairable: true, .. } | Fault::BadValues { .. }) if self.repair => {}
-                    planned => planned?,
-                }
-            }
-            Ok(jobs)
-        })
     }
 
     /// The words that name its limits.

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::Settings;
-use super::control::{Control, Ending};
+use super::control::Control;
+use super::{Ending, Settings};
 use crate::cost::Means;
 use crate::engine::{EmptyPosition, Engine, Sink, Sizes, Source, Threads, locked};
 use crate::fault::Result;
@@ -21,26 +22,51 @@ const RESERVE: (u64, u64) = (50, 200_000_000);
 /// The pages of the small tables that any commit rewrites.
 const COMMIT_OVERHEAD: u64 = 500_000;
 
-/// How far the database may grow.
+/// How far the database and the work folder may grow.
 pub(super) struct Disk<'a> {
     database: &'a Path,
     max_bytes: u64,
+    /// It is another machine's, and has just those bytes.
+    is_imagined: bool,
     reserve: u64,
+    /// What the work folder was last seen to hold, if that counts against a limit.
+    work_bytes: AtomicU64,
 }
 
 impl<'a> Disk<'a> {
-    pub(super) fn new(database: &'a Path, max_bytes: Option<u64>) -> Self {
-        let reserve = (machine::free_disk(database) / RESERVE.0).min(RESERVE.1);
-        Self { database, max_bytes: max_bytes.unwrap_or(u64::MAX), reserve }
+    pub(super) fn new(database: &'a Path, settings: &Settings) -> Self {
+        let reserve = (machine::free_disk(settings.work.as_deref().unwrap_or(database))
+            .min(machine::free_disk(database))
+            / RESERVE.0)
+            .min(RESERVE.1);
+        let (max_bytes, is_imagined) =
+            (settings.max_disk.unwrap_or(u64::MAX), settings.runs_elsewhere && settings.max_disk.is_some());
+        Self { database, max_bytes, is_imagined, reserve, work_bytes: 0.into() }
     }
 
     pub(super) fn free(&self) -> u64 {
-        machine::free_disk(self.database).saturating_sub(self.reserve)
+        self.free_in(self.database)
     }
 
-    /// How many more bytes the run may take.
+    pub(super) fn free_in(&self, place: &Path) -> u64 {
+        if self.is_imagined { self.max_bytes } else { machine::free_disk(place).saturating_sub(self.reserve) }
+    }
+
+    fn allowed(&self) -> u64 {
+        self.max_bytes.saturating_sub(store::bytes_on_disk(self.database) + self.work_bytes.load(Relaxed))
+    }
+
+    /// How many more bytes the database may take.
     pub(super) fn spare(&self) -> u64 {
-        self.max_bytes.saturating_sub(store::bytes_on_disk(self.database)).min(self.free())
+        self.allowed().min(self.free())
+    }
+
+    /// The same for a work folder that holds so many. It leaves room to commit its results.
+    pub(super) fn room_in(&self, folder: &Path, bytes: impl FnOnce() -> Result<u64>) -> Result<u64> {
+        if self.max_bytes < u64::MAX {
+            self.work_bytes.store(bytes()?, Relaxed);
+        }
+        Ok(self.allowed().min(self.free_in(folder)).saturating_sub(4 * COMMIT_OVERHEAD))
     }
 
     /// How many bytes one commit may add. They are written twice, first to the log.

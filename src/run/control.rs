@@ -6,7 +6,7 @@ use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::pace::{Pace, Progress};
-use super::{JobReport, Settings};
+use super::{Ending, JobReport, Settings};
 use crate::engine::locked;
 use crate::fault::{Fault, Result};
 use crate::store::Obstacle;
@@ -19,32 +19,6 @@ const LONGEST_TICK: Duration = Duration::from_secs(1);
 pub(super) const GRACE: Duration = Duration::from_secs(1);
 /// Planning counts against the time limit, but always leaves a run this long, so that it gets somewhere.
 const LEAST_TIME: Duration = Duration::from_millis(500);
-
-/// How a run ended. After any but the first, the same run resumes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Ending {
-    /// Every board of the region is finished.
-    Done,
-    /// A signal stopped it, or the caller did.
-    Signal,
-    /// It reached its time limit.
-    TimeLimit,
-    /// It reached its disk limit, or the disk is nearly full.
-    DiskLimit,
-}
-
-impl Ending {
-    /// As in the table of runs.
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Done => "done",
-            Self::Signal => "signal",
-            Self::TimeLimit => "time limit",
-            Self::DiskLimit => "disk limit",
-        }
-    }
-}
 
 pub(crate) enum Event<'a> {
     /// Several times a second, on the thread that began the run.

@@ -4,9 +4,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::context::{Disk, Row, Run};
-use super::control::{Control, Ending, Event, Listener};
+use super::control::{Control, Event, Listener};
 use super::jobs::{Job, Next};
-use super::{Amount, JobKind, JobReport, Report, Settings};
+use super::keep::Place;
+use super::report::Estimate;
+use super::{Amount, Ending, JobKind, JobReport, Reach, Report, Settings};
 use crate::cost::estimate::EMPTY_DATABASE_BYTES;
 use crate::cost::{Means, Need};
 use crate::engine::{Threads, locked};
@@ -51,9 +53,14 @@ impl<'a> Driver<'a> {
         let report = Report {
             jobs: jobs.iter().map(|job| JobReport { kind: job.kind(), steps: Vec::new(), done: None }).collect(),
             threads: means.allowance.threads,
+            cores: means.allowance.threads.min(if settings.runs_elsewhere {
+                usize::MAX
+            } else {
+                crate::machine::cores()
+            }),
             kernel: Kernel::chosen()?,
             memory_budget: means.allowance.bytes,
-            free_disk: Disk::new(database, None).free(),
+            free_disk: Disk::new(database, settings).free(),
             schema_bytes: if database.exists() { 0 } else { EMPTY_DATABASE_BYTES },
             ending: Ending::Done,
             seconds: 0.0,
@@ -67,9 +74,32 @@ impl<'a> Driver<'a> {
         &self.agenda.report
     }
 
+    /// For a run with a limit of its own.
+    pub(crate) fn reach(&self) -> Result<Option<Reach>> {
+        let (Agenda { jobs, report }, settings) = (&self.agenda, self.settings);
+        let mut seconds = settings.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64());
+        let (mut bytes, mut last) =
+            (Disk::new(self.database, settings).spare().saturating_sub(report.schema_bytes), None);
+        for (index, step) in report.jobs[0].steps.iter().enumerate().filter(|_| settings.is_open_ended()) {
+            let fits =
+                |step: &Estimate| step.seconds(report.cores, report.kernel) <= seconds && step.disk_bytes() <= bytes;
+            if !fits(step) {
+                return Ok(Some(Reach::Short(jobs[0].widest_part(index, &self.means, &fits)?.or(last))));
+            }
+            (seconds, bytes) = (seconds - step.seconds(report.cores, report.kernel), bytes - step.lasting_bytes);
+            last = Some(step.limit.clone());
+        }
+        Ok(settings.is_open_ended().then_some(Reach::TheEnd))
+    }
+
     /// Refuses a run that would crawl for want of memory.
     pub(crate) fn check_memory(&self) -> Result<()> {
         self.agenda.check_memory(&self.means)
+    }
+
+    /// Refuses a run whose work folder is another's.
+    pub(crate) fn check_folder(&self) -> Result<()> {
+        self.agenda.check_folder()
     }
 
     /// Refuses a run that would crawl, or fill the disk.
@@ -85,8 +115,7 @@ impl<'a> Driver<'a> {
             || control.watch(|| {
                 let Self { settings, database, limits, means, agenda, .. } = &mut self;
                 let (mut writer, threads) = (Writer::open(database)?, Threads::new(means.allowance.threads)?);
-                let (disk, row, kernel) =
-                    (Disk::new(database, settings.max_disk), Default::default(), agenda.report.kernel);
+                let (disk, row, kernel) = (Disk::new(database, settings), Default::default(), agenda.report.kernel);
                 agenda.work(
                     &Run { settings, database, limits, means, control: &control, kernel, threads, disk, row },
                     &mut writer,
@@ -112,6 +141,11 @@ impl Agenda<'_> {
         if crawls { Err(means.refusal(&needs_of(&self.jobs))) } else { Ok(()) }
     }
 
+    fn check_folder(&self) -> Result<()> {
+        let uses_folder = self.report.jobs[0].steps.iter().any(|step| step.uses_folder);
+        self.jobs[0].place().filter(|_| uses_folder).map_or(Ok(()), Place::admit)
+    }
+
     fn check_room(&self, settings: &Settings, database: &Path, means: &Means) -> Result<()> {
         let report = &self.report;
         let least = report.jobs.iter().flat_map(|job| &job.steps).map(|step| step.least_bytes).max().unwrap_or(0);
@@ -120,10 +154,19 @@ impl Agenda<'_> {
         {
             return Err(Fault::TooLittleDisk { allowed, least: before.saturating_add(least) });
         }
-        let needed = if settings.is_open_ended() { least } else { report.disk_bytes() };
+        let in_folder = report.jobs[0].steps.iter().filter(|step| step.uses_folder).map(|step| step.work_bytes).max();
+        self.check_folder()?;
+        let mut needed = if settings.is_open_ended() { least } else { report.disk_bytes() };
+        if let Some((work, bytes)) = settings.work.as_ref().zip(in_folder).filter(|_| !settings.is_open_ended()) {
+            let free = Disk::new(database, settings).free_in(work);
+            if bytes > free {
+                return Err(Fault::NoRoom { by: DiskUse::Work, path: work.clone(), needed: bytes, free });
+            }
+            needed -= bytes;
+        }
         if needed > report.free_disk {
             let has_values = report.jobs.iter().any(|job| job.kind == JobKind::NimValues);
-            let by = if has_values { DiskUse::Values } else { DiskUse::Run };
+            let by = if has_values { DiskUse::Values } else { DiskUse::Run { results_only: None } };
             return Err(Fault::NoRoom { by, path: database.to_owned(), needed, free: report.free_disk });
         }
         if settings.is_open_ended() { Ok(()) } else { self.check_memory(means) }
@@ -165,10 +208,7 @@ impl Agenda<'_> {
         let finished = self.jobs[at].finish(run, writer);
         let ending = stepped.and_then(|is_done| match control.why_stopped() {
             _ if finished? && is_done => Ok(Ending::Done),
-            Some(Ending::DiskLimit) if !run.settings.is_open_ended() => Err(Fault::database(format!(
-                "the disk that holds {} is full; free some space and run the same command again: earlier work is kept",
-                run.database.display()
-            ))),
+            Some(Ending::DiskLimit) if !run.settings.is_open_ended() => Err(Fault::disk_full(run.database)),
             Some(why) => Ok(why),
             None => Err(Fault::internal("the run ended with work unfinished")),
         });

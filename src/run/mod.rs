@@ -5,7 +5,7 @@
 //!
 //!  Census --> outcomes, a repair --.                               .--> the database
 //!         '-> nim-values ----------+--> fit the memory             |
-//!  Search --> hooks ---------------'    forecast, refuse (report)  +--> a temporary file
+//!  Search --> hooks ---------------'    forecast, refuse (report)  +--> a work folder, in waves
 //!                                       lock                       |
 //!                                       each step of each job -----+--> nowhere
 //!                                         | commits (context)
@@ -25,15 +25,17 @@ mod keep;
 mod pace;
 mod report;
 mod settings;
+mod start;
 #[cfg(test)]
 mod tests;
 
 pub use census::Census;
 pub(crate) use census::NimValues;
-pub use control::Ending;
 pub(crate) use control::Event;
 pub(crate) use driver::Driver;
 pub(crate) use jobs::hooks::Search;
+pub(crate) use keep::{do_share, progress_in};
 pub use pace::Progress;
-pub(crate) use report::{Amount, JobKind, JobReport, Report};
-pub(crate) use settings::Settings;
+pub use report::Ending;
+pub(crate) use report::{Amount, Estimate, JobKind, JobReport, Reach, Report};
+pub(crate) use settings::{Settings, Tasks};

@@ -38,6 +38,8 @@ pub(super) struct State {
     pub(super) stored: u64,
     /// The work that the step has left, if its positions do not tell.
     pub(super) work_left: Option<f64>,
+    /// Or the share of its work that is done.
+    pub(super) share_done: Option<f64>,
     positions_before: u64,
     work_before: f64,
     work_after: f64,
@@ -70,10 +72,20 @@ impl Pace {
         change(&mut locked(&self.state));
     }
 
+    /// The share of the step's positions that are swept.
+    pub(super) fn share_of_step(&self) -> f64 {
+        let positions = locked(&self.state).step.as_ref().map_or(1, |step| step.positions.max(1));
+        (self.gauge.added.load(Relaxed) as f64 / positions as f64).min(1.0)
+    }
+
     pub(super) fn progress(&self, seconds: f64) -> Progress {
         let (mut state, added) = (locked(&self.state), self.gauge.added.load(Relaxed));
         let whole_step = state.work_left_after(0);
-        let left = state.work_left.unwrap_or_else(|| state.work_left_after(added)).min(whole_step);
+        let left = state
+            .work_left
+            .or(state.share_done.map(|share| whole_step * (1.0 - share).max(0.0)))
+            .unwrap_or_else(|| state.work_left_after(added))
+            .min(whole_step);
         let now = (seconds, state.positions_before + added, state.work_before + whole_step - left);
         let start = if now.1 == 0 { now } else { *state.start.get_or_insert(now) };
         let (seconds, work, left) = (now.0 - start.0, now.2 - start.2, left + state.work_after);

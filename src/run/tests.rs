@@ -13,7 +13,8 @@ use crate::{Board, Position, Region};
 
 fn census(board: Board, positions: u64, shadow_bits: u64) -> Census {
     let thin_cap = if shadow_bits.ilog2().is_multiple_of(2) { 3 } else { 1000 };
-    let tile_sizes = Some(TileSizes { positions, thin_positions: 2 * positions, thin_cap, shadow_bits });
+    let tile_sizes =
+        Some(TileSizes { positions, thin_positions: 2 * positions, thin_cap, shadow_bits, waves: Default::default() });
     let settings = Settings { tile_sizes, ..Settings::default() };
     Census { strip_height: Some(board.height()), settings, ..Census::new(Region::new(&[board], None).unwrap()) }
 }

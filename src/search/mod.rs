@@ -13,6 +13,7 @@ mod confirm;
 mod exhaust;
 mod ladder;
 mod odds;
+mod recheck;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -21,10 +22,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 pub(crate) use confirm::Confirmations;
+pub(crate) use recheck::unchecked;
 
 use crate::cost::strips_for;
 use crate::fault::{Fault, Result};
-use crate::game::{Bite, Hook, Scope, Searched, Summaries};
+use crate::game::{Bite, Checked, Hook, Scope, Searched, Summaries};
 use crate::rank::Strip;
 use crate::store::{FinishedShape, Store};
 use crate::{Board, Position, Region};
@@ -61,13 +63,16 @@ pub(crate) struct Solved {
     pub(crate) boards: Summaries,
     shapes: Vec<FinishedShape>,
     pub(crate) searched: Searched,
+    pub(crate) checked: Checked,
 }
 
 impl Solved {
     /// A database that does not exist has nothing.
     pub(crate) fn read(store: Option<&Store>) -> Result<Self> {
         let Some(store) = store else { return Ok(Self::default()) };
-        store.at_one_moment(|| Ok(Self { boards: store.summaries()?, ..Self::default() }.with(store.shapes()?)))
+        store.at_one_moment(|| {
+            Ok(Self { boards: store.summaries()?, checked: store.checked()?, ..Self::default() }.with(store.shapes()?))
+        })
     }
 
     pub(crate) fn in_file(database: &Path) -> Result<Self> {
@@ -81,12 +86,19 @@ impl Solved {
 
     /// It grows whenever anything is added.
     pub(crate) fn size(&self) -> usize {
-        self.boards.len() + self.shapes.iter().map(|shape| shape.layouts.len()).sum::<usize>()
+        self.boards.len()
+            + self.checked.shapes.len()
+            + self.shapes.iter().map(|shape| shape.layouts.len()).sum::<usize>()
     }
 
     /// Whether some finished shape holds this one, turned either way.
     pub(crate) fn holds(&self, shape: &Position) -> bool {
         self.searched.shapes().any(|solved| shape.fits_either_way(solved.shape.rows()))
+    }
+
+    /// Whether the positions of this finished shape are stored.
+    pub(crate) fn has_positions_of(&self, shape: &Position) -> bool {
+        self.shapes.iter().any(|finished| finished.has_positions && finished.verdicts.shape == *shape)
     }
 
     /// The winning moves of each unfinished board that has a proved one.

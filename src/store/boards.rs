@@ -6,9 +6,11 @@ use rusqlite::types::Null;
 use rusqlite::{OptionalExtension, params};
 
 use super::rows::{row, table_named};
+use super::tallies::boards_of;
 use super::{Store, unsigned};
 use crate::fault::{Fault, Result};
 use crate::game::{EqualRows, Hook, Summaries, maximal, strategy};
+use crate::rank::Tally;
 use crate::{Bite, Board, BoardSummary, Region};
 
 /// Where a board's result comes from.
@@ -120,6 +122,22 @@ pub(super) fn record_checksum(store: &Store, board: Board, summary: &BoardSummar
 pub(super) fn record_summary(store: &Store, board: Board, summary: &BoardSummary, origin: Origin) -> Result<()> {
     add_board(store, board, summary, origin, true)?;
     record_checksum(store, board, summary)
+}
+
+/// Adds the boards of a strip past this width, from its tally alone. Those that are there already must agree.
+pub(crate) fn record_summaries(store: &Store, strip: Board, past_width: u32, tally: &Tally, run_id: i64) -> Result<()> {
+    let origin = Origin { run_id, strip: Some(strip.height()) };
+    let mut of_height = vec![0; strip.height() as usize];
+    for (board, summary) in
+        boards_of(tally, 1..=strip.width(), &mut of_height).skip_while(|(board, _)| board.width() <= past_width)
+    {
+        let (summary, board) = (summary.turned(board), board.landscape());
+        match store.listed(board)? {
+            Some(_) => confirm_board(store, board, &summary, origin, true)?,
+            None => record_summary(store, board, &summary, origin)?,
+        }
+    }
+    Ok(())
 }
 
 /// Adds a board, turned either way.

@@ -2,6 +2,7 @@
 
 mod audit;
 mod boards;
+mod checked;
 mod checkpointer;
 mod checks;
 mod chunks;
@@ -11,6 +12,7 @@ mod known;
 mod ledger;
 mod lock;
 pub(crate) mod merge;
+mod migration;
 mod network;
 mod packed;
 mod read_only;
@@ -34,7 +36,8 @@ use std::path::{Path, PathBuf};
 use rusqlite::Connection;
 use rusqlite::types::{Assign, ToSql, Value};
 
-pub(crate) use boards::derive_square;
+pub(crate) use boards::{derive_square, record_summaries};
+pub(crate) use checked::record_checks;
 pub(crate) use file::{beside, bytes_on_disk};
 pub(crate) use ledger::Ledger;
 #[cfg(all(feature = "python", unix))]

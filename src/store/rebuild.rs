@@ -23,8 +23,8 @@ use crate::{Board, Position, words};
 const NO_RUN: i64 = 0;
 
 /// The tables whose rows need not follow from the positions.
-const UNREPEATED: [&str; 7] =
-    ["runs", "boards", "shapes", "nim_values", "shape_nim_values", "nim_strips", "packed_summaries"];
+const UNREPEATED: [&str; 8] =
+    ["runs", "boards", "shapes", "nim_values", "shape_nim_values", "nim_strips", "packed_summaries", "checks"];
 
 /// What a rebuild could not bring back.
 pub(crate) struct Losses {
@@ -65,9 +65,11 @@ fn rebuild_and_seal(
 ) -> Result<Losses> {
     let strips = recounts.iter().map(|recount| as_wide_as_it_was(store, recount)).collect::<Result<Vec<_>>>()?;
     let (broken, mut remarks) = (store.broken_seals()?, Vec::new());
-    if let Some(seal) = broken.get("packed_summaries") {
-        for height in store.doubtful_rows(table_named("packed_summaries")?, seal, |row| row.get::<_, i64>(0))? {
-            store.delete("packed_summaries", "height = ?", &[&height])?;
+    // Nothing but its seal vouches for such a row.
+    for (table, key) in [("packed_summaries", "height = ?"), ("checks", "shape IS ?")] {
+        let Some(seal) = broken.get(table) else { continue };
+        for value in store.doubtful_rows(table_named(table)?, seal, |row| row.get::<_, rusqlite::types::Value>(0))? {
+            store.delete(table, key, &[&value])?;
         }
     }
     let rebuild_results = || -> Result<_> {

@@ -115,9 +115,7 @@ impl Store {
     /// What the tallies of a finished strip say of its shape, which may be turned the other way.
     pub(crate) fn tallied_shape(&self, shape: &Position, strip: &Strip, run_id: i64) -> Result<FinishedShape> {
         self.check_tallies(strip.layout(), 0)?;
-        let mut tally = self.tally_past(strip.id(), None)?;
-        tally.counts.retain(|&(width, _), _| width <= strip.width());
-        tally.hooks.retain(|hook| hook.top_width <= strip.width());
+        let tally = self.tally_past(strip.id(), None)?.up_to(strip.width());
         let finished = FinishedShape { has_positions: true, ..FinishedShape::tallied(shape, strip, tally, run_id)? };
         Some(finished)
             .filter(|it| it.verdicts.is_well_formed())

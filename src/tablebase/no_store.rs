@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::lookup::Visit;
+use crate::codec::{Chunk, Flaw};
 use crate::fault::{Fault, Result};
 use crate::game::{Searched, Verdicts};
 use crate::rank::{ChunksOf, Kept, Layout};
@@ -15,7 +15,12 @@ impl Store {
         match *self {}
     }
 
-    pub(super) fn chunks(&self, _: ChunksOf, _: Range<u64>, _: Visit) -> Result<()> {
+    pub(super) fn chunks(
+        &self,
+        _: ChunksOf,
+        _: Range<u64>,
+        _: &mut dyn FnMut(&Chunk) -> Result<(), Flaw>,
+    ) -> Result<()> {
         match *self {}
     }
 

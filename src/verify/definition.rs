@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::lookup::Lookup;
-use super::snapshot::StoredStrip;
+use super::snapshot::{StoredStrip, named};
 use super::workers::Workers;
 use super::{Check, Findings};
 use crate::fault::Result;
@@ -36,17 +36,14 @@ pub(super) fn winning_bite(
 }
 
 /// How the position of this rank breaks the definition, if it does.
-pub(super) fn breach(
-    stored: &StoredStrip,
-    rank: u64,
-    mut is_p: impl FnMut(u64) -> Result<bool>,
-) -> Result<Option<String>> {
-    let fault = match (is_p(rank)?, winning_bite(&stored.strip, &stored.rows(rank), is_p)?) {
+pub(super) fn breach(strip: &Strip, rank: u64, mut is_p: impl FnMut(u64) -> Result<bool>) -> Result<Option<String>> {
+    let rows = strip.position(rank).map_or(Vec::new(), |position| position.rows().to_vec());
+    let fault = match (is_p(rank)?, winning_bite(strip, &rows, is_p)?) {
         (true, Some((bite, _))) => format!("P, but the bite {bite}"),
         (false, None) => "N, but no bite".into(),
         _ => return Ok(None),
     };
-    Ok(Some(format!("strip {}: {} is stored as {fault} leaves a P-position", stored.name, stored.named(rank))))
+    Ok(Some(format!("strip {}: {} is stored as {fault} leaves a P-position", strip.layout(), named(&rows))))
 }
 
 /// Looks up what each first move leaves, and each reply to it.
@@ -64,7 +61,7 @@ pub(super) fn check_first_moves(
         if lookup.has_p_rows(left.rows())? != listed.contains(&bite) {
             return Ok(Some(format!("{board}: strip {} and the table disagree on whether {bite} wins", stored.height)));
         }
-        breach(stored, stored.strip.rank(left.rows()), |rank| lookup.is_p(rank))
+        breach(&stored.strip, stored.strip.rank(left.rows()), |rank| lookup.is_p(rank))
     };
     workers.run(moves, check, |fault| {
         done += 1;

@@ -3,28 +3,36 @@
 use std::ops::Range;
 
 use super::snapshot::StoredStrip;
-use crate::codec::within;
+use crate::codec::{Chunk, Flaw, within};
 use crate::fault::Result;
+use crate::rank::Strip;
 use crate::store::Store;
+
+/// Visits the chunks that cover some ranks, in order.
+pub(crate) type Chunks<'a> = dyn Fn(Range<u64>, &mut dyn FnMut(&Chunk) -> Result<(), Flaw>) -> Result<()> + 'a;
 
 /// It keeps the last chunk, so ask in order of rank where you can.
 pub(super) struct Lookup<'a> {
-    store: &'a Store,
-    stored: &'a StoredStrip,
+    pub(super) strip: &'a Strip,
+    chunks: Box<Chunks<'a>>,
     ranks: Range<u64>,
     offsets: Vec<u32>,
 }
 
 impl<'a> Lookup<'a> {
     pub(super) fn new(store: &'a Store, stored: &'a StoredStrip) -> Self {
-        Self { store, stored, ranks: 0..0, offsets: Vec::new() }
+        Self::of(&stored.strip, Box::new(|ranks, visit| store.chunks(stored.id(), ranks, visit)))
+    }
+
+    pub(super) fn of(strip: &'a Strip, chunks: Box<Chunks<'a>>) -> Self {
+        Self { strip, chunks, ranks: 0..0, offsets: Vec::new() }
     }
 
     /// The first P-position from this finished rank to the end of its chunk.
     pub(super) fn p_from(&mut self, rank: u64) -> Result<Option<u64>> {
         if !self.ranks.contains(&rank) {
             self.ranks = 0..0;
-            self.store.chunks(self.stored.id(), rank..rank + 1, |chunk| {
+            (self.chunks)(rank..rank + 1, &mut |chunk| {
                 chunk.unpack(&mut self.offsets).map(|()| self.ranks = chunk.ranks.clone())
             })?;
         }
@@ -43,7 +51,7 @@ impl<'a> Lookup<'a> {
             visit(self.ranks.start, within(self.ranks.start, &self.offsets, &ranks));
             ranks.start = self.ranks.end;
         }
-        self.store.chunks(self.stored.id(), ranks.clone(), |chunk| {
+        (self.chunks)(ranks.clone(), &mut |chunk| {
             self.ranks = 0..0;
             chunk.unpack(&mut self.offsets)?;
             self.ranks = chunk.ranks.clone();
@@ -57,6 +65,6 @@ impl<'a> Lookup<'a> {
     }
 
     pub(super) fn has_p_rows(&mut self, rows: &[u32]) -> Result<bool> {
-        self.is_p(self.stored.strip.rank(rows))
+        self.is_p(self.strip.rank(rows))
     }
 }

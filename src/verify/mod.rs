@@ -28,7 +28,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 pub(crate) use findings::{Check, Findings, Score};
-pub(crate) use full::Limit;
+pub(crate) use full::{Checker, Limit, Round};
 
 use crate::fault::Result;
 use crate::rank::Strip;

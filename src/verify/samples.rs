@@ -83,7 +83,7 @@ fn check_one(store: &Store, sample: Sample) -> Result<Findings> {
             let rank = if wants_p { lookup.p_from(rank)?.unwrap_or(rank) } else { rank };
             // Past the strip's width, a bite may leave what is not finished.
             let mut is_known = true;
-            let fault = breach(stored, rank, |rank| {
+            let fault = breach(&stored.strip, rank, |rank| {
                 is_known &= stored.finished.contains(rank);
                 Ok(is_known && lookup.is_p(rank)?)
             })?;

@@ -32,6 +32,7 @@ mod one_writer;
 mod promptness;
 mod random_damage;
 mod replacing;
+mod results_only;
 mod saved_queries;
 mod seals;
 mod search;

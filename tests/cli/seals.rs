@@ -20,7 +20,7 @@ fn full_census() -> Folder {
     folder.ok("enumerate 3x9 --db long.db");
     folder.ok("merge long.db --summary-only --packed");
     folder.ok("enumerate 3x4 5^2,2^2 --with-positions --nim-values --keep-positions");
-    folder.ok("enumerate 3x4 --strip-height 4");
+    folder.ok("enumerate 3x4 --strip-height 4 --check");
     folder.ok("search 20^2,3^5 9^2,2^5");
     folder.ok("search 9^2,2^5 --confirm");
     folder

@@ -44,10 +44,14 @@ pub(in crate::cli) fn worded(fault: &Fault) -> String {
             }
         }
         Fault::CannotReserve { .. } => "give a lower --memory".into(),
-        Fault::NoRoom { by: DiskUse::Run, .. } => {
-            "choose a smaller limit or another disk with --db, or add --max-disk or --time-limit to go as far as it can"
-                .into()
-        }
+        Fault::NoRoom { by: DiskUse::Run { results_only }, .. } => format!(
+            "{}choose a smaller limit or another disk with --db, or add --max-disk or --time-limit to go as far as it can",
+            results_only.map_or(String::new(), |it| format!(
+                "add --results-only, which needs about {}, or ",
+                crate::words::size(it)
+            ))
+        ),
+        Fault::NoRoom { by: DiskUse::Work, .. } => "choose a smaller limit, or another disk with --work".into(),
         Fault::NoRoom { by: DiskUse::Values, .. } => "choose a smaller limit, or another disk with --db".into(),
         Fault::TooLittleDisk { least, .. } => {
             format!("the least that will do is --max-disk {}M", least.div_ceil(1_000_000))

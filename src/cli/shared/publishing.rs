@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::args::RegionArgs;
 use crate::cli::Context;
 use crate::fault::Result;
-use crate::game::{Known, Scope, Summaries};
+use crate::game::{Checked, Known, Scope, Summaries};
 use crate::report::{Coverage, Finding, Selection};
 use crate::store::Store;
 use crate::tablebase::Oracle;
@@ -55,6 +55,10 @@ pub(in crate::cli) fn finished_and_searched(context: &Context, scope: Option<&Sc
         }
         Ok((finished, searched))
     })
+}
+
+pub(in crate::cli) fn checked(context: &Context) -> Result<Checked> {
+    Ok(Store::open_if_present(&context.db)?.map(|store| store.checked()).transpose()?.unwrap_or_default())
 }
 
 /// As `publish`, with the searched boards too. If there are any, the limits may be too large for a region: they

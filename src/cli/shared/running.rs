@@ -1,5 +1,6 @@
 //! Shows a run of any kind: its forecast, its progress, and its report.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -11,8 +12,11 @@ use super::summary::Summary;
 use crate::cli::Exit;
 use crate::fault::{Fault, Result};
 use crate::report::Tables;
-use crate::run::{Amount, Driver, Ending, Event, JobKind, JobReport, Progress, Report};
-use crate::{Bite, Board, Error, store, words};
+use crate::run::{Amount, Driver, Ending, Event, JobKind, JobReport, Progress, Reach, Report};
+use crate::{Bite, Board, Error, Position, store, words};
+
+/// Less goes unmentioned.
+const NOTABLE_READ_BYTES: u64 = 1_000_000_000;
 
 /// The strips of a job, or how many hooks it has.
 fn steps_of(job: &JobReport) -> String {
@@ -39,7 +43,8 @@ fn facts(report: &Report, amount: impl Fn(&JobReport) -> Amount) -> Value {
 }
 
 /// Ends a dry run. A run that would be refused is no failure of the dry run.
-pub(in crate::cli) fn forecast(mut summary: Summary, report: &Report, refusal: Option<Fault>) -> Result<Exit> {
+pub(in crate::cli) fn forecast(mut summary: Summary, driver: &Driver, refusal: Option<Fault>) -> Result<Exit> {
+    let report = driver.forecast();
     let (budget, free) = (words::size(report.memory_budget), words::size(report.free_disk));
     for job in &report.jobs {
         let [positions, lasting, passing] = [job.positions(), job.lasting_bytes(), job.passing_bytes()];
@@ -64,10 +69,18 @@ pub(in crate::cli) fn forecast(mut summary: Summary, report: &Report, refusal: O
             "{steps}\npositions  {positions}\nmemory     about {} (the budget is {budget})\ndisk       about {disk}\n\
              time       about {} on {}\n",
             words::size(job.memory_bytes()),
-            words::time(report.seconds_for(job.work())),
+            words::time(report.seconds_for(job)),
             words::counted(report.threads as u64, "thread"),
         );
+        if job.read_bytes() >= NOTABLE_READ_BYTES {
+            summary.text += &format!(
+                "reading    about {} of stored positions, which that time includes\n",
+                words::size(job.read_bytes())
+            );
+        }
     }
+    add_reach(&mut summary, driver.reach()?);
+    add_doubts(&mut summary, report);
     let cause = |fault: &Fault| match fault {
         Fault::NoRoom { .. } | Fault::TooLittleDisk { .. } => "disk",
         Fault::TooLittleMemory { .. } | Fault::OverMemoryLimit { .. } => "memory",
@@ -77,14 +90,36 @@ pub(in crate::cli) fn forecast(mut summary: Summary, report: &Report, refusal: O
     let planned = |job: &JobReport| Amount {
         steps: job.steps.len() as u64,
         positions: job.positions(),
-        seconds: report.seconds_for(job.work()),
+        seconds: report.seconds_for(job),
     };
     summary.add("", facts(report, planned));
     let (disk, free) = (report.disk_bytes(), report.free_disk);
     summary.add("", json!({"disk_bytes": disk, "free_disk_bytes": free, "dry_run": true, "refusal": refused}));
+    summary.add("", json!({"read_bytes": report.jobs[0].read_bytes()}));
     summary.print()?;
     refusal.inspect(|fault| console::say(format_args!("The run would be refused: {}.", worded(fault))));
     Ok(Exit::Done)
+}
+
+fn add_reach(summary: &mut Summary, reach: Option<Reach>) {
+    let name = |limit: &Position| {
+        if limit.is_board() { Board::around(limit).landscape().to_string() } else { limit.short_name() }
+    };
+    let (words, fact) = match reach {
+        None => return summary.add("", json!({"reach": null})),
+        Some(Reach::TheEnd) => ("the end".into(), "all".into()),
+        Some(Reach::Short(None)) => ("nothing new".into(), "none".into()),
+        Some(Reach::Short(Some(limit))) => (format!("about {}", name(&limit)), name(&limit)),
+    };
+    summary.add(format!("reach      {words}, within its limits\n"), json!({"reach": fact}));
+}
+
+fn add_doubts(summary: &mut Summary, report: &Report) {
+    let doubts = report.extrapolated();
+    let line =
+        |&(figure, why)| format!("The {} is extrapolated: {why}.\n", if figure == "seconds" { "time" } else { "disk" });
+    let figures = BTreeSet::from_iter(doubts.iter().map(|(figure, _)| figure));
+    summary.add(doubts.iter().map(line).collect::<String>(), json!({"extrapolated": figures}));
 }
 
 /// Runs it, and shows how it goes.

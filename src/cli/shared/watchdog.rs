@@ -35,7 +35,7 @@ pub(super) fn note_news() {
 }
 
 /// From now on the command has something to keep, and stops by itself.
-pub(super) fn note_work_in_hand() {
+pub(in crate::cli) fn note_work_in_hand() {
     HAS_WORK_IN_HAND.store(true, Relaxed);
     note_news();
 }

@@ -19,6 +19,9 @@ def enumerate(
     max_disk: str | int | None = None,
     time_limit: str | float | None = None,
     journal: Literal["wal", "rollback"] | None = None,
+    results_only: bool = False,
+    check: bool = False,
+    work: str | os.PathLike[str] | None = None,
     with_positions: bool = False,
     nim_values: bool = False,
     keep_positions: bool = False,
@@ -39,6 +42,7 @@ def enumerate(
     amounts = dict(max_squares=max_squares, threads=threads, memory=memory, max_disk=max_disk, time_limit=seconds)
     options = {name: None if value is None else str(value) for name, value in {**amounts, "journal": journal}.items()}
     switches = dict(with_positions=with_positions, nim_values=nim_values, keep_positions=keep_positions)
+    folder = {"results_only": results_only, "check": check, "work": work}
     path = os.environ.get("CHOMP_DB", "data/chomp.db") if db is None else db
 
     with tqdm(total=1.0, bar_format=BAR_FORMAT, miniters=0, disable=callable(progress) or not progress) as bar:
@@ -52,7 +56,7 @@ def enumerate(
             bar.set_postfix_str(waiting, refresh=False)
             bar.update(min(fraction, 1.0) - bar.n)
 
-        ending = run_census(limits, path, {**options, **switches}, show)
+        ending = run_census(limits, path, {**options, **switches, **folder}, show)
         if ending == "done":
             show(1.0)
     return ending

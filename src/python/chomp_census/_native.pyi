@@ -47,7 +47,7 @@ class Tablebase:
 def run_census(
     limits: Sequence[_Limit],
     db: str | PathLike[str],
-    options: Mapping[str, str | bool | None],
+    options: Mapping[str, object],
     show: Callable[[float, str], object],
 ) -> Literal["done", "time limit", "disk limit"]: ...
 def run_command(argv: Sequence[str]) -> int: ...

@@ -2,13 +2,13 @@
 
 pub(super) mod hooks;
 pub(super) mod outcomes;
-mod repair;
-pub(super) mod strips;
 pub(super) mod values;
 
 use super::JobKind;
 use super::context::Run;
+use super::keep::Place;
 use super::report::Estimate;
+use crate::Position;
 use crate::cost::{Means, Need};
 use crate::fault::Result;
 use crate::store::{Store, Writer};
@@ -49,6 +49,21 @@ pub(super) trait Job: Send {
 
     /// One for each step.
     fn estimates(&self, means: &Means) -> Result<Vec<Estimate>>;
+
+    /// The widest part of a step that would be allowed, if it has parts.
+    fn widest_part(
+        &self,
+        _index: usize,
+        _: &Means,
+        _is_allowed: &dyn Fn(&Estimate) -> bool,
+    ) -> Result<Option<Position>> {
+        Ok(None)
+    }
+
+    /// Its work folder, should a step need one.
+    fn place(&self) -> Option<&Place> {
+        None
+    }
 
     fn step(&mut self, index: usize, run: &Run, writer: &mut Writer) -> Result<Next>;
 

@@ -9,27 +9,73 @@
 //! The threads of the engine pack and tally what they find, and the thread that holds the writer commits it.
 
 use std::ops::Range;
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
+use super::plan::StripPlan;
 use super::queue::{Packed, Queue};
 use crate::codec::{Chunk, Flaw, within};
 use crate::cost::Budget;
 use crate::engine::{Found, Sink, Source, locked};
 use crate::fault::{Fault, Result};
-use crate::rank::{Intervals, Strip, Tallier, Tally, positions_in};
+use crate::rank::{Intervals, Strip, StripId, Tallier, Tally, positions_in};
 use crate::run::context::{COMMIT_EVERY, Run};
-use crate::run::jobs::strips::StripPlan;
 use crate::store::{Ledger, Store, Writer};
 
+/// A copy looks up so often, to see whether the run is stopping.
+const RANKS_AT_ONCE: u64 = 1 << 28;
+
 /// Says whether the strip is finished and committed, which it is unless the run is stopping.
-pub(in crate::run) fn solve(run: &Run, writer: &mut Writer, plan: &StripPlan, budget: Budget) -> Result<bool> {
-    let (strip, queue) = (&plan.strip, &Queue::new(budget.buffering, run.disk.room()));
-    let database = Database { run, plan, tallier: Tallier::new(strip), queue, readers: Mutex::default() };
+pub(super) fn solve(run: &Run, writer: &mut Writer, plan: &StripPlan, budget: Budget) -> Result<bool> {
     run.control.pace.note(|pace| pace.stored = plan.stored.first_gap_from(0));
-    let done_before = locked(&run.row).positions_done;
-    let sweep = || queue.filled_by(|| run.sweep(strip, &plan.stored, budget.sizes, &database));
-    run.control.beside(sweep, |_| commit_all(run, writer, strip, queue))?;
-    Ok(locked(&run.row).positions_done - done_before == plan.missing())
+    let added =
+        fill(run, writer, plan, budget, |database| run.sweep(&plan.strip, &plan.stored, budget.sizes, database))?;
+    Ok(added == plan.missing())
+}
+
+/// The same for some missing ranks that have been solved elsewhere.
+pub(super) fn copy(
+    run: &Run,
+    writer: &mut Writer,
+    plan: &StripPlan,
+    budget: Budget,
+    (source, ranks): (&(impl Source + Sync), &Intervals),
+) -> Result<bool> {
+    let copy_all = |database: &Database| {
+        let (mut offsets, mut goes_on) = (Vec::new(), Ok(true));
+        for Range { mut start, end } in ranks.iter() {
+            while start < end && goes_on.as_ref().is_ok_and(|&it| it) && !run.control.is_overdue() {
+                source.chunks(start..end.min(start + RANKS_AT_ONCE), &mut |chunk| {
+                    chunk.unpack(&mut offsets)?;
+                    let (origin, ranks) = (chunk.ranks.start, start..chunk.ranks.end.min(end));
+                    start = ranks.end;
+                    if goes_on.as_ref().is_ok_and(|&it| it) {
+                        let offsets = within(origin, &offsets, &ranks);
+                        goes_on = database.take(Found { ranks, origin, offsets, kernel: run.kernel });
+                    }
+                    Ok(())
+                })?;
+            }
+        }
+        goes_on
+    };
+    Ok(ranks.is_empty() || fill(run, writer, plan, budget, copy_all)? == ranks.positions())
+}
+
+/// Commits what the work gives to the sink, and returns how many positions that was.
+fn fill(
+    run: &Run,
+    writer: &mut Writer,
+    plan: &StripPlan,
+    budget: Budget,
+    work: impl FnOnce(&Database) -> Result<bool> + Send,
+) -> Result<u64> {
+    let (strip, queue) = (&plan.strip, &Queue::new(budget.buffering, run.disk.room()));
+    let committed = Committed::new(run.database, strip.id());
+    let (database, before) =
+        (Database { run, plan, tallier: Tallier::new(strip), queue, committed }, locked(&run.row).positions_done);
+    run.control.beside(|| queue.filled_by(|| work(&database)), |_| commit_all(run, writer, strip, queue))?;
+    Ok(locked(&run.row).positions_done - before)
 }
 
 /// Commits until the queue is closed and empty, or a reader outlasts a run that is stopping.
@@ -70,18 +116,31 @@ struct Database<'a> {
     plan: &'a StripPlan,
     tallier: Tallier<'a>,
     queue: &'a Queue,
+    committed: Committed<'a>,
+}
+
+/// The chunks of a strip in the file.
+pub(super) struct Committed<'a> {
+    path: &'a Path,
+    strip: StripId,
     /// The connections that no thread is reading from.
     readers: Mutex<Vec<Store>>,
 }
 
-impl Database<'_> {
-    fn committed(&self, ranks: Range<u64>, visit: &mut dyn FnMut(&Chunk) -> Result<(), Flaw>) -> Result<()> {
+impl<'a> Committed<'a> {
+    pub(super) fn new(path: &'a Path, strip: StripId) -> Self {
+        Self { path, strip, readers: Mutex::default() }
+    }
+}
+
+impl Source for Committed<'_> {
+    fn chunks(&self, ranks: Range<u64>, visit: &mut dyn FnMut(&Chunk) -> Result<(), Flaw>) -> Result<()> {
         if ranks.is_empty() {
             return Ok(());
         }
         let idle = locked(&self.readers).pop();
-        let store = idle.map_or_else(|| Store::open(self.run.database), Ok)?;
-        store.chunks(self.plan.strip.id(), ranks, visit)?;
+        let store = idle.map_or_else(|| Store::open(self.path), Ok)?;
+        store.chunks(self.strip, ranks, visit)?;
         locked(&self.readers).push(store);
         Ok(())
     }
@@ -103,7 +162,7 @@ impl Source for Database<'_> {
     fn chunks(&self, ranks: Range<u64>, visit: &mut dyn FnMut(&Chunk) -> Result<(), Flaw>) -> Result<()> {
         let mut next = ranks.start;
         for queued in self.queue.holding(&ranks) {
-            self.committed(next..queued.ranks.start, visit)?;
+            self.committed.chunks(next..queued.ranks.start, visit)?;
             for chunk in
                 queued.chunks.iter().filter(|chunk| chunk.ranks.start < ranks.end && chunk.ranks.end > ranks.start)
             {
@@ -111,6 +170,6 @@ impl Source for Database<'_> {
             }
             next = queued.ranks.end;
         }
-        self.committed(next..ranks.end, visit)
+        self.committed.chunks(next..ranks.end, visit)
     }
 }

@@ -10,7 +10,8 @@ use crate::cost::Buffering;
 use crate::cost::estimate::BYTES_PER_BOARD;
 use crate::engine::locked;
 use crate::rank::Tally;
-use crate::run::control::{Control, Ending};
+use crate::run::Ending;
+use crate::run::control::Control;
 
 /// A chunk's key, checksum and index entry.
 const BYTES_PER_ROW: u64 = 80;

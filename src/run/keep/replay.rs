@@ -42,7 +42,7 @@ fn write(path: &Path, strip: &Strip, tiles: Vec<Packed>, buffering: Buffering) {
     assert!(writer.set_journal(None, &|_| false).unwrap());
     let (control, means) = (&Control::new(settings, Duration::ZERO, &|_| {}), &settings.means_for(&[]).unwrap());
     let (kernel, threads) = (crate::sweep::Kernel::chosen().unwrap(), crate::engine::Threads::new(1).unwrap());
-    let (disk, row) = (Disk::new(path, None), Default::default());
+    let (disk, row) = (Disk::new(path, settings), Default::default());
     let run = Run { settings, database: path, limits: "", means, kernel, control, threads, disk, row };
     let queue = &Queue::new(buffering, run.disk.room());
     let post = || Ok(queue.filled_by(|| tiles.into_iter().all(|tile| queue.post(tile, control))));

@@ -191,6 +191,7 @@ impl Merge<'_> {
         source.strips.iter().try_for_each(|(layout, finished)| fold.strip(layout, finished))?;
         (fold.advance)(0)?;
         fold.shapes()?;
+        fold.checks()?;
         fold.nim_values()?;
         fold.merged.sources += 1;
         if is_whole { fold.own_tables() } else { Ok(Vec::new()) }

@@ -2,6 +2,7 @@
 
 use super::Fold;
 use crate::fault::Result;
+use crate::store::rows::row;
 use crate::store::shapes::{check_agreement, strips_of};
 use crate::store::{FinishedShape, Store, record_shapes};
 
@@ -18,6 +19,14 @@ impl Fold<'_> {
         }
         // With none, the new boards have still to meet the old shapes.
         if shapes.is_empty() { check_agreement(target, &target.verdicts()?) } else { record_shapes(target, &shapes) }
+    }
+
+    /// The results that they speak of have been compared.
+    pub(super) fn checks(&self) -> Result<()> {
+        self.source.checks.iter().try_for_each(|(name, layout, run_id)| {
+            let run_id = self.run_id(*run_id, || format!("the row of {name} in the table checks"))?;
+            self.target.insert("checks", row![name.clone(), layout.clone(), run_id]).map(drop)
+        })
     }
 }
 

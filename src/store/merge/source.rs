@@ -10,6 +10,7 @@ use crate::codec::MAX_BYTES;
 use crate::fault::{Fault, Result};
 use crate::game::Summaries;
 use crate::rank::{ChunksOf, Intervals, Kept, Layout};
+use crate::store::checked::Check;
 use crate::store::chunks::Filed;
 use crate::store::values::NimRow;
 use crate::store::{FinishedShape, Store, bytes_on_disk};
@@ -29,6 +30,7 @@ pub(super) struct Source {
     /// The layout and finished ranks of each strip to take.
     pub(super) strips: Vec<(Layout, Intervals)>,
     pub(super) shapes: Vec<FinishedShape>,
+    pub(super) checks: Vec<Check>,
     pub(super) nim_rows: Vec<NimRow>,
     pub(super) kept: Vec<Kept>,
 }
@@ -45,11 +47,18 @@ impl Source {
             store.check_tables()?;
             let (mut boards, mut strips, mut shapes) = (store.summaries()?, Vec::new(), store.shapes()?);
             let (mut layouts, mut nim_rows, mut kept) = (store.layouts()?, store.nim_rows()?, Vec::new());
+            let mut checks = store.check_rows()?;
             match take {
                 Take::Everything => kept = store.kept_strips()?,
-                Take::Summaries | Take::Packed => layouts.clear(),
+                Take::Summaries => layouts.clear(),
+                Take::Packed => {
+                    // As the boards are not listed, the largest stand for them all.
+                    let corners: Vec<String> = store.checked()?.boards.iter().map(Board::to_string).collect();
+                    checks.retain(|(name, ..)| !name.contains('x') || corners.contains(name));
+                    layouts.clear();
+                }
                 Take::Strip(wanted) => {
-                    (shapes, nim_rows) = Default::default();
+                    (shapes, checks, nim_rows) = Default::default();
                     layouts.retain(|(layout, _)| layout.id() == wanted.into());
                     let width = layouts.first().map_or(0, |&(_, width)| width);
                     boards.retain(|board, _| width > 0 && board.fits_in(Board::of(wanted, width)));
@@ -58,11 +67,11 @@ impl Source {
             for (layout, _) in layouts {
                 strips.push((layout.clone(), store.finished(layout.id())?));
             }
-            Ok((runs::read(&store)?, boards, provenance(&store)?, strips, shapes, nim_rows, kept))
+            Ok((runs::read(&store)?, boards, provenance(&store)?, strips, shapes, checks, nim_rows, kept))
         };
-        let (runs, boards, provenance, strips, shapes, nim_rows, kept) =
+        let (runs, boards, provenance, strips, shapes, checks, nim_rows, kept) =
             store.at_one_moment(read).map_err(|fault| fault.in_file(path))?;
-        Ok(Self { store, runs, boards, provenance, strips, shapes, nim_rows, kept })
+        Ok(Self { store, runs, boards, provenance, strips, shapes, checks, nim_rows, kept })
     }
 
     /// About how much of the file this many of its chunks take.

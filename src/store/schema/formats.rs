@@ -1,7 +1,7 @@
-//! All that knows which format a file has. An earlier format is this one, less some tables.
+//! Which format a file has. An earlier format is this one, less some tables.
 //!
 //! ```text
-//! a writer    adds those in its first transaction
+//! a writer    adds those in its first transaction: see `migration`
 //! a reader    never changes the file, and finds them empty: by `Store::rows`, or in a user's SQL by stand-ins
 //! a check     does without the checksums that format 1 lacks, and the seals that formats 1 and 2 lack
 //! ```
@@ -13,16 +13,14 @@ use std::cell::RefCell;
 use rusqlite::Connection;
 
 use super::{FORMAT, OBJECTS, Object, definition};
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
 use crate::store::Store;
-use crate::store::audit::{Audit, board_in};
-use crate::store::boards::record_checksum;
 
-fn format_of(db: &Connection) -> Result<i32> {
+pub(in crate::store) fn format_of(db: &Connection) -> Result<i32> {
     Ok(db.prepare_cached("PRAGMA main.user_version")?.query_row([], |row| row.get(0))?)
 }
 
-fn later_than(format: i32) -> impl Iterator<Item = &'static Object> {
+pub(in crate::store) fn later_than(format: i32) -> impl Iterator<Item = &'static Object> {
     OBJECTS.iter().filter(move |object| object.since > format)
 }
 
@@ -69,43 +67,5 @@ impl Store {
     pub(in crate::store) fn objects(&self) -> Result<impl Iterator<Item = &'static Object> + use<>> {
         let format = format_of(&self.db)?;
         Ok(OBJECTS.iter().filter(move |object| object.since <= format))
-    }
-
-    /// Part of the first transaction that writes, so a kill leaves the file in one format or the other.
-    pub(in crate::store) fn migrate(&self) -> Result<()> {
-        let format = format_of(&self.db)?;
-        if format >= FORMAT {
-            return Ok(());
-        }
-        let audit = if self.has_checksums()? { None } else { Some(self.audit()?) };
-        for object in later_than(format) {
-            if definition(&self.db, object.name)?.is_some() {
-                return Err(Fault::database(format!(
-                    "{} cannot be brought up to format {FORMAT}, which needs a name that you have used in it ({}); \
-                     rename yours and try again. The file was left as it is",
-                    self.path.display(),
-                    object.name
-                )));
-            }
-            self.db.execute_batch(object.sql)?;
-        }
-        audit.iter().try_for_each(|audit| self.add_checksums(audit))?;
-        self.seal_afresh()?;
-        Ok(self.db.pragma_update(None, "user_version", FORMAT)?)
-    }
-
-    /// For a file that leaves format 1. What fails its audit gets no checksum, and so goes on failing.
-    fn add_checksums(&self, audit: &Audit) -> Result<()> {
-        let mut summaries = Vec::new();
-        let sql = "SELECT height, width FROM main.boards WHERE summary_only";
-        self.each_row(sql, [], |row| {
-            summaries.extend(board_in(row).and_then(|it| audit.sound.get_key_value(&it)));
-            Ok(())
-        })?;
-        summaries.into_iter().try_for_each(|(&board, summary)| record_checksum(self, board, summary))?;
-        let sealed = self.strips().and_then(|strips| {
-            strips.into_iter().try_for_each(|(height, width)| self.record_tally_checksum(&height.into(), width))
-        });
-        if audit.complaint.is_some() { Ok(()) } else { sealed }
     }
 }

@@ -5,7 +5,7 @@ mod objects;
 
 use rusqlite::{Connection, OptionalExtension};
 
-pub(super) use self::formats::StandIns;
+pub(super) use self::formats::{StandIns, format_of, later_than};
 pub(super) use self::objects::{FORMAT, OBJECTS, Object};
 use super::Store;
 use crate::fault::Result;

@@ -12,7 +12,7 @@ const STEPS: [&[&str]; 3] = [
         include_str!("2-values.sql"),
         include_str!("2-checksums.sql"),
     ],
-    &[include_str!("3-seals.sql"), include_str!("3-packed.sql")],
+    &[include_str!("3-seals.sql"), include_str!("3-packed.sql"), include_str!("3-checks.sql")],
 ];
 pub(in crate::store) const FORMAT: i32 = STEPS.len() as i32;
 

@@ -15,8 +15,13 @@ type Table = Vec<[u64; LEAF.0 / 64]>;
 /// The offset of the first position that breaks the definition.
 pub(super) type Breach = usize;
 
-pub(super) struct Checker<'a> {
+/// A block with more tails than this takes a noticeable time.
+const LONG: usize = 1 << 24;
+
+pub(crate) struct Checker<'a> {
     pub(super) strip: &'a Strip,
+    /// Once this holds, it must go on holding, and no answer means anything.
+    pub(super) is_abandoned: &'a (dyn Fn() -> bool + Sync),
     /// By level. Each is made when it is first needed.
     tables: Vec<OnceLock<Table>>,
 }
@@ -50,12 +55,12 @@ pub(super) fn bitten(parts: &[u32], index: usize, kept: u32) -> impl Iterator<It
 }
 
 impl<'a> Checker<'a> {
-    pub(super) fn new(strip: &'a Strip) -> Self {
-        Self { strip, tables: strip.levels().map(|_| OnceLock::new()).collect() }
+    pub(crate) fn new(strip: &'a Strip, is_abandoned: &'a (dyn Fn() -> bool + Sync)) -> Self {
+        Self { strip, is_abandoned, tables: strip.levels().map(|_| OnceLock::new()).collect() }
     }
 
     /// The most that its tables take.
-    pub(super) fn table_bytes(strip: &Strip) -> u64 {
+    pub(crate) fn table_bytes(strip: &Strip) -> u64 {
         let levels = LEAF.1.min(strip.height()) + strip.levels().len() - strip.height();
         (levels * LEAF.0 * LEAF.0 / 8) as u64
     }
@@ -110,6 +115,9 @@ impl<'a> Checker<'a> {
         spare: &mut [u64],
     ) -> Result<(), Breach> {
         let strip = self.strip;
+        if size(strip, block) > LONG && (self.is_abandoned)() {
+            return Err(start);
+        }
         let words = Shadow::words(strip, strip.inner(block.level, block.cap));
         let (shadow, spare) = spare.split_at_mut(words);
         let (slice_wins, spare) = spare.split_at_mut(words);

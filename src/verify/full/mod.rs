@@ -6,8 +6,8 @@
 //!                                                    listed exactly if it has no win?             block
 //! ```
 //!
-//! `bits`, `shadow`, `block`, `piece` and `three_rows` are the check. This file shares out the pieces, and `place`
-//! remembers how far.
+//! `bits`, `shadow`, `block`, `piece` and `three_rows` are the check. `round` shares out the pieces, for a run too. This
+//! file does a database, and `place` remembers how far.
 
 #![forbid(unsafe_code)]
 
@@ -15,23 +15,23 @@ mod bits;
 mod block;
 mod piece;
 mod place;
+mod round;
 mod scope;
 mod shadow;
 #[cfg(test)]
 mod tests;
 mod three_rows;
 
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+pub(crate) use block::Checker;
+pub(crate) use round::Round;
 pub(crate) use scope::Limit;
 
-use self::block::Checker;
-use self::piece::{Bench, Piece};
 use self::place::{Digest, Places};
 use self::scope::Scope;
-use super::definition::breach;
 use super::lookup::Lookup;
 use super::snapshot::StoredStrip;
 use super::workers::Workers;
@@ -43,12 +43,6 @@ use crate::store::Store;
 
 /// The program with the other checks, the rows of each board, and each thread's stack and connection.
 const OVERHEAD_BYTES: (u64, u64, u64) = (24_000_000, 600, 3_000_000);
-/// With less, a thread would spend its time finding chunks.
-const LEAST_BYTES_PER_THREAD: u64 = 4_000_000;
-/// A piece may always have the first number of positions, and never more than the second, so that a stop is prompt.
-const PIECE_POSITIONS: (u64, u64) = (1 << 22, 1 << 35);
-/// So that the threads end together.
-const PIECES_PER_THREAD: u64 = 16;
 const SAVE_EVERY: Duration = Duration::from_secs(10);
 
 /// What the full check did.
@@ -75,7 +69,7 @@ impl Share {
     pub(super) fn of(options: &Options, strips: &[StoredStrip], boards: usize) -> Result<Self> {
         let tables = strips.iter().map(|stored| Checker::table_bytes(&stored.strip)).max().unwrap_or(0);
         let fixed = OVERHEAD_BYTES.0 + OVERHEAD_BYTES.1 * boards as u64 + tables;
-        let least = |threads: usize| fixed + threads as u64 * (OVERHEAD_BYTES.2 + LEAST_BYTES_PER_THREAD);
+        let least = |threads: usize| fixed + threads as u64 * (OVERHEAD_BYTES.2 + Round::LEAST_BYTES);
         let floor = |threads| if options.full.is_empty() { 0 } else { least(threads) };
         let threads = options.threads.unwrap_or(1)..=options.threads();
         let allowance = Allowance::fit(&Wish { threads, memory: options.memory, runs_elsewhere: false }, floor, least);
@@ -84,13 +78,6 @@ impl Share {
             return Err(allowance.refusal("a full check".into(), least(threads)));
         }
         Ok(Self { threads, bytes: (bytes.saturating_sub(fixed) / threads as u64).saturating_sub(OVERHEAD_BYTES.2) })
-    }
-
-    /// The most positions and words of a piece. A quarter of the bytes is for its listed positions:
-    /// at a byte for every eight positions, that allows one in 64 to be P.
-    fn piece_limits(self, positions: u64) -> (u64, usize) {
-        let fair = (positions / (PIECES_PER_THREAD * self.threads as u64)).clamp(PIECE_POSITIONS.0, PIECE_POSITIONS.1);
-        (fair.min(self.bytes / 4 * 8), (self.bytes / 4 * 3 / 8) as usize)
     }
 }
 
@@ -153,8 +140,11 @@ impl FullCheck<'_> {
         }
         self.outcome.resumed += positions_in(&(0..start));
 
-        let (workers, limits) = (self.workers, self.share.piece_limits(end));
-        let (passed, breached) = check_from(workers, scope, start, limits, &mut |passed| {
+        let (workers, interrupted) = (self.workers, &self.options.interrupted);
+        let is_interrupted = || interrupted.load(Relaxed);
+        let checker = Checker::new(&scope.strip, &is_interrupted);
+        let round = Round::new(&checker, &(start..end).into(), self.share.threads, self.share.bytes);
+        let (passed, breached) = check_from(workers, scope, start, &round, &mut |passed| {
             workers.show(format_args!("checking all of {name}"), self.positions.0 + passed, self.positions.1);
             if self.saved_at.elapsed() >= SAVE_EVERY {
                 self.places.set(&name, passed, digest_to(&mut digest, passed)?);
@@ -162,13 +152,13 @@ impl FullCheck<'_> {
             }
             // Each command gets somewhere, however short its time.
             let is_late = passed > start && self.options.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-            Ok(!is_late && !self.options.interrupted.load(Relaxed))
+            Ok(!is_late && !is_interrupted())
         })?;
         self.places.set(&name, passed, digest_to(&mut digest, passed)?);
         findings.count(Check::Full, positions_in(&(0..breached.map_or(passed, |rank| rank + 1))));
         match breached {
             Some(rank) => {
-                let described = describe(store, scope, rank)?;
+                let described = round::describe(&mut Lookup::new(store, scope.stored), scope.stored_rank(rank))?;
                 findings.mismatch(Check::Full, || described);
             }
             None if passed < end => self.outcome.is_stopped = true,
@@ -184,29 +174,18 @@ fn check_from(
     workers: &Workers,
     scope: &Scope,
     start: u64,
-    (most_positions, most_words): (u64, usize),
+    round: &Round,
     goes_on: &mut dyn FnMut(u64) -> Result<bool>,
 ) -> Result<(u64, Option<u64>)> {
-    let (checker, next, is_stopping) = (&Checker::new(&scope.strip), Mutex::new(start), AtomicBool::new(false));
-    let take = || {
-        let mut next = next.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_wanted = *next < scope.strip.end() && !is_stopping.load(Relaxed);
-        let piece = is_wanted.then(|| Piece::around(checker, *next, most_positions, most_words))?;
-        *next = piece.ranks.end;
-        Some(piece)
-    };
     let (sender, results) = mpsc::sync_channel(0);
     let work = move |store: &Store| {
-        let (mut bench, mut lookup) = (Bench::default(), Lookup::new(store, scope.stored));
-        while let Some(piece) = take() {
-            let ranks = piece.ranks.clone();
-            let found = bench.check(checker, piece, &mut |ranks, visit| scope.list(&mut lookup, ranks, visit));
-            if sender.send(found.map(|breached| (ranks, breached))).is_err() {
-                return;
-            }
+        let mut lookup = Lookup::new(store, scope.stored);
+        let send = |ranks, found: Result<&[usize], u64>| _ = sender.send(Ok((ranks, found.err())));
+        if let Err(fault) = round.work(&mut |ranks, visit| scope.list(&mut lookup, ranks, visit), send) {
+            _ = sender.send(Err(fault));
         }
     };
-    let (mut passed, mut breaches) = (Intervals::from_iter(std::iter::once(0..start)), Vec::new());
+    let (mut passed, mut breaches) = (Intervals::from(0..start), Vec::new());
     // Pieces are taken in order and always finished, so the least breach of all is among those found.
     workers.on_every_thread(work, || {
         results.into_iter().try_for_each(|result| {
@@ -214,16 +193,12 @@ fn check_from(
                 (ranks, None) => passed.insert(ranks),
                 (_, Some(rank)) => breaches.push(rank),
             }
-            is_stopping.fetch_or(!goes_on(passed.first_gap_from(0))? || !breaches.is_empty(), Relaxed);
-            Ok::<_, Fault>(())
+            let goes_on = goes_on(passed.first_gap_from(0));
+            if !matches!(goes_on, Ok(true)) {
+                round.stop();
+            }
+            goes_on.map(drop)
         })
     })?;
     Ok((passed.first_gap_from(0), breaches.into_iter().min()))
-}
-
-/// Looks the position and each of its bites up, one by one, which must confirm the breach.
-fn describe(store: &Store, scope: &Scope, rank: u64) -> Result<String> {
-    let (mut lookup, rank) = (Lookup::new(store, scope.stored), scope.stored_rank(rank));
-    let described = breach(scope.stored, rank, |rank| lookup.is_p(rank))?;
-    described.ok_or_else(|| Fault::internal(format!("two checks of rank {rank} of strip {} differ", scope.stored.name)))
 }

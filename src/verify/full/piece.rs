@@ -25,14 +25,15 @@ pub(super) struct Piece {
 }
 
 impl Piece {
-    /// The largest piece around this rank that has at most so many positions, and needs at most so many words.
-    pub(super) fn around(checker: &Checker, rank: u64, most_positions: u64, most_words: usize) -> Self {
+    /// The largest piece at the start of these ranks that has at most so many positions, and needs at most so many words.
+    pub(super) fn first_of(checker: &Checker, ranks: Range<u64>, most_positions: u64, most_words: usize) -> Self {
         let strip = checker.strip;
         let mut piece = Self::under(strip, Vec::new());
-        for part in parts_at(strip, strip.root(), rank) {
+        for part in parts_at(strip, strip.root(), ranks.start) {
             // A top row of three lists at most one position in each slice, however many it has.
             let lists_few = piece.ranks.end - piece.ranks.start <= most_positions || piece.is_top_of_three(strip);
-            if lists_few && piece.words(checker) <= most_words {
+            let is_inside = piece.ranks.start == ranks.start && piece.ranks.end <= ranks.end;
+            if is_inside && lists_few && piece.words(checker) <= most_words {
                 break;
             }
             piece.parts.push(part);
@@ -91,7 +92,8 @@ impl Piece {
 #[derive(Default)]
 pub(super) struct Bench {
     words: Vec<u64>,
-    listed: Vec<usize>,
+    /// The offsets of the listed positions of the last piece.
+    pub(super) listed: Vec<usize>,
     /// The piece before. The shadow of its last part is still at the start of `words`.
     last: Option<Piece>,
     /// What is known of that shadow.

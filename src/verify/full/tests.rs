@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::piece::{Bench, Piece};
 use super::*;
 use crate::codec::pack;
 use crate::rank::{Strip, every_strip};
@@ -29,7 +30,7 @@ fn first_breach(
         Ok(())
     };
     while next < checker.strip.end() {
-        let piece = Piece::around(checker, next, most_positions, usize::MAX);
+        let piece = Piece::first_of(checker, next..checker.strip.end(), most_positions, usize::MAX);
         assert_eq!(piece.ranks.start, next);
         next = piece.ranks.end;
         if let Some(rank) = benches[rng.usize(..2)].check(checker, piece, &mut listing).unwrap() {
@@ -51,7 +52,7 @@ fn in_any_layout_and_any_pieces_the_truth_passes_and_the_first_wrong_position_is
         let step = strips.len().div_ceil(6);
         for strip in strips.iter().enumerate().filter(|(at, _)| *at < 3 || at % step == 0).map(|(_, strip)| strip) {
             let truth: BTreeSet<u64> = p_positions.iter().map(|position| strip.rank(position.rows())).collect();
-            let checker = Checker::new(strip);
+            let checker = Checker::new(strip, &|| false);
             for most_positions in [1 + strip.end() / 900, 70, 3000, u64::MAX] {
                 let case = format!("{shape:#} as {} in pieces of {most_positions}", strip.layout());
                 assert_eq!(first_breach(&checker, &truth, most_positions, &mut rng), None, "{case}");
@@ -74,7 +75,7 @@ fn in_three_long_rows_the_first_wrong_position_is_found_among_wins_that_are_read
     let tablebase = crate::tablebase::Oracle::open(&path).unwrap();
     let p_positions = tablebase.p_positions(strip.board().unwrap()).unwrap();
     let truth: BTreeSet<u64> = p_positions.map(|position| strip.rank(position.unwrap().rows())).collect();
-    let checker = Checker::new(&strip);
+    let checker = Checker::new(&strip, &|| false);
     assert_eq!(first_breach(&checker, &truth, 1, &mut rng), None);
     for _ in 0..30 {
         let listed = *rng.choice(&truth).unwrap();

@@ -2,6 +2,7 @@
 
 mod scratch;
 mod search;
+mod waves;
 
 use crate::support::Folder;
 use crate::support::database::Database;

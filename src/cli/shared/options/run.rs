@@ -1,6 +1,6 @@
 //! The options of a long run.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::cli::shared::args::{JournalArg, parse_duration, parse_size, warn_of_network};
@@ -19,13 +19,19 @@ pub(in crate::cli) struct RunArgs {
     /// The most memory to use, such as 4G [default: half of what the process may use]
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     memory: Option<u64>,
-    /// Stop before the database passes this size, such as 50G
+    /// Stop before the database and the work folder pass this size, such as 50G
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_disk: Option<u64>,
     /// Stop after this much time awake, such as 8h
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     time_limit: Option<Duration>,
-    /// Say what the run would take, and write nothing
+    /// Commit nothing until all that it rests on has passed the full check, and check what is solved already
+    #[arg(long)]
+    pub(in crate::cli) check: bool,
+    /// The folder for positions that wait for a check or a later wave [default: beside the database]
+    #[arg(long, value_name = "DIR")]
+    work: Option<PathBuf>,
+    /// Say what the run would take on a machine with these threads, memory and disk, and write nothing
     #[arg(long)]
     pub(in crate::cli) dry_run: bool,
     /// How commits are made safe; it stays with the file [default for a new file: wal]
@@ -42,7 +48,9 @@ impl RunArgs {
         let (&Self { threads, memory, max_disk, time_limit, .. }, journal) = (self, self.journal.map(Into::into));
         warn_of_network(database, journal);
         let (command, interrupted) = (Some(command_line()), interrupted(time_limit)?);
-        Ok(Settings { threads, memory, max_disk, time_limit, journal, command, interrupted, ..Settings::default() })
+        let runs_elsewhere = self.dry_run && (threads.is_some() || memory.is_some() || max_disk.is_some());
+        let chosen = Settings { checks: self.check, work: self.work.clone(), runs_elsewhere, ..Settings::default() };
+        Ok(Settings { threads, memory, max_disk, time_limit, journal, command, interrupted, ..chosen })
     }
 
     pub(in crate::cli) fn note_lowered_memory(&self, forecast: &Report) {

@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::cost::{Need, ValueCost, cheapest_strip};
 use crate::fault::Result;
 use crate::rank::{Kept, Strip};
-use crate::run::jobs::strips::{layout_of_height, strip_of_height};
+use crate::run::keep::{layout_of_height, strip_of_height};
 use crate::run::{Census, NimValues};
 use crate::store::Store;
 use crate::values::{CheckpointFile, Valued};
@@ -133,7 +133,7 @@ impl ValuePlan {
     pub(super) fn need<'s>(&self, strip: &'s Strip) -> Need<'s> {
         let waiting = if self.kept.is_some() { 2 * BATCH_BYTES } else { 0 };
         let own_bytes = Valued::bytes(strip.end()) + ValueCost::of(strip).class_bytes() + waiting;
-        Need { strip, own_bytes, boards: self.targets.len() as u64, purpose: "the nim-values of " }
+        Need { own_bytes, boards: self.targets.len() as u64, purpose: "the nim-values of ", ..Need::of(strip) }
     }
 
     /// In seconds of one thread on the reference machine, from this point on.

@@ -39,7 +39,13 @@ fn every_board_gets_the_value_of_the_definition_in_any_strip() {
 fn kept_shapes_give_every_position_its_value_and_a_wider_one_replaces_them() {
     let folder = tempfile::tempdir().unwrap();
     let (database, mut reference) = (folder.path().join("chomp.db"), Reference::default());
-    let tile_sizes = Some(TileSizes { positions: 600, thin_positions: 0, thin_cap: 320, shadow_bits: 100 });
+    let tile_sizes = Some(TileSizes {
+        positions: 600,
+        thin_positions: 0,
+        thin_cap: 320,
+        shadow_bits: 100,
+        waves: Default::default(),
+    });
     for (limit, strips) in [("7,7,3,2^4", 1), ("5x6", 2), ("9,9,3,2^5", 2)] {
         let mut census = census(limit).nim_values_of_every_position();
         census.settings.tile_sizes = tile_sizes;

@@ -3,8 +3,7 @@
 //! While the tables are sound, the holes are never written down: they are what `finished` has and the
 //! chunks lack. So a repair that is stopped loses nothing, and the next one finds what is left.
 
-use super::Job;
-use super::outcomes::Outcomes;
+use super::{Job, Outcomes};
 use crate::fault::{Fault, Result};
 use crate::rank::{Intervals, Layout, Strip};
 use crate::run::Census;
