@@ -10,9 +10,6 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 /// The first module of the table that may speak of the command line.
 const FIRST_OF_THE_FRONT_END: &str = "query";
 
-/// The files that still import each other. This list may only shrink.
-const CIRCLES_LEFT: &[&str] = &["game: region scope", "tablebase: family scan", "verify: pass shapes"];
-
 fn src() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
 }
@@ -217,11 +214,9 @@ fn each_module_imports_only_from_those_above_it() {
 }
 
 #[test]
-fn the_files_of_a_module_form_no_other_circle() {
-    let mut circles = circles(&files(&[]));
-    let gone = Vec::from_iter(CIRCLES_LEFT.iter().filter(|&&name| circles.remove(name).is_none()));
+fn the_files_of_a_module_form_no_circle() {
+    let circles = circles(&files(&[]));
     assert!(circles.is_empty(), "{circles:#?}");
-    assert!(gone.is_empty(), "take these out of CIRCLES_LEFT: {gone:?}");
 }
 
 #[test]

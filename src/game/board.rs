@@ -92,6 +92,27 @@ impl fmt::Display for Board {
     }
 }
 
+/// The boards that fit in no other one, with height <= width, lowest first.
+pub(crate) fn maximal(boards: impl Iterator<Item = Board>) -> Vec<Board> {
+    let mut sorted: Vec<Board> = boards.map(Board::landscape).collect();
+    sorted.sort_unstable();
+    let mut kept: Vec<Board> = Vec::new();
+    for board in sorted {
+        while kept.pop_if(|last| last.fits_in(board)).is_some() {}
+        kept.push(board);
+    }
+    kept
+}
+
+/// The largest boards of a set that has every board in them too. It is asked with height <= width.
+pub(crate) fn whole_corners(has: impl Fn(Board) -> bool) -> Vec<Board> {
+    let widest = (1..).scan(Position::MAX_SIDE, |widest, height| {
+        *widest = (height..=*widest).take_while(|&width| has(Board::of(height, width))).last()?;
+        Some(Board::of(height, *widest))
+    });
+    maximal(widest)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -14,12 +14,12 @@ mod verdicts;
 
 pub(crate) use agreement::{Conflict, conflicts};
 pub use board::Board;
+pub(crate) use board::{maximal, whole_corners};
 pub(crate) use checked::Checked;
 pub(crate) use known::{Known, KnownMove, KnownMoves, Searched, open_bites};
 pub(crate) use notation::{EqualRows, TIMES};
 pub use position::{Bite, Outcome, Position};
 pub use region::Region;
-pub(crate) use region::{maximal, whole_corners};
 pub(crate) use scope::Scope;
 pub use summary::BoardSummary;
 pub(crate) use summary::Summaries;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Board, Position, Scope};
+use super::{Board, Position, Scope, maximal};
 use crate::fault::{Fault, Result, Setting};
 
 /// Every board that fits in one of some limits, turned either way, or has few enough squares.
@@ -122,27 +122,6 @@ impl fmt::Display for Region {
 /// For each height, the widest board with at most this many squares.
 fn widest_with(squares: u32) -> impl Iterator<Item = Board> {
     (1..=squares.isqrt()).map(move |height| Board::of(height, squares / height))
-}
-
-/// The boards that fit in no other one, with height <= width, lowest first.
-pub(crate) fn maximal(boards: impl Iterator<Item = Board>) -> Vec<Board> {
-    let mut sorted: Vec<Board> = boards.map(Board::landscape).collect();
-    sorted.sort_unstable();
-    let mut kept: Vec<Board> = Vec::new();
-    for board in sorted {
-        while kept.pop_if(|last| last.fits_in(board)).is_some() {}
-        kept.push(board);
-    }
-    kept
-}
-
-/// The largest boards of a set that has every board in them too. It is asked with height <= width.
-pub(crate) fn whole_corners(has: impl Fn(Board) -> bool) -> Vec<Board> {
-    let widest = (1..).scan(Position::MAX_SIDE, |widest, height| {
-        *widest = (height..=*widest).take_while(|&width| has(Board::of(height, width))).last()?;
-        Some(Board::of(height, *widest))
-    });
-    maximal(widest)
 }
 
 #[cfg(test)]

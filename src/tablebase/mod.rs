@@ -7,6 +7,7 @@
 
 mod cache;
 mod family;
+mod found;
 mod kept;
 mod known;
 mod lookup;
@@ -30,8 +31,9 @@ use std::path::PathBuf;
 use std::sync::Weak;
 
 pub(crate) use family::Listing;
+pub(crate) use found::Found;
 pub use public::Tablebase;
-pub(crate) use scan::{Found, Scan};
+pub(crate) use scan::Scan;
 pub(crate) use window::Window;
 
 use self::family::Family;

@@ -1,12 +1,12 @@
 //! The one pass over every chunk.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::Range;
 
 use super::first_moves::{FirstMoves, HookSet};
 use super::profiles::Profiles;
-use super::snapshot::{Counts, StoredStrip};
+use super::snapshot::{Contents, Counts, StoredStrip};
 use super::workers::Workers;
 use super::{Check, Findings};
 use crate::Board;
@@ -18,15 +18,6 @@ use crate::store::Store;
 const BATCH: u32 = 128;
 /// Any P-rectangle but the poison is a mismatch already, so a few are enough to keep.
 const RECTANGLES: usize = 16;
-
-/// What the chunks of a strip, or of a part of one, say.
-#[derive(Default, PartialEq, Eq)]
-pub(super) struct Contents {
-    pub(super) counts: Counts,
-    /// The P-positions that are hooks, and those that are rectangles.
-    pub(super) hooks: BTreeSet<Hook>,
-    pub(super) rectangles: Vec<Board>,
-}
 
 #[derive(Default)]
 struct Batch {

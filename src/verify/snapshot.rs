@@ -17,6 +17,15 @@ use crate::{Bite, Board, Position};
 /// How many P-positions have exactly this (width, height).
 pub(super) type Counts = BTreeMap<(u32, u32), u64>;
 
+/// What the chunks of a strip, or of a part of one, say.
+#[derive(Default, PartialEq, Eq)]
+pub(super) struct Contents {
+    pub(super) counts: Counts,
+    /// The P-positions that are hooks, and those that are rectangles.
+    pub(super) hooks: BTreeSet<Hook>,
+    pub(super) rectangles: Vec<Board>,
+}
+
 pub(super) struct BoardRow {
     pub(super) positions: u64,
     pub(super) p_positions: u64,

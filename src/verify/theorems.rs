@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::pass::Contents;
-use super::snapshot::{Snapshot, StoredStrip};
+use super::snapshot::{Contents, Snapshot, StoredStrip};
 use super::tables::listed;
 use super::{Check, Findings};
 use crate::game::Hook;
