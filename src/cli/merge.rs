@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use serde_json::json;
 
-use super::shared::args::{JournalArg, warn_of_network};
+use super::shared::args::warn_of_network;
 use super::shared::console;
 use super::shared::progress::Meter;
 use super::shared::summary::{Format, Summary};
@@ -47,7 +47,7 @@ pub(super) struct Merge {
     skip_overlap: bool,
     /// How commits are made safe; it stays with the file [default for a new file: wal]
     #[arg(long, value_name = "MODE")]
-    journal: Option<JournalArg>,
+    journal: Option<store::Journal>,
     /// How to write the report
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -66,7 +66,7 @@ impl Merge {
                 self.only_strip.map_or(Take::Everything, Take::Strip)
             },
             compare_overlap: !self.skip_overlap,
-            journal: self.journal.map(Into::into),
+            journal: self.journal,
         };
         warn_of_network(merge.target, merge.journal);
         let (started, mut summary) = (Instant::now(), Summary::new("merge", &context.db, self.format));

@@ -35,7 +35,7 @@ pub(crate) use self::invocation::started_by_script;
 #[cfg(feature = "python")]
 pub(crate) use self::shared::advice::repair_of;
 #[cfg(feature = "python")]
-pub(crate) use self::shared::args::{JournalArg, parse_duration, parse_size};
+pub(crate) use self::shared::args::{parse_duration, parse_size};
 use self::shared::watchdog::{self, Alarm};
 use self::shared::{advice, console, progress};
 use crate::Error;

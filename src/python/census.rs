@@ -10,11 +10,12 @@ use pyo3::prelude::*;
 
 use super::calls::detached;
 use super::position::read_limit;
-use crate::cli::{JournalArg, parse_duration, parse_size};
+use crate::cli::{parse_duration, parse_size};
 use crate::engine::locked;
 use crate::fault::{Fault, Result};
 use crate::run::Event;
-use crate::{Census, Region, store};
+use crate::store::{self, Journal};
+use crate::{Census, Region};
 
 /// Each amount is text, as on the command line.
 #[derive(FromPyObject)]
@@ -49,14 +50,14 @@ fn census(limits: Vec<crate::Position>, options: Options) -> Result<Census> {
     if region.is_none() && shapes.is_empty() {
         return Err(Fault::EmptyRegion);
     }
-    let parse_journal = |text: &str| JournalArg::from_str(text, true).map_err(|_| "write wal or rollback".to_owned());
+    let parse_journal = |text: &str| Journal::from_str(text, true).map_err(|_| "write wal or rollback".to_owned());
     let mut census = Census::over(region);
     census.shapes = shapes;
     census.settings.threads = option("threads", options.threads, parse_count)?;
     census.settings.memory = option("memory", options.memory, parse_size)?;
     census.settings.max_disk = option("max_disk", options.max_disk, parse_size)?;
     census.settings.time_limit = option("time_limit", options.time_limit, parse_duration)?;
-    census.settings.journal = option("journal", options.journal, parse_journal)?.map(Into::into);
+    census.settings.journal = option("journal", options.journal, parse_journal)?;
     census.with_positions = options.with_positions;
     if options.results_only && (options.with_positions || options.keep_positions) {
         return Err(Fault::input("results_only keeps no positions; leave out with_positions and keep_positions"));

@@ -18,12 +18,13 @@ const DURABLY: &str = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON";
 /// The pages in the log at which a commit copies it into the database.
 const CHECKPOINT_PAGES: u32 = 128;
 
-/// How SQLite makes commits atomic.
+/// How SQLite makes commits atomic. Under a rollback journal, a reader holds up commits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum Journal {
-    /// Readers and the writer do not block each other. Needs a local file system.
+    /// Readers never hold up the run; needs a local disk
     Wal,
-    /// Works on network file systems. A reader holds up commits.
+    /// Safe on network file systems such as NFS, Lustre and GPFS
     Rollback,
 }
 

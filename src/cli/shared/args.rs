@@ -82,23 +82,6 @@ fn rejoined(words: &[String]) -> Vec<String> {
     limits
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-pub(crate) enum JournalArg {
-    /// Readers never hold up the run; needs a local disk
-    Wal,
-    /// Safe on network file systems such as NFS, Lustre and GPFS
-    Rollback,
-}
-
-impl From<JournalArg> for Journal {
-    fn from(choice: JournalArg) -> Self {
-        match choice {
-            JournalArg::Wal => Self::Wal,
-            JournalArg::Rollback => Self::Rollback,
-        }
-    }
-}
-
 /// Reads `512M`, `4G`, `1.5 GB` or `2GiB`. A bare letter is a power of 1000, the safer reading of a cap.
 pub(crate) fn parse_size(text: &str) -> Result<u64, String> {
     let size = text.trim().parse::<bytesize::ByteSize>().ok().filter(|size| size.as_u64() > 0);

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::cli::shared::args::{JournalArg, parse_duration, parse_size, warn_of_network};
+use crate::cli::shared::args::{parse_duration, parse_size, warn_of_network};
 use crate::cli::shared::console;
 use crate::cli::shared::summary::Format;
 use crate::cli::{command_line, interrupted};
 use crate::fault::Result;
 use crate::run::{Report, Settings};
+use crate::store::Journal;
 use crate::words;
 
 #[derive(Debug, clap::Args)]
@@ -36,7 +37,7 @@ pub(in crate::cli) struct RunArgs {
     pub(in crate::cli) dry_run: bool,
     /// How commits are made safe; it stays with the file [default for a new file: wal]
     #[arg(long, value_name = "MODE")]
-    journal: Option<JournalArg>,
+    journal: Option<Journal>,
     /// How to write the report
     #[arg(long, value_enum, default_value = "text")]
     pub(in crate::cli) format: Format,
@@ -45,7 +46,7 @@ pub(in crate::cli) struct RunArgs {
 impl RunArgs {
     /// From here on a signal asks the run to stop.
     pub(in crate::cli) fn settings(&self, database: &Path) -> Result<Settings> {
-        let (&Self { threads, memory, max_disk, time_limit, .. }, journal) = (self, self.journal.map(Into::into));
+        let Self { threads, memory, max_disk, time_limit, journal, .. } = *self;
         warn_of_network(database, journal);
         let (command, interrupted) = (Some(command_line()), interrupted(time_limit)?);
         let runs_elsewhere = self.dry_run && (threads.is_some() || memory.is_some() || max_disk.is_some());
