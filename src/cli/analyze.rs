@@ -9,7 +9,6 @@ use super::shared::advice::{limit_word, worded};
 use super::shared::analysis_values::Values;
 use super::shared::console;
 use super::shared::input::{self, PositionFile, Text};
-use super::shared::options::ConventionArgs;
 use super::{Context, Exit};
 use crate::fault::{Fault, Result};
 use crate::game::{Checked, KnownMoves};
@@ -59,7 +58,7 @@ pub(super) struct Analyze {
     #[arg(long, value_enum, default_value = "text")]
     format: AnswerFormat,
     #[command(flatten)]
-    convention: ConventionArgs,
+    convention: Convention,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -131,7 +130,7 @@ impl Analyze {
             AnswerFormat::Csv => Format::Csv,
             AnswerFormat::Text => {
                 return answers.enumerate().try_for_each(|(index, answer)| {
-                    let (gap, text) = (if index == 0 { "" } else { "\n" }, answer?.prose(self.convention.convention()));
+                    let (gap, text) = (if index == 0 { "" } else { "\n" }, answer?.prose(self.convention));
                     write!(out, "{gap}{text}").map_err(Fault::output)
                 });
             }

@@ -3,11 +3,12 @@
 use super::Context;
 use super::shared::advice::worded;
 use super::shared::console;
-use super::shared::options::{ConventionArgs, FigureArgs, refuse_any};
+use super::shared::options::{FigureArgs, refuse_any};
 use super::shared::publishing::oracle;
 use crate::Error;
 use crate::Position;
 use crate::fault::{Fault, Result};
+use crate::report::Convention;
 use crate::report::figure::{Annotations, Drawing, Strip};
 use crate::report::game::Game;
 
@@ -51,7 +52,7 @@ pub(super) struct Draw {
     #[command(flatten)]
     figure: FigureArgs,
     #[command(flatten)]
-    conventions: ConventionArgs,
+    convention: Convention,
 }
 
 const EXAMPLES: &str = "\
@@ -85,7 +86,7 @@ impl Draw {
         let is_paged = matches!(self.format, Format::Tikz | Format::Typ);
         refuse_any([("--overlays", self.overlays && !is_paged)], "is for slides; use --format tikz or typ")?;
         let position: Position = self.position.join(" ").parse()?;
-        let (convention, moves) = (self.conventions.convention(), self.moves.unwrap_or_default());
+        let (convention, moves) = (self.convention, self.moves.unwrap_or_default());
         Strip::check_size(&position, 0)?;
         let (mut game, oracle) = (Game::read(position, &moves, convention)?, oracle(context)?);
         if self.best_play {

@@ -2,11 +2,11 @@
 
 use super::Context;
 use super::shared::console;
-use super::shared::options::{ConventionArgs, parse_length, refuse_any};
+use super::shared::options::{parse_length, refuse_any};
 use super::shared::publishing::oracle;
 use crate::fault::Result;
-use crate::report::Room;
 use crate::report::notes::{Document, Format, Lesson};
+use crate::report::{Convention, Room};
 
 /// Write a handout or a homework sheet about one board
 #[derive(Debug, clap::Args)]
@@ -34,7 +34,7 @@ pub(super) struct Notes {
     #[arg(long, value_name = "LENGTH", value_parser = parse_length, allow_hyphen_values = true)]
     width: Option<f32>,
     #[command(flatten)]
-    conventions: ConventionArgs,
+    convention: Convention,
 }
 
 const EXAMPLES: &str = "\
@@ -53,7 +53,7 @@ impl Notes {
         let document = Document::new(self.format, self.fragment, Room { width: self.width, ..Room::default() });
         let board = self.board.join(" ").parse()?;
         let oracle = oracle(context)?;
-        let lesson = Lesson::new(board, &oracle, self.conventions.convention())?;
+        let lesson = Lesson::new(board, &oracle, self.convention)?;
         console::print(match self.exercises {
             true => lesson.exercises(document, self.seed.unwrap_or(1), self.solutions)?,
             false => lesson.handout(document)?,

@@ -6,7 +6,6 @@ use std::path::Path;
 use super::Context;
 use super::shared::advice::worded;
 use super::shared::console;
-use super::shared::options::ConventionArgs;
 use super::shared::publishing::oracle;
 use super::shared::watchdog::waiting;
 use crate::fault::{Fault, Result};
@@ -28,7 +27,7 @@ pub(super) struct Play {
     #[arg(long)]
     second: bool,
     #[command(flatten)]
-    conventions: ConventionArgs,
+    convention: Convention,
 }
 
 const EXAMPLES: &str = "\
@@ -47,8 +46,7 @@ impl Play {
         let oracle = oracle(context)?;
         // Refuses a board that is out of reach before the game starts.
         winning_bite(&start, &oracle)?;
-        let convention = self.conventions.convention();
-        Match { game: Game::new(start), oracle, convention, computer_starts: self.second }.run()
+        Match { game: Game::new(start), oracle, convention: self.convention, computer_starts: self.second }.run()
     }
 }
 

@@ -3,11 +3,11 @@
 use super::Context;
 use super::shared::args::RegionArgs;
 use super::shared::console;
-use super::shared::options::{ConventionArgs, FigureArgs};
+use super::shared::options::FigureArgs;
 use super::shared::publishing::{publish, publish_with_searched};
 use crate::fault::{Fault, Result};
 use crate::report::figure::Drawing;
-use crate::report::{Coverage, Selection, plot};
+use crate::report::{Convention, Coverage, Selection, plot};
 
 /// Plot the winning first moves of many boards
 #[derive(Debug, clap::Args)]
@@ -27,7 +27,7 @@ pub(super) struct Plot {
     #[command(flatten)]
     figure: FigureArgs,
     #[command(flatten)]
-    conventions: ConventionArgs,
+    convention: Convention,
 }
 
 const EXAMPLES: &str = "\
@@ -62,7 +62,7 @@ impl Plot {
             console::print(presentation.write(|space| {
                 let chart = match self.kind {
                     Kind::Map => plot::map(coverage, space),
-                    Kind::Bites => plot::bites(coverage, self.conventions.convention(), space),
+                    Kind::Bites => plot::bites(coverage, self.convention, space),
                     Kind::Tracks => plot::tracks(coverage, height, space)?,
                 };
                 Ok(vec![chart.canvas])

@@ -5,10 +5,9 @@ use std::path::PathBuf;
 use super::Context;
 use super::shared::args::RegionArgs;
 use super::shared::console;
-use super::shared::options::ConventionArgs;
 use super::shared::publishing::{oracle, publish_with_searched};
 use crate::fault::Result;
-use crate::report::{Outputs, Purpose, page};
+use crate::report::{Convention, Outputs, Purpose, page};
 use crate::store::Store;
 
 /// Write one HTML page with the winning moves, the plots and a board to play on
@@ -21,7 +20,7 @@ pub(super) struct Report {
     #[arg(long, value_name = "FILE.html")]
     out: PathBuf,
     #[command(flatten)]
-    conventions: ConventionArgs,
+    convention: Convention,
 }
 
 const EXAMPLES: &str = "\
@@ -38,7 +37,7 @@ impl Report {
         file.check(|board| scope.as_ref().is_none_or(|scope| scope.contains(board)))?;
         publish_with_searched(context, &self.region, |coverage| {
             let nim_values = Store::open(&context.db)?.nim_values()?;
-            let html = page::html(coverage, &nim_values, &oracle(context)?, self.conventions.convention())?;
+            let html = page::html(coverage, &nim_values, &oracle(context)?, self.convention)?;
             file.replace(|_| Ok(html.clone()))?;
             console::say(format_args!("wrote {}", self.out.display()));
             Ok(())

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::Context;
 use super::shared::args::RegionArgs;
 use super::shared::console;
-use super::shared::options::{ConventionArgs, TableArgs};
+use super::shared::options::TableArgs;
 use super::shared::publishing::{checked, finished_and_searched, oracle, publish, publish_from};
 use crate::fault::{Fault, Result};
-use crate::report::Selection;
 use crate::report::kinds::{BoardTable, write_known, write_nim_values, write_p_positions, write_replies};
+use crate::report::{Convention, Selection};
 use crate::store::Store;
 use crate::{Board, Position};
 
@@ -23,7 +23,7 @@ pub(super) struct Table {
     #[command(flatten)]
     table: TableArgs,
     #[command(flatten)]
-    conventions: ConventionArgs,
+    convention: Convention,
 }
 
 const EXAMPLES: &str = "\
@@ -100,7 +100,7 @@ impl BoardArgs {
 
 impl Table {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        let (style, convention) = (self.table.style()?, self.conventions.convention());
+        let (style, convention) = (self.table.style()?, self.convention);
         let (kind, boards) = match self.kind {
             Kind::Grid(boards) => (BoardTable::Grid, boards),
             Kind::Moves(boards) => (BoardTable::Moves, boards),

@@ -1,5 +1,7 @@
 //! How authors draw the bar and name a bite.
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
 use super::prose::{as_board, rows};
 use crate::fault::{Fault, Result};
 use crate::game::TIMES;
@@ -21,11 +23,21 @@ pub(crate) enum Naming {
     Size,
 }
 
+const HEADING: &str = "Conventions (CSV, JSON and SQL never follow them)";
+
 /// How people read and type bites. Data formats never follow it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::Args)]
 pub(crate) struct Convention {
+    /// The corner that the poison is drawn in; rows are counted from it either way
+    #[arg(help_heading = HEADING, global = true, long, value_enum, value_name = "CORNER", default_value = "top-left")]
     pub(crate) poison: Corner,
+    /// The number of the poison's row and column
+    #[arg(help_heading = HEADING, global = true, id = "index", long = "index", value_name = "N", default_value = "1")]
+    #[arg(action = clap::ArgAction::Set, value_parser = PossibleValuesParser::new(["1", "0"]).map(|it| it == "0"))]
     pub(crate) zero_based: bool,
+    /// Name a first move by the square bitten, as in (3,3), or by the size of the piece eaten, as in 2x3
+    #[arg(help_heading = HEADING, global = true, id = "bite", long = "bite", value_enum, value_name = "NAME")]
+    #[arg(default_value = "square")]
     pub(crate) naming: Naming,
 }
 

@@ -1,13 +1,11 @@
-//! The options that mean the same wherever a table or figure is written, or a bite is named.
+//! The options that mean the same wherever a table or figure is written, or a long run is made.
 
 mod caption;
-mod conventions;
 mod figure;
 mod room;
 mod run;
 mod table;
 
-pub(in crate::cli) use conventions::ConventionArgs;
 pub(in crate::cli) use figure::FigureArgs;
 pub(in crate::cli) use room::parse_length;
 pub(in crate::cli) use run::RunArgs;
