@@ -2,11 +2,11 @@
 
 use super::Context;
 use super::shared::console;
-use super::shared::options::{parse_length, refuse_any};
+use super::shared::options::refuse_any;
 use super::shared::publishing::oracle;
 use crate::fault::Result;
 use crate::report::notes::{Document, Format, Lesson};
-use crate::report::{Convention, Room};
+use crate::report::{Convention, Room, parse_length};
 
 /// Write a handout or a homework sheet about one board
 #[derive(Debug, clap::Args)]

@@ -25,5 +25,5 @@ pub(crate) use figure::diagram;
 pub(crate) use outputs::Outputs;
 pub(crate) use prose::{Prose, rows};
 pub(crate) use purpose::Purpose;
-pub(crate) use room::{Room, SMALLEST_TYPE};
+pub(crate) use room::{Room, parse_length};
 pub(crate) use summary::Tables;

@@ -2,7 +2,6 @@
 
 use super::caption::CaptionArgs;
 use super::refuse_any;
-use super::room::RoomArgs;
 use crate::fault::Result;
 use crate::report::figure::{Caption, Drawing, Presentation};
 use crate::report::{Prose, Room};
@@ -29,7 +28,7 @@ pub(in crate::cli) struct FigureArgs {
     #[command(flatten)]
     captions: CaptionArgs,
     #[command(flatten)]
-    room: RoomArgs,
+    room: Room,
 }
 
 impl FigureArgs {
@@ -70,12 +69,8 @@ impl FigureArgs {
         if !is_float && matches!(caption, Caption::Theirs(Prose::Raw(_))) {
             refuse_any(self.captions.flags(), "needs a numbered figure; use --caption, or write it in your document")?;
         }
-        let room = self.room.room();
-        let room = if has_overlays {
-            Room { font_size: room.font_size.or(Some(SLIDE_TYPE)), ..room.on_slide() }
-        } else {
-            room
-        };
+        let on_slide = Room { font_size: self.room.font_size.or(Some(SLIDE_TYPE)), ..self.room.on_slide() };
+        let room = if has_overlays { on_slide } else { self.room };
         let label = self.captions.label.clone();
         Ok(Presentation { format, standalone: self.standalone, caption, label, is_float, has_overlays, room })
     }

@@ -2,12 +2,10 @@
 
 mod caption;
 mod figure;
-mod room;
 mod run;
 mod table;
 
 pub(in crate::cli) use figure::FigureArgs;
-pub(in crate::cli) use room::parse_length;
 pub(in crate::cli) use run::RunArgs;
 pub(in crate::cli) use table::TableArgs;
 

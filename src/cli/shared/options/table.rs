@@ -4,8 +4,8 @@ use clap::builder::RangedU64ValueParser;
 
 use super::caption::CaptionArgs;
 use super::refuse_any;
-use super::room::RoomArgs;
 use crate::fault::Result;
+use crate::report::Room;
 use crate::report::table::{Format, Placing, Style};
 
 const TABLE: &str = "Table options";
@@ -41,7 +41,7 @@ pub(in crate::cli) struct TableArgs {
     #[command(flatten)]
     captions: CaptionArgs,
     #[command(flatten)]
-    room: RoomArgs,
+    room: Room,
 }
 
 impl TableArgs {
@@ -54,7 +54,7 @@ impl TableArgs {
         style.label.clone_from(&self.captions.label);
         style.describes_itself =
             !(self.captions.no_caption || style.is_bare() || self.no_note && style.caption.is_some());
-        style.room = if self.overlays { self.room.room().on_slide() } else { self.room.room() };
+        style.room = if self.overlays { self.room.on_slide() } else { self.room };
         (style.standalone, style.has_header) = (self.standalone, !self.no_header);
         (style.blocks, style.digits) = (self.blocks, self.digits);
         Ok(style)
@@ -81,7 +81,7 @@ impl TableArgs {
             float => float.unwrap_or(Placing::Usual),
         };
         let is_bare = matches!(placing, Placing::Bare | Placing::Overlays);
-        let flows_past_height = placing == Placing::Long && self.room.room().height.is_some();
+        let flows_past_height = placing == Placing::Long && self.room.height.is_some();
         refuse_any([("--overlays", self.overlays && !is_bare)], "shows a bare table; leave out --float")?;
         refuse_any([("--label", is_bare && self.captions.label.is_some())], "needs a number; use --float table")?;
         refuse_any([("--max-height", flows_past_height)], "cannot hold a table that flows; use --float table or none")?;
