@@ -142,11 +142,11 @@ impl Oracle {
         self.store.as_ref().map_or(Ok(None), |store| store.summary(board))
     }
 
-    /// Every P-position that fits in the board as it stands. The census must hold them: nothing is solved on the spot.
+    /// Every P-position that fits in the board as it stands. A small one that the census lacks is solved on the spot.
     ///
     /// They come in lexicographic order if one strip holds the board unturned.
     pub(crate) fn p_positions(&self, board: Board) -> Result<impl Iterator<Item = Result<Position>> + '_> {
-        let mut scan = self.scan(Window::new(board.position()))?;
+        let mut scan = self.scan_or_solve(Window::new(board.position()))?;
         Ok(std::iter::from_fn(move || match scan.advance(self) {
             Ok(()) => scan.current().map(|found| found.position()),
             Err(error) => Some(Err(error)),

@@ -49,7 +49,7 @@ fn with_no_database_positions_are_solved_on_the_spot() {
     assert_agrees(&oracle, &mut reference, Board::of(3, 20));
     assert_agrees(&oracle, &mut reference, Board::of(7, 7));
     assert_eq!(oracle.board(Board::of(2, 2)).unwrap(), None);
-    assert!(matches!(oracle.p_positions(Board::of(2, 2)).err(), Some(Fault::Unsolved(_))));
+    assert!(matches!(oracle.scan(Window::new(position("2x2"))).err(), Some(Fault::Unsolved(_))));
     assert!(matches!(Oracle::open(&path), Err(Fault::File { .. })));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
@@ -108,9 +108,10 @@ fn damage_is_an_error_even_where_solving_again_would_be_quick() {
 #[test]
 fn what_a_later_run_finishes_is_seen() {
     let (_folder, oracle) = census(&[Board::of(3, 5)]);
-    assert!(oracle.p_positions(Board::of(3, 6)).is_err());
+    assert!(oracle.scan(Window::new(position("3x6"))).is_err());
     enumerate(oracle.path.as_ref().unwrap(), &[Board::of(3, 6)]);
     assert_eq!(oracle.p_positions(Board::of(3, 6)).unwrap().count(), 13);
+    assert!(oracle.spot.borrow().find(|_| true).is_none(), "the census was not used");
 }
 
 #[test]

@@ -7,7 +7,7 @@ use crate::report::Convention;
 use crate::report::prose::{self, counted, listed};
 use crate::report::table::{Cell, Column, Format, Style, TableWriter};
 use crate::tablebase::Oracle;
-use crate::{Bite, Board, Outcome, Position};
+use crate::{Bite, Board, Position};
 
 /// Enough for 13x13 and 3x400.
 const MOST_POSITIONS: u64 = 20_000_000;
@@ -19,28 +19,9 @@ pub(in crate::report) fn p_positions(oracle: &Oracle, board: Board) -> Result<Ve
         return Err(Fault::input(format!("{board} has more than {MOST_POSITIONS} positions, too many for a table"))
             .then_run(format!("export {board}")));
     }
-    let mut positions: Vec<Position> = match oracle.p_positions(board) {
-        Err(fault) if fault.is_unsolved() => ask_one_by_one(oracle, board),
-        stored => stored?.collect(),
-    }?;
+    let mut positions: Vec<Position> = oracle.p_positions(board)?.collect::<Result<_>>()?;
     positions.sort_unstable();
     Ok(positions)
-}
-
-/// For a board that no census holds. The largest positions come first, so the oracle solves the board only once.
-fn ask_one_by_one(oracle: &Oracle, board: Board) -> Result<Vec<Position>> {
-    let landscape = board.landscape();
-    let mut rows = vec![landscape.width(); landscape.height() as usize];
-    let mut found = Vec::new();
-    while let Some(last) = rows.iter().rposition(|&length| length > 0) {
-        let position = Position::new(rows.as_slice())?;
-        if oracle.outcome(&position)? == Outcome::P {
-            found.push(if board == landscape { position } else { position.transposed() });
-        }
-        let shorter = rows[last] - 1;
-        rows[last..].fill(shorter);
-    }
-    Ok(found)
 }
 
 fn position_cell(position: &Position, style: &Style) -> Cell {
