@@ -49,10 +49,10 @@ use crate::interrupt::Interrupt;
 use crate::rank::Strip;
 #[cfg(feature = "sqlite")]
 use crate::store::Store;
-use crate::values::Measure;
 use crate::{Bite, Board, BoardSummary, Outcome, Position};
 
 /// What a [`Tablebase`] knows, for one thread at a time, with its failures as data.
+#[derive(Default)]
 pub(crate) struct Oracle {
     store: Option<Store>,
     /// Where the census is, or would be.
@@ -74,18 +74,7 @@ pub(crate) struct Oracle {
 impl Oracle {
     /// With no census. It answers by theorem, or on the spot.
     pub(crate) fn new(path: Option<PathBuf>) -> Self {
-        Self {
-            store: None,
-            path,
-            stored: RefCell::default(),
-            searched: RefCell::default(),
-            spot: RefCell::default(),
-            chunk: RefCell::default(),
-            kept: RefCell::default(),
-            spot_values: [Measure::NimValue, Measure::Remoteness].map(|measure| SpotValues::new(measure).into()),
-            expected: RefCell::default(),
-            interrupt: Interrupt::default(),
-        }
+        Self { path, ..Self::default() }
     }
 
     pub(crate) fn heeding(self, interrupt: Interrupt) -> Self {

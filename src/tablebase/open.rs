@@ -9,7 +9,7 @@ use crate::store::Store;
 impl Tablebase {
     /// Opens a census for reading. The file must exist.
     pub fn open(path: impl AsRef<Path>) -> crate::Result<Self> {
-        Ok(Self::of(Oracle::open(path)?))
+        Ok(Self(Oracle::open(path)?.into()))
     }
 
     /// Reads the census that is the main database of a connection, and so sees what that connection sees.
@@ -17,7 +17,7 @@ impl Tablebase {
     /// It never begins or ends a transaction. The connection is the tablebase's until that is dropped; to go on
     /// using it meanwhile, pass a second handle made by `Connection::from_handle`.
     pub fn over(connection: rusqlite::Connection) -> crate::Result<Self> {
-        Ok(Self::of(Store::lent(connection)?.map_or_else(|| Ok(Oracle::new(None)), Oracle::over)?))
+        Ok(Self(Store::lent(connection)?.map_or_else(|| Ok(Oracle::default()), Oracle::over)?.into()))
     }
 }
 

@@ -10,8 +10,8 @@ use crate::{Bite, Board, BoardSummary, Outcome, Position, Result, fault};
 /// Outside the census it uses the proved strategies (one row, two rows, an L and squares), or
 /// solves a small position on the spot. It never guesses: anything else is
 /// [`Error::NotSolved`](crate::Error::NotSolved). Threads may share one, and then take turns.
-#[derive(Debug)]
-pub struct Tablebase(Mutex<Oracle>);
+#[derive(Debug, Default)]
+pub struct Tablebase(pub(super) Mutex<Oracle>);
 
 impl Tablebase {
     /// A tablebase with no census. It answers by the proved strategies, and solves small positions in memory.
@@ -23,11 +23,7 @@ impl Tablebase {
     /// # Ok::<(), chomp_census::Error>(())
     /// ```
     pub fn new() -> Self {
-        Self::of(Oracle::new(None))
-    }
-
-    pub(crate) fn of(oracle: Oracle) -> Self {
-        Self(oracle.into())
+        Self::default()
     }
 
     /// Who wins the position with perfect play.
@@ -87,13 +83,7 @@ impl Tablebase {
         self.ask(|oracle| oracle.board(board))
     }
 
-    pub(crate) fn ask<T>(&self, question: impl FnOnce(&Oracle) -> fault::Result<T>) -> Result<T> {
+    fn ask<T>(&self, question: impl FnOnce(&Oracle) -> fault::Result<T>) -> Result<T> {
         Ok(question(&self.0.lock().unwrap_or_else(PoisonError::into_inner))?)
-    }
-}
-
-impl Default for Tablebase {
-    fn default() -> Self {
-        Self::new()
     }
 }

@@ -41,8 +41,8 @@ fn work(family: &Family) -> Option<u64> {
 }
 
 /// The tables of one measure.
+#[derive(Default)]
 pub(super) struct SpotValues {
-    measure: Measure,
     tables: Cache<(Family, Table)>,
     /// The work on single shapes, since a wider family was last solved.
     spent: u64,
@@ -51,10 +51,6 @@ pub(super) struct SpotValues {
 }
 
 impl SpotValues {
-    pub(super) fn new(measure: Measure) -> Self {
-        Self { measure, tables: Cache::default(), spent: 0, piecemeal: None }
-    }
-
     pub(super) fn find(&self, position: &Position) -> Option<u32> {
         self.tables.iter().rev().find_map(|(_, table)| table.get(position))
     }
@@ -97,13 +93,13 @@ impl SpotValues {
     }
 
     /// The family is one that `choose` gave.
-    pub(super) fn solve(&mut self, family: Family, go_on: GoOn) -> Result<()> {
+    pub(super) fn solve(&mut self, measure: Measure, family: Family, go_on: GoOn) -> Result<()> {
         self.tables.make_room(|(old, _)| match (old, &family) {
             (Family::Within(old), _) => family.holds(old),
             (Family::BySize(old), Family::BySize(new)) => old <= new,
             (Family::BySize(_), _) => false,
         });
-        let table = match (&family, self.measure) {
+        let table = match (&family, measure) {
             (&Family::BySize(squares), measure) => Table::by_size(squares, measure, go_on)?,
             (Family::Within(shape), Measure::Remoteness) => Table::of_remoteness(shape, go_on)?,
             (Family::Within(shape), Measure::NimValue) => {

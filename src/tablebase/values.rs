@@ -52,7 +52,7 @@ impl Oracle {
         };
         let mut spot = self.spot_values[Measure::NimValue as usize].borrow_mut();
         if spot.find(position).is_none() {
-            spot.solve(Family::clone(&family), &|| self.interrupt.check())?;
+            spot.solve(Measure::NimValue, Family::clone(&family), &|| self.interrupt.check())?;
         }
         Ok(spot.find(position).map(|value| if value == 0 { Outcome::P } else { Outcome::N }))
     }
@@ -76,9 +76,8 @@ impl Oracle {
             return Ok(value);
         }
         let chosen = spot.choose(position, &self.expected_with(position));
-        spot.solve(chosen.map_err(|too_large| self.no_value(measure, position, &too_large))?, &|| {
-            self.interrupt.check()
-        })?;
+        let family = chosen.map_err(|too_large| self.no_value(measure, position, &too_large))?;
+        spot.solve(measure, family, &|| self.interrupt.check())?;
         spot.find(position).ok_or_else(|| Fault::internal(format!("{position} was left without a {measure}")))
     }
 
