@@ -10,49 +10,24 @@ use crate::{Board, BoardSummary, Position};
 
 pub(super) enum Store {}
 
-impl Store {
-    pub(super) fn layouts(&self) -> Result<Vec<(Layout, u32)>> {
-        match *self {}
-    }
+/// The type has no value, so no method is ever called.
+macro_rules! never_called {
+    ($(fn $name:ident$(<$generic:ident>)?($($argument:ty),*) -> $answer:ty;)*) => {
+        impl Store {
+            $(pub(super) fn $name$(<$generic>)?(&self, $(_: $argument),*) -> $answer { match *self {} })*
+        }
+    };
+}
 
-    pub(super) fn chunks(
-        &self,
-        _: ChunksOf,
-        _: Range<u64>,
-        _: &mut dyn FnMut(&Chunk) -> Result<(), Flaw>,
-    ) -> Result<()> {
-        match *self {}
-    }
-
-    pub(super) fn summary(&self, _: Board) -> Result<Option<BoardSummary>> {
-        match *self {}
-    }
-
-    pub(super) fn verdicts_of(&self, _: &Position) -> Result<Option<Verdicts>> {
-        match *self {}
-    }
-
-    pub(super) fn count_shapes(&self) -> Result<u64> {
-        match *self {}
-    }
-
-    pub(super) fn searched(&self) -> Result<Searched> {
-        match *self {}
-    }
-
-    pub(super) fn nim_value_of(&self, _: &Position) -> Result<Option<u32>> {
-        match *self {}
-    }
-
-    pub(super) fn kept_strips(&self) -> Result<Vec<Kept>> {
-        match *self {}
-    }
-
-    pub(super) fn bad_values(&self, _: String) -> Fault {
-        match *self {}
-    }
-
-    pub(super) fn at_one_moment<T>(&self, _: impl FnOnce() -> Result<T>) -> Result<T> {
-        match *self {}
-    }
+never_called! {
+    fn layouts() -> Result<Vec<(Layout, u32)>>;
+    fn chunks(ChunksOf, Range<u64>, &mut dyn FnMut(&Chunk) -> Result<(), Flaw>) -> Result<()>;
+    fn summary(Board) -> Result<Option<BoardSummary>>;
+    fn verdicts_of(&Position) -> Result<Option<Verdicts>>;
+    fn count_shapes() -> Result<u64>;
+    fn searched() -> Result<Searched>;
+    fn nim_value_of(&Position) -> Result<Option<u32>>;
+    fn kept_strips() -> Result<Vec<Kept>>;
+    fn bad_values(String) -> Fault;
+    fn at_one_moment<T>(impl FnOnce() -> Result<T>) -> Result<T>;
 }
