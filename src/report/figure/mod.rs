@@ -6,7 +6,6 @@
 //! plots --/
 //! ```
 
-mod bar;
 pub(super) mod canvas;
 mod paint;
 mod placing;
@@ -17,7 +16,6 @@ mod text;
 pub(super) mod tikz;
 pub(super) mod typst;
 
-pub(super) use bar::Bar;
 pub(crate) use canvas::{Canvas, Space};
 pub(crate) use presentation::{Caption, Drawing, Presentation};
 pub(super) use strip::Frame;

@@ -1,6 +1,6 @@
 //! One bar as shapes.
 
-use super::bar::{Bar, Square};
+use super::Frame;
 use super::canvas::{Anchor, Canvas, Colour, Marker, Point, Shape};
 use crate::report::prose::Prose;
 use crate::report::room::SMALLEST_TYPE;
@@ -42,7 +42,7 @@ impl Placed {
         (self.poison.0 + cols * self.scale.side, self.poison.1 + down * rows * self.scale.side)
     }
 
-    pub(super) fn paint(&self, canvas: &mut Canvas, bar: &Bar) {
+    pub(super) fn paint(&self, canvas: &mut Canvas, bar: &Frame) {
         let side = self.scale.side;
         let stroke = (side / 20.0).min(0.5);
         let left = bar.bite.map_or_else(|| Some(bar.position.clone()), |bite| bar.position.after(bite));
@@ -54,11 +54,12 @@ impl Placed {
         }
         for at in [Bite::new(1, 1)].into_iter().chain(bar.winning.iter().copied()).chain(bar.bite) {
             let (row, col) = (at.row as f32, at.col as f32);
-            let (ground, marker, colour) = match bar.square(at) {
-                Square::Poison if left.is_none() => (Colour::WHITE, Marker::Cross, Colour::VERMILION),
-                Square::Poison => (Colour::BLACK, Marker::Cross, Colour::WHITE),
-                Square::Bitten if bar.winning.contains(&at) => (Colour::WHITE, Marker::Star, Colour::VERMILION),
-                Square::Bitten => (Colour::WHITE, Marker::Disc, Colour::VERMILION),
+            let (is_poison, is_bitten) = (at == Bite::new(1, 1), bar.bite == Some(at));
+            let (ground, marker, colour) = match (is_poison, is_bitten) {
+                (true, _) if left.is_none() => (Colour::WHITE, Marker::Cross, Colour::VERMILION),
+                (true, _) => (Colour::BLACK, Marker::Cross, Colour::WHITE),
+                (_, true) if bar.winning.contains(&at) => (Colour::WHITE, Marker::Star, Colour::VERMILION),
+                (_, true) => (Colour::WHITE, Marker::Disc, Colour::VERMILION),
                 _ if bar.is_eaten(at) => (Colour::WHITE, Marker::Star, Colour::BLUE),
                 _ => (Colour::BLUE, Marker::Star, Colour::WHITE),
             };

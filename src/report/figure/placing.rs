@@ -71,7 +71,7 @@ impl Strip {
         let paint = |(frame, words): (&Frame, &Vec<Prose>)| {
             let mut canvas = Canvas::new(self.description.clone());
             (canvas.width, canvas.height) = (bar.0.max(words_at.0 + across), bar.1.max(words_at.1 + down));
-            Placed::new(scale, (0.0, 0.0), rows).paint(&mut canvas, &frame.bar);
+            Placed::new(scale, (0.0, 0.0), rows).paint(&mut canvas, frame);
             write_words(&mut canvas, words_at, words);
             canvas
         };
@@ -81,7 +81,7 @@ impl Strip {
     fn arrange(&self, scale: Scale, space: Space) -> Vec<Vec<Slot<'_>>> {
         let mut rows: Vec<Vec<Slot>> = Vec::new();
         for frame in &self.frames {
-            let bar_width = frame.bar.position.width() as f32 * scale.side;
+            let bar_width = frame.position.width() as f32 * scale.side;
             let words = lines(frame, bar_width.max(space.width / 3.0));
             let width = widest(&words).max(bar_width + scale.margin.0);
             let left = rows.last().and_then(|row| row.last()).map_or(0.0, |slot| slot.left + slot.width + FRAME_GAP);
@@ -96,7 +96,7 @@ impl Strip {
 
     /// The most rows and the most columns of any frame.
     fn extent(&self) -> (u32, u32) {
-        let most = |side: fn(&Position) -> u32| self.frames.iter().map(|frame| side(&frame.bar.position)).max();
+        let most = |side: fn(&Position) -> u32| self.frames.iter().map(|frame| side(&frame.position)).max();
         (most(Position::height).unwrap_or(1), most(Position::width).unwrap_or(1))
     }
 
@@ -151,7 +151,7 @@ fn write_words(canvas: &mut Canvas, (left, top): Point, lines: &[Prose]) {
 }
 
 fn most_rows(row: &[Slot]) -> u32 {
-    row.iter().map(|slot| slot.frame.bar.position.height()).max().unwrap_or(0)
+    row.iter().map(|slot| slot.frame.position.height()).max().unwrap_or(0)
 }
 
 fn row_height(scale: Scale, row: &[Slot]) -> f32 {
@@ -163,7 +163,7 @@ fn row_height(scale: Scale, row: &[Slot]) -> f32 {
 fn paint_row(canvas: &mut Canvas, scale: Scale, row: &[Slot], space: Space) {
     let (top, rows) = (canvas.height, most_rows(row));
     for slot in row {
-        Placed::new(scale, (slot.left, top), rows).paint(canvas, &slot.frame.bar);
+        Placed::new(scale, (slot.left, top), rows).paint(canvas, slot.frame);
         write_words(canvas, (slot.left, top + scale.margin.1 + rows as f32 * scale.side), &slot.words);
         let (right, overhang) = (slot.left + slot.width, (OVERHANG - scale.side / 2.0).max(0.0));
         canvas.width = canvas.width.max(right).max((right + overhang).min(space.width));

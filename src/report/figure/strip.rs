@@ -1,6 +1,5 @@
 //! A row of positions with words under each: one position, a gallery or a game.
 
-use super::Bar;
 use crate::fault::{Fault, Result};
 use crate::report::Convention;
 use crate::report::game::{Game, Turn};
@@ -8,30 +7,37 @@ use crate::report::prose::{self, Prose, as_board, listed};
 use crate::tablebase::Oracle;
 use crate::{Bite, Position};
 
-/// A position and the lines under it.
+/// A position, with what is marked on it and the lines under it.
 #[derive(Clone, Debug)]
-pub(crate) struct Frame {
-    pub(in crate::report) bar: Bar,
+pub(in crate::report) struct Frame {
+    pub(in crate::report) position: Position,
+    pub(in crate::report) winning: Vec<Bite>,
+    pub(in crate::report) bite: Option<Bite>,
     pub(in crate::report) words: Vec<Prose>,
     /// Its stars are the bites that are proved to win, and there may be more.
-    may_lack_stars: bool,
+    pub(in crate::report) may_lack_stars: bool,
 }
 
 impl Frame {
     /// The bar over its row lengths.
-    pub(in crate::report) fn new(bar: Bar) -> Self {
+    pub(in crate::report) fn new(position: Position) -> Self {
         // (10^8) would be read as one number.
-        let board = as_board(&bar.position).filter(|board| board.height() > prose::MOST_ROWS_SPELT_OUT);
-        let name = board.map_or_else(|| prose::rows(&bar.position), |board| board.to_string());
-        Self { words: vec![Prose::Marked(format!("${name}$"))], bar, may_lack_stars: false }
+        let board = as_board(&position).filter(|board| board.height() > prose::MOST_ROWS_SPELT_OUT);
+        let name = board.map_or_else(|| prose::rows(&position), |board| board.to_string());
+        let words = vec![Prose::Marked(format!("${name}$"))];
+        Self { position, winning: Vec::new(), bite: None, words, may_lack_stars: false }
+    }
+
+    pub(super) fn is_eaten(&self, at: Bite) -> bool {
+        self.bite.is_some_and(|bite| bite.row <= at.row && bite.col <= at.col)
     }
 
     /// With a star on each winning bite, or else on those that a search has proved, if there are any.
     fn starred(mut self, oracle: &Oracle) -> Result<Self> {
-        self.bar.winning = match oracle.winning_moves(&self.bar.position) {
+        self.winning = match oracle.winning_moves(&self.position) {
             Err(fault) if fault.is_unsolved() => {
                 self = Self { may_lack_stars: true, ..self.saying("more bites may win") };
-                Some(oracle.searched_moves(&self.bar.position)?.bites())
+                Some(oracle.searched_moves(&self.position)?.bites())
                     .filter(|known| !known.is_empty())
                     .ok_or(fault)?
             }
@@ -107,7 +113,7 @@ impl Strip {
     /// Each position of the game with the bite taken from it, and the last one if the game is not over.
     pub(crate) fn of_game(game: &Game, oracle: &Oracle, convention: Convention, shown: &Annotations) -> Result<Self> {
         let frame_of = |position: &Position, bite: Option<Bite>| {
-            let frame = Frame::new(Bar { bite, ..Bar::new(position.clone()) });
+            let frame = Frame { bite, ..Frame::new(position.clone()) };
             if shown.winning_bites { frame.starred(oracle) } else { Ok(frame) }
         };
         let player = |turn: usize| shown.players.as_ref().map(|players| players[turn % 2].clone());
@@ -146,7 +152,7 @@ fn describe(game: &Game, frames: &[Frame], convention: Convention, shown: &Annot
     let subject = prose::subject(start);
     let may_lack_stars = frames.iter().any(|frame| frame.may_lack_stars);
     if game.turns().is_empty() {
-        let winning = frames.iter().flat_map(|frame| &frame.bar.winning);
+        let winning = frames.iter().flat_map(|frame| &frame.winning);
         let names: Vec<String> = winning.map(|&bite| format!("${}$", convention.name(bite, start))).collect();
         let marks = match names.len() {
             _ if !shown.winning_bites => return format!("The {subject}. The cross is the poison."),

@@ -1,6 +1,5 @@
 //! Positions as plain text.
 
-use super::bar::{Bar, Square};
 use super::{Caption, Frame, Strip};
 use crate::report::measure::{runs, terminal_width};
 use crate::report::prose::{Markup, wrapped};
@@ -18,18 +17,18 @@ pub(crate) fn diagram(position: &Position, marked: &[Bite], convention: Conventi
     if height.max(width) > LONGEST_SIDE {
         return format!("({height}x{width} is too large to draw)\n");
     }
-    let bar = Bar { winning: marked.to_vec(), ..Bar::new(position.clone()) };
+    let bar = Frame { winning: marked.to_vec(), ..Frame::new(position.clone()) };
     lines(&bar, height, convention, true).iter().map(|line| format!("{line}\n")).collect()
 }
 
 impl Strip {
     /// The frames side by side, in as many rows as a terminal needs.
     pub(crate) fn text(&self, caption: &Caption) -> String {
-        let width = |frame: &Frame| widest(&self.frame_lines(frame, frame.bar.position.height())) as f32;
+        let width = |frame: &Frame| widest(&self.frame_lines(frame, frame.position.height())) as f32;
         let rows = runs(self.frames.iter().map(width), PAGE_WIDTH as f32, GAP as f32);
         let mut blocks: Vec<String> = rows.into_iter().map(|row| self.side_by_side(&self.frames[row])).collect();
         if let Some(words) = caption.words(&self.description) {
-            let has_bites = self.frames.iter().any(|frame| frame.bar.bite.is_some());
+            let has_bites = self.frames.iter().any(|frame| frame.bite.is_some());
             let key = if has_bites && *caption == Caption::Ours {
                 " Each bite (o) takes the dotted squares with it."
             } else {
@@ -41,13 +40,13 @@ impl Strip {
     }
 
     fn frame_lines(&self, frame: &Frame, height: u32) -> Vec<String> {
-        let mut lines = lines(&frame.bar, height, self.convention, self.labels);
+        let mut lines = lines(frame, height, self.convention, self.labels);
         lines.extend(frame.words.iter().map(|words| words.render(Markup::Plain)));
         lines
     }
 
     fn side_by_side(&self, frames: &[Frame]) -> String {
-        let height = frames.iter().map(|frame| frame.bar.position.height()).max().unwrap_or(0);
+        let height = frames.iter().map(|frame| frame.position.height()).max().unwrap_or(0);
         let blocks: Vec<Vec<String>> = frames.iter().map(|frame| self.frame_lines(frame, height)).collect();
         let line = |index: usize| {
             let padded = |block: &Vec<String>| {
@@ -64,18 +63,18 @@ fn widest(lines: &[String]) -> usize {
     lines.iter().map(|line| terminal_width(line)).max().unwrap_or(0)
 }
 
-fn symbol(square: Square) -> char {
-    match square {
-        Square::Plain => '#',
-        Square::Poison => 'X',
-        Square::Winning => '*',
-        Square::Bitten => 'o',
-        Square::Eaten => '.',
+fn symbol(bar: &Frame, at: Bite) -> char {
+    match bar.bite {
+        _ if at == Bite::new(1, 1) => 'X',
+        Some(bite) if bite == at => 'o',
+        _ if bar.winning.contains(&at) => '*',
+        _ if bar.is_eaten(at) => '.',
+        _ => '#',
     }
 }
 
 /// The bar in a frame of `height` rows.
-fn lines(bar: &Bar, height: u32, convention: Convention, labels: bool) -> Vec<String> {
+fn lines(bar: &Frame, height: u32, convention: Convention, labels: bool) -> Vec<String> {
     let digits = |count: u32| if labels { convention.index(count).to_string().len() } else { 1 };
     let (margin, pitch) = (digits(height), digits(bar.position.width()));
     let line = |label: String, cells: Vec<String>| {
@@ -83,15 +82,18 @@ fn lines(bar: &Bar, height: u32, convention: Convention, labels: bool) -> Vec<St
         let label = if labels { format!("{label:>margin$}  ") } else { String::new() };
         format!("{label}{}", cells.join(" ")).trim_end().to_owned()
     };
-    let row = |(row, length): (u32, u32)| {
+    let row = |row: u32| {
+        let length = bar.position.row(row);
         let label = if length > 0 { convention.index(row).to_string() } else { String::new() };
-        line(label, (1..=length).map(|col| symbol(bar.square(Bite::new(row, col))).into()).collect())
+        line(label, (1..=length).map(|col| symbol(bar, Bite::new(row, col)).into()).collect())
     };
-    let mut lines: Vec<String> = bar.rows(height, convention).map(row).collect();
+    let mut lines: Vec<String> = (1..=height).map(row).collect();
     if labels {
         let columns = (1..=bar.position.width()).map(|col| convention.index(col).to_string()).collect();
-        let at = if convention.poison == Corner::TopLeft { 0 } else { lines.len() };
-        lines.insert(at, line(String::new(), columns));
+        lines.insert(0, line(String::new(), columns));
+    }
+    if convention.poison == Corner::BottomLeft {
+        lines.reverse();
     }
     lines
 }

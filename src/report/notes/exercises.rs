@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::{Document, Lesson, named};
 use crate::fault::Result;
-use crate::report::figure::{Annotations, Bar, Frame};
+use crate::report::figure::{Annotations, Frame};
 use crate::report::game::Game;
 use crate::report::kinds::p_positions;
 use crate::{Bite, Board, Position};
@@ -116,8 +116,7 @@ impl Lesson<'_> {
         document.heading("Exercise 1");
         document.paragraph("Is each of these a P-position or an N-position? Give every winning move that there is.");
         let frame = |(position, letter): (&Position, char)| {
-            let frame =
-                if with_solutions { self.solved_frame(position)? } else { Frame::new(Bar::new(position.clone())) };
+            let frame = if with_solutions { self.solved_frame(position)? } else { Frame::new(position.clone()) };
             Ok(frame.saying(format!("({letter})")))
         };
         let frames = positions.iter().zip(LETTERS).map(frame).collect::<Result<_>>()?;

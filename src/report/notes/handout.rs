@@ -2,7 +2,7 @@
 
 use super::{Document, Lesson, named};
 use crate::fault::Result;
-use crate::report::figure::{Annotations, Bar, Frame};
+use crate::report::figure::{Annotations, Frame};
 use crate::report::game::{Game, Turn, Verdict, sound_bite};
 use crate::report::kinds::p_positions;
 use crate::report::prose::{counted, listed};
@@ -73,7 +73,7 @@ impl Lesson<'_> {
     pub(super) fn opening(&self, document: &mut Document) -> Result<()> {
         let (board, start) = (self.board, self.board.position());
         let frame = self.solved_frame(&start)?;
-        let winning = &frame.bar.winning;
+        let winning = &frame.winning;
         if winning.is_empty() {
             document.paragraph(format!("The ${board}$ board has none: the first player must eat the poison."));
             return Ok(());
@@ -85,7 +85,7 @@ impl Lesson<'_> {
             self.first_moves(winning),
             listed(left.iter().map(|left| format!("${}$", named(left))), "and"),
         ));
-        let frames = [frame].into_iter().chain(left.into_iter().map(|left| Frame::new(Bar::new(left))));
+        let frames = [frame].into_iter().chain(left.into_iter().map(Frame::new));
         document
             .figure(self.gallery(frames.collect(), "A star marks a winning move. Beside the board is what it leaves."))
     }
@@ -102,7 +102,7 @@ impl Lesson<'_> {
             counted(self.board.position_count().unwrap_or(0) as usize, "position"),
         ));
         if positions.len() <= MOST_DRAWN {
-            let frames = positions.into_iter().map(|position| Frame::new(Bar::new(position))).collect();
+            let frames = positions.into_iter().map(Frame::new).collect();
             let mut gallery =
                 self.gallery(frames, "The player to move loses in each of these, and in no other that fits.");
             gallery.labels = false;

@@ -7,7 +7,7 @@ mod proofs;
 
 pub(crate) use document::{Document, Format};
 
-use super::figure::{Annotations, Bar, Frame, Strip};
+use super::figure::{Annotations, Frame, Strip};
 use super::game::Game;
 use super::prose::{self, listed};
 use super::{Convention, Naming};
@@ -52,7 +52,7 @@ impl<'a> Lesson<'a> {
             convention.edges().0
         ));
         document.figure(
-            self.gallery(vec![Frame::new(Bar::new(board.position()))], "The bar, with a cross on the poison."),
+            self.gallery(vec![Frame::new(board.position())], "The bar, with a cross on the poison."),
         )?;
         let sizes = match convention.naming {
             Naming::Square => "",
@@ -75,7 +75,7 @@ impl<'a> Lesson<'a> {
 
     /// The position with its winning bites starred.
     fn solved_frame(&self, position: &Position) -> Result<Frame> {
-        Ok(Frame::new(Bar { winning: self.oracle.winning_moves(position)?, ..Bar::new(position.clone()) }))
+        Ok(Frame { winning: self.oracle.winning_moves(position)?, ..Frame::new(position.clone()) })
     }
 
     fn game_figure(&self, game: &Game, shown: &Annotations, caption: &str) -> Result<Strip> {

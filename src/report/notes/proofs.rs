@@ -2,7 +2,7 @@
 
 use super::{Document, Lesson, named};
 use crate::fault::Result;
-use crate::report::figure::{Annotations, Bar, Frame, Strip};
+use crate::report::figure::{Annotations, Frame, Strip};
 use crate::report::game::Game;
 use crate::{Bite, Board, Position};
 
@@ -26,9 +26,9 @@ impl Lesson<'_> {
             return Ok(());
         };
         let step = |from: &Position, bite: Bite, words: &str| {
-            Frame::new(Bar { bite: Some(bite), ..Bar::new(from.clone()) }).saying(words)
+            Frame { bite: Some(bite), ..Frame::new(from.clone()) }.saying(words)
         };
-        let result = |left: Position| Frame::new(Bar::new(left)).saying("a P-position");
+        let result = |left: Position| Frame::new(left).saying("a P-position");
         let opening = step(&start, corner, "the far corner");
         let reply = self.oracle.winning_moves(&nibbled)?.first().copied();
         let Some((reply, left)) = reply.and_then(|reply| Some((reply, start.after(reply)?))) else {
