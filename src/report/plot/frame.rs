@@ -33,30 +33,21 @@ pub(in crate::report) struct Frame {
     pub(in crate::report) y: Axis,
 }
 
-/// The room that a plot is tried in.
-#[derive(Clone, Copy)]
-pub(super) struct Trial {
-    width: f32,
-    tallest_frame: f32,
+/// The most that the frame may measure across.
+pub(super) fn room_across(space: Space) -> f32 {
+    (space.width - USUAL_LEFT - RIGHT).max(SHORTEST_AXIS)
 }
 
-impl Trial {
-    /// The most that the frame may measure across.
-    pub(super) fn across(self) -> f32 {
-        (self.width - USUAL_LEFT - RIGHT).max(SHORTEST_AXIS)
-    }
-}
-
-/// Draws a plot again with a lower frame, until it fits or can be no lower.
-pub(super) fn fit(space: Space, draw: impl Fn(Trial) -> Plot) -> Plot {
-    let mut trial = Trial { width: space.width, tallest_frame: f32::INFINITY };
+/// Draws a plot again with a lower frame, until it fits or can be no lower. `draw` gets the height of the frame alone.
+pub(super) fn fit(space: Space, draw: impl Fn(Space) -> Plot) -> Plot {
+    let mut trial = Space { height: f32::INFINITY, ..space };
     loop {
         let plot = draw(trial).finish();
         let (excess, frame) = (plot.canvas.height - space.height, plot.frame.y.length);
         if excess <= 0.0 || frame <= SHORTEST_AXIS {
             return plot;
         }
-        trial.tallest_frame = (frame - excess - 0.1).max(SHORTEST_AXIS);
+        trial.height = (frame - excess - 0.1).max(SHORTEST_AXIS);
     }
 }
 
@@ -95,8 +86,8 @@ impl Frame {
 }
 
 impl Plot {
-    pub(super) fn new(description: String, x: Axis, y: Axis, trial: Trial) -> Self {
-        let y = Axis { length: y.length.min(trial.tallest_frame), ..y };
+    pub(super) fn new(description: String, x: Axis, y: Axis, trial: Space) -> Self {
+        let y = Axis { length: y.length.min(trial.height), ..y };
         let mut frame = Frame { corner: (USUAL_LEFT, TOP), x, y };
         frame.corner.0 = USUAL_LEFT.max(frame.numbers_width() + 8.0 + LINE_HEIGHT * frame.title_up().len() as f32);
         let right = RIGHT.max(text_width(&number(x.largest().floor()), TYPE_SIZE) / 2.0);

@@ -1,7 +1,7 @@
 //! The map of how many winning first moves each board has.
 
 use super::axis::Axis;
-use super::frame::{Key, Plot, Trial, fit};
+use super::frame::{Key, Plot, fit, room_across};
 use super::looks;
 use crate::Board;
 use crate::report::Coverage;
@@ -31,11 +31,11 @@ pub(crate) fn map(coverage: &Coverage, space: Space) -> Plot {
     })
 }
 
-fn empty_map(coverage: &Coverage, trial: Trial) -> Plot {
+fn empty_map(coverage: &Coverage, trial: Space) -> Plot {
     let region = (coverage.region().max_height(), coverage.region().width_at(1));
     let (height, width) =
         coverage.searched().keys().fold(region, |most, it| (most.0.max(it.height()), most.1.max(it.width())));
-    let cell_width = (trial.across() / width as f32).min(24.0);
+    let cell_width = (room_across(trial) / width as f32).min(24.0);
     let cell_height = cell_width.max(9.0).max(48.0 / height as f32);
     let axis = |titles: [&'static str; 2], most: u32, ends: Point, length: f32| {
         let is_logarithmic = most > WIDEST_EVEN_SCALE;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::axis::Axis;
-use super::frame::{Key, Plot, fit};
+use super::frame::{Key, Plot, fit, room_across};
 use super::looks;
 use crate::Board;
 use crate::fault::{Fault, Result};
@@ -48,7 +48,7 @@ pub(crate) fn bites(coverage: &Coverage, convention: Convention, space: Space) -
     let up = if convention.poison == Corner::TopLeft { (far, near) } else { (near, far) };
     let radius = radius(only.len() + several.len());
     fit(space, |trial| {
-        let x = Axis::linear(x_title, (near, far), trial.across());
+        let x = Axis::linear(x_title, (near, far), room_across(trial));
         let mut plot = Plot::new(description.clone(), x, Axis::linear(y_title, up, x.length / 1.2), trial);
         plot.rule_at_ticks();
         plot.scatter("one row, two rows or square", &proved, Key::Mark(looks::BY_THEOREM), radius.min(1.6));
@@ -100,7 +100,7 @@ pub(crate) fn tracks(coverage: &Coverage, height: u32, space: Space) -> Result<P
     );
     let radius = radius(2 * series.values().map(Vec::len).sum::<usize>());
     Ok(fit(space, |trial| {
-        let x = Axis::linear("long rows $w$", (0.0, end), trial.across());
+        let x = Axis::linear("long rows $w$", (0.0, end), room_across(trial));
         let y = Axis::linear("short rows $t$", (0.0, end), x.length * 220.0 / 288.0);
         let mut plot = Plot::new(description.clone(), x, y, trial);
         plot.rule_at_ticks();
