@@ -5,9 +5,9 @@ use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict, PyFrozenSet, PySet, PyString, PyTuple, PyType};
 
 use crate::fault::Fault;
-use crate::report::figure::{Annotations, Caption, Drawing, Presentation, Strip};
+use crate::report::Convention;
+use crate::report::figure::{Annotations, Space, Strip};
 use crate::report::game::Game;
-use crate::report::{Convention, Room};
 use crate::tablebase::Oracle;
 use crate::{self as chomp, Bite};
 
@@ -85,16 +85,7 @@ impl Position {
         }
         let (game, convention) = (Game::new(self.0.clone()), Convention::default());
         let strip = Strip::of_game(&game, &Oracle::new(None), convention, &Annotations::default())?;
-        let presentation = Presentation {
-            format: Drawing::Svg,
-            standalone: false,
-            caption: Caption::None,
-            label: None,
-            is_float: false,
-            has_overlays: false,
-            room: Room::default(),
-        };
-        Ok(Some(presentation.write(|space| Ok(vec![strip.canvas(space)]))?))
+        Ok(Some(strip.canvas(Space::default()).svg(false)))
     }
 }
 

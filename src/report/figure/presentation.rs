@@ -56,8 +56,7 @@ impl Presentation {
         let canvases = self.fitted(draw)?;
         let Some(first) = canvases.first() else { return Ok(String::new()) };
         Ok(match self.format {
-            Drawing::Svg if self.room.is_given() => first.svg_for_print(),
-            Drawing::Svg => first.svg(),
+            Drawing::Svg => first.svg(self.room.is_given()),
             Drawing::Tikz => self.latex(first, tikz::picture(&canvases)?),
             Drawing::Typst => self.typst(first, &canvases),
         })

@@ -8,17 +8,9 @@ pub(super) const MARGIN: f32 = 4.0;
 const PIXELS_PER_POINT: f32 = 2.0;
 
 impl Canvas {
-    /// A whole SVG file, which can also stand inside HTML.
-    pub(in crate::report) fn svg(&self) -> String {
-        self.svg_sized(|points| (points * PIXELS_PER_POINT).ceil().to_string())
-    }
-
-    /// The same at its size on paper.
-    pub(super) fn svg_for_print(&self) -> String {
-        self.svg_sized(|points| format!("{points}pt"))
-    }
-
-    fn svg_sized(&self, size: impl Fn(f32) -> String) -> String {
+    /// A whole SVG file, which can also stand inside HTML. For print, it has its size on paper.
+    pub(crate) fn svg(&self, is_for_print: bool) -> String {
+        let size = |it: f32| if is_for_print { format!("{it}pt") } else { (it * PIXELS_PER_POINT).ceil().to_string() };
         let (width, height) = (length(self.width + 2.0 * MARGIN), length(self.height + 2.0 * MARGIN));
         let shapes: String = self.shapes.iter().map(|shape| element(shape) + "\n").collect();
         format!(

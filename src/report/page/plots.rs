@@ -32,7 +32,7 @@ pub(super) fn figure(Plot { canvas, frame, .. }: &Plot, kind: &str, attributes: 
          <div class=\"picture\" tabindex=\"0\" role=\"application\" aria-label=\"The marks of the plot\" \
          aria-describedby=\"plot-help\">\n{}<div class=\"tip\" aria-live=\"polite\"></div></div>\n\
          <div class=\"answer\"></div>\n<figcaption>{}</figcaption>\n</figure>\n",
-        canvas.svg(),
+        canvas.svg(false),
         canvas.description.render(Markup::Xml)
     )
 }
