@@ -12,7 +12,7 @@ use super::shared::input::{self, PositionFile, Text};
 use super::{Context, Exit};
 use crate::fault::{Fault, Result};
 use crate::game::{Checked, KnownMoves};
-use crate::report::table::{Cell, Column, Format, Style, TableWriter};
+use crate::report::table::{Cell, Format, Style, TableWriter};
 use crate::report::{Convention, diagram};
 use crate::tablebase::Oracle;
 use crate::words;
@@ -139,8 +139,8 @@ impl Analyze {
         let has_checks = has_checks && format == Format::Json;
         let known = known.chain(has_checks.then_some("checked"));
         let values = self.values.then_some(Values::COLUMNS).into_iter().flatten();
-        let columns = ["position", "outcome", "winning_moves"].into_iter().chain(known).chain(values).map(Column::new);
-        let mut table = TableWriter::new(out, Style::new(format), columns.collect())?;
+        let columns = ["position", "outcome", "winning_moves"].into_iter().chain(known).chain(values);
+        let mut table = TableWriter::new(out, Style::new(format), &Vec::from_iter(columns))?;
         for answer in answers {
             table.row(answer?.cells(format, has_checks))?;
         }

@@ -10,7 +10,7 @@ use super::{Context, Exit};
 use crate::fault::Result;
 use crate::files::refuse_name_beside_a_database;
 use crate::query::export;
-use crate::report::table::{Cell, Column, Format, Style, TableWriter};
+use crate::report::table::{Cell, Format, Style, TableWriter};
 use crate::tablebase::Oracle;
 use crate::words;
 
@@ -59,7 +59,7 @@ impl Export {
         }
         let style = Style::new(if matches!(self.format, DataFormat::Csv) { Format::Csv } else { Format::Json });
         console::stream(|out| {
-            let mut table = TableWriter::new(out, style, export.columns().map(Column::new).collect())?;
+            let mut table = TableWriter::new(out, style, &Vec::from_iter(export.columns()))?;
             export.for_each(|rows| table.row(rows.iter().map(|&length| Cell::count(length))))?;
             table.finish()
         })?;

@@ -13,7 +13,7 @@ use super::{Context, Exit};
 use crate::fault::{Fault, Result};
 use crate::interrupt::Interrupt;
 use crate::query::{Advice, Parameters, Results, Session};
-use crate::report::table::{Cell, Column, Format, Placing, Style, TableWriter};
+use crate::report::table::{Cell, Format, Placing, Style, TableWriter};
 
 const ADVICE: Advice = Advice {
     read_only: "`chomp sql` is read-only, and opens other files only with --attach; keep results with \
@@ -135,7 +135,7 @@ fn separate_tables(out: &mut dyn Write, style: &Style) -> Result<()> {
 }
 
 fn write_table(out: &mut dyn Write, style: Style, results: Results<'_>) -> Result<()> {
-    let mut table = TableWriter::new(out, style, results.columns.iter().map(Column::new).collect())?;
+    let mut table = TableWriter::new(out, style, &results.columns)?;
     results.for_each(|values| table.row(values.map(cell)))?;
     table.finish()
 }

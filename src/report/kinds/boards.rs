@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::grid::{write_grid, write_sequence};
 use crate::fault::Result;
-use crate::report::table::{Cell, Column, Format, Style, TableWriter};
+use crate::report::table::{Cell, Format, Style, TableWriter};
 use crate::report::{Convention, Coverage, prose};
 use crate::{Board, BoardSummary};
 
@@ -77,16 +77,15 @@ impl BoardTable {
         table.finish()
     }
 
-    fn columns(self, for_programs: bool) -> Vec<Column> {
-        let names: &[&str] = match (self, for_programs) {
+    fn columns(self, for_programs: bool) -> &'static [&'static str] {
+        match (self, for_programs) {
             (Self::Moves, true) => &["height", "width", "bite_row", "bite_col"],
             (Self::Moves, false) => &["Board", "Winning move", "Position left"],
             (Self::Counts, true) => &["height", "width", "n_positions", "n_p_positions", "n_winning_moves"],
             (Self::Counts, false) => &["Board", "Positions", "P-positions", "Winning moves"],
             (_, true) => &["height", "width", "n_winning_moves", "winning_moves"],
             (_, false) => &["Board", "Number", "Winning moves"],
-        };
-        names.iter().copied().map(Column::new).collect()
+        }
     }
 
     fn caption(self, coverage: &Coverage, convention: Convention) -> String {

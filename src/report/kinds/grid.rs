@@ -5,8 +5,9 @@ use std::io::Write;
 
 use crate::Board;
 use crate::fault::Result;
+use crate::report::Prose;
 use crate::report::coverage::{Coverage, Finding};
-use crate::report::table::{Cell, Column, Style, TableWriter, write_matrix};
+use crate::report::table::{Cell, Style, TableWriter, write_matrix};
 
 /// A run that stopped far short of its limit should not fill pages with question marks.
 const MOST_UNSOLVED_COLUMNS: u32 = 32;
@@ -30,8 +31,8 @@ pub(super) fn write_grid<T: Finding>(
         let widths = widths.iter().take_while(|&&width| width <= widest);
         std::iter::once(Cell::count(height)).chain(widths.map(|&width| cell(Board::of(height, width)))).collect()
     };
-    let names = widths.iter().map(|width| Column::new(width.to_string()));
-    let columns = std::iter::once(Column::marked("$h$ \\ $w$")).chain(names).collect();
+    let names = widths.iter().map(|width| Prose::Verbatim(width.to_string()));
+    let columns = std::iter::once(Prose::Marked("$h$ \\ $w$".into())).chain(names).collect();
     write_matrix(out, style, columns, (1..=coverage.region().max_height()).map(row).collect())
 }
 
@@ -44,7 +45,7 @@ pub(super) fn write_sequence<T: Finding>(
 ) -> Result<()> {
     let boards = coverage.sequence()?;
     coverage.require_complete()?;
-    let mut table = TableWriter::new(out, style, ["index", "term"].map(Column::new).into())?;
+    let mut table = TableWriter::new(out, style, &["index", "term"])?;
     for (index, board) in boards {
         table.row([Cell::count(index), term(board).map_or(Cell::Null, Cell::count)])?;
     }

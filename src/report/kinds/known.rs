@@ -4,7 +4,7 @@ use std::io::Write;
 
 use crate::fault::Result;
 use crate::game::{Checked, Known, KnownMove, Scope};
-use crate::report::table::{Cell, Column, Format, Style, TableWriter};
+use crate::report::table::{Cell, Format, Style, TableWriter};
 use crate::report::{Convention, Selection};
 
 /// Every row says whether its board's list is complete, so that no cut of the table can hide that.
@@ -27,7 +27,7 @@ pub(crate) fn write_known(
     let names =
         names.iter().copied().chain(has_checks.then_some(if format.is_data() { "checked" } else { "Fully checked" }));
     let style = style.described(caption(known, &selection.describe(scope), convention));
-    let mut table = TableWriter::new(out, style, names.map(Column::new).collect())?;
+    let mut table = TableWriter::new(out, style, &Vec::from_iter(names))?;
     let truth = |is_so: bool| if format == Format::Json { Cell::Json(is_so.to_string()) } else { Cell::count(is_so) };
     for (&board, list) in known {
         for KnownMove { bite, hook } in &list.moves {

@@ -5,7 +5,7 @@ use std::io::Write;
 use super::grid::{write_grid, write_sequence};
 use crate::fault::Result;
 use crate::report::Coverage;
-use crate::report::table::{Cell, Column, Format, Style, TableWriter};
+use crate::report::table::{Cell, Format, Style, TableWriter};
 
 /// A grid for people, a sequence as a b-file, and a row for each board for other programs.
 pub(crate) fn write_nim_values(out: &mut dyn Write, coverage: &Coverage<u32>, style: Style) -> Result<()> {
@@ -14,7 +14,7 @@ pub(crate) fn write_nim_values(out: &mut dyn Write, coverage: &Coverage<u32>, st
         return write_sequence(out, coverage, style, |board| coverage.get(board).map(|&value| value.into()));
     }
     if style.format.is_data() {
-        let mut table = TableWriter::new(out, style, ["height", "width", "nim_value"].map(Column::new).into())?;
+        let mut table = TableWriter::new(out, style, &["height", "width", "nim_value"])?;
         for board in coverage.wanted() {
             table.row([Cell::count(board.height()), Cell::count(board.width()), cell(board).unwrap_or(Cell::Null)])?;
         }

@@ -5,7 +5,7 @@ use std::io::Write;
 use crate::fault::{Fault, Result};
 use crate::report::Convention;
 use crate::report::prose::{self, counted, listed};
-use crate::report::table::{Cell, Column, Format, Style, TableWriter};
+use crate::report::table::{Cell, Format, Style, TableWriter};
 use crate::tablebase::Oracle;
 use crate::{Bite, Board, Position};
 
@@ -43,7 +43,7 @@ pub(crate) fn write_p_positions(out: &mut dyn Write, oracle: &Oracle, board: Boa
         counted(positions.len(), "P-position"),
         prose::POSITIONS
     );
-    let mut table = TableWriter::new(out, style.clone().described(caption), names.map(Column::new).into())?;
+    let mut table = TableWriter::new(out, style.clone().described(caption), &names)?;
     for position in &positions {
         let sizes = [position.height().into(), position.width().into(), position.squares()].map(Cell::count);
         table.row([position_cell(position, &style)].into_iter().chain(sizes))?;
@@ -82,8 +82,7 @@ pub(crate) fn write_replies(
         convention.describe_play(position),
         prose::POSITIONS
     );
-    let columns = names.iter().copied().map(Column::new).collect();
-    let mut table = TableWriter::new(out, style.clone().described(caption), columns)?;
+    let mut table = TableWriter::new(out, style.clone().described(caption), names)?;
     for (bite, left, replies) in losing {
         let left = position_cell(&left, &style);
         if style.format.is_data() {

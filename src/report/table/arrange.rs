@@ -6,8 +6,9 @@ use super::columns::{self, run_span};
 use super::layout::{Align, BLOCK_GAP, COLUMN_GAP, Part, Shape, Slot, TIGHT_GAP};
 use super::pages::Page;
 use super::sizes::{ColumnSize, row_lines};
-use super::{Cell, Column, Format, Style};
+use super::{Cell, Format, Style};
 use crate::fault::{Fault, Result};
+use crate::report::Prose;
 
 /// The lines that fit on a page under a caption.
 const PAGE_LINES: usize = 36;
@@ -19,7 +20,7 @@ const MOST_BLOCKS: usize = 8;
 pub(super) struct Batch<'a> {
     pub(super) style: &'a Style,
     pub(super) shape: Shape,
-    pub(super) columns: &'a [Column],
+    pub(super) columns: &'a [Prose],
     pub(super) sizes: &'a [ColumnSize],
     pub(super) rows: &'a [Vec<Cell>],
     pub(super) is_first: bool,

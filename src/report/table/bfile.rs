@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use super::{Cell, Column};
+use super::Cell;
 use crate::fault::{Fault, Result};
 
 /// The terms are held back, so that a refused sequence leaves no file that looks whole.
@@ -16,9 +16,8 @@ pub(super) struct Bfile {
 }
 
 impl Bfile {
-    pub(super) fn new(columns: &[Column]) -> Result<Self> {
-        if columns.len() != 2 {
-            let names: Vec<&str> = columns.iter().map(Column::name).collect();
+    pub(super) fn new(names: &[String]) -> Result<Self> {
+        if names.len() != 2 {
             return Err(Fault::input(format!(
                 "a b-file has two columns, the index and the term, but this table has {names:?}; \
                  choose two with a query, as in: chomp sql \"SELECT width, n_p_positions FROM boards \

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use crate::Bite;
-use crate::report::prose::{Markup, Prose};
+use crate::report::prose::Markup;
 
 /// One value. The first five are SQL's.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,24 +25,6 @@ pub(crate) enum Cell {
         items: Vec<String>,
         strong: bool,
     },
-}
-
-/// The head of a column.
-#[derive(Clone, Debug)]
-pub(crate) struct Column(pub(super) Prose);
-
-impl Column {
-    pub(crate) fn new(name: impl Into<String>) -> Self {
-        Self(Prose::Verbatim(name.into()))
-    }
-
-    pub(in crate::report) fn marked(name: &str) -> Self {
-        Self(Prose::Marked(name.into()))
-    }
-
-    pub(super) fn name(&self) -> &str {
-        self.0.source()
-    }
 }
 
 impl Cell {

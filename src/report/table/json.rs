@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use super::{Cell, Column};
+use super::Cell;
 use crate::report::json::is_exact_as_double;
 
 pub(super) struct JsonLines<'a> {
@@ -14,8 +14,8 @@ pub(super) struct JsonLines<'a> {
 }
 
 impl<'a> JsonLines<'a> {
-    pub(super) fn new(out: &'a mut dyn Write, columns: &[Column]) -> Self {
-        Self { out, keys: keys(columns), line: String::new() }
+    pub(super) fn new(out: &'a mut dyn Write, names: &[String]) -> Self {
+        Self { out, keys: keys(names), line: String::new() }
     }
 
     pub(super) fn row(&mut self, cells: impl IntoIterator<Item = Cell>) -> io::Result<()> {
@@ -31,18 +31,18 @@ impl<'a> JsonLines<'a> {
 }
 
 /// A repeated name gets a number, since JSON readers keep only one value for a key.
-fn keys(columns: &[Column]) -> Vec<String> {
-    let given: HashSet<&str> = columns.iter().map(Column::name).collect();
+fn keys(names: &[String]) -> Vec<String> {
+    let given: HashSet<&str> = names.iter().map(String::as_str).collect();
     let mut used = HashSet::new();
-    let key = |(index, column): (usize, &Column)| {
-        let (mut name, mut copy) = (column.name().to_owned(), 1);
+    let key = |(index, column): (usize, &String)| {
+        let (mut name, mut copy) = (column.clone(), 1);
         while (copy > 1 && given.contains(name.as_str())) || !used.insert(name.clone()) {
             copy += 1;
-            name = format!("{}_{copy}", column.name());
+            name = format!("{column}_{copy}");
         }
         format!("{}{}:", if index == 0 { "" } else { "," }, serde_json::Value::String(name))
     };
-    columns.iter().enumerate().map(key).collect()
+    names.iter().enumerate().map(key).collect()
 }
 
 fn append_json(line: &mut String, cell: &Cell) {

@@ -2,7 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::{Cell, Column};
+use super::Cell;
+use crate::report::Prose;
 
 /// In ems, between columns and between blocks.
 pub(super) const COLUMN_GAP: f32 = 0.9;
@@ -29,7 +30,7 @@ pub(super) enum Align {
 /// A column as a part sets it.
 #[derive(Clone, Copy)]
 pub(super) struct Slot<'a> {
-    pub(super) column: &'a Column,
+    pub(super) column: &'a Prose,
     /// Its place among the table's columns.
     pub(super) index: usize,
     pub(super) align: Align,

@@ -26,7 +26,7 @@ mod wrap;
 
 use std::io::Write;
 
-pub(crate) use cell::{Cell, Column};
+pub(crate) use cell::Cell;
 pub(crate) use style::{Format, Placing, Style};
 
 use self::bfile::Bfile;
@@ -34,6 +34,7 @@ use self::csv::Csv;
 use self::json::JsonLines;
 use self::layout::Shape;
 use self::sheet::Sheet;
+use super::Prose;
 use crate::fault::{Fault, Result};
 
 /// Writes a table row by row. Call `finish` after the last.
@@ -50,19 +51,19 @@ enum Body<'a> {
 }
 
 impl<'a> TableWriter<'a> {
-    pub(crate) fn new(out: &'a mut dyn Write, style: Style, columns: Vec<Column>) -> Result<Self> {
-        let digits = style.digits;
+    pub(crate) fn new(out: &'a mut dyn Write, style: Style, names: &[impl ToString]) -> Result<Self> {
+        let (digits, names) = (style.digits, names.iter().map(ToString::to_string));
         let body = match style.format {
             Format::Csv => {
                 let mut csv = Csv::new(out);
                 if style.has_header {
-                    csv.row(columns.iter().map(|column| Cell::Text(column.name().into()))).map_err(Fault::output)?;
+                    csv.row(names.map(Cell::Text)).map_err(Fault::output)?;
                 }
                 Body::Csv(Box::new(csv))
             }
-            Format::Json => Body::Json(JsonLines::new(out, &columns)),
-            Format::Bfile => Body::Bfile(out, Bfile::new(&columns)?),
-            _ => Body::Sheet(out, Box::new(Sheet::new(style, Shape::List, columns))),
+            Format::Json => Body::Json(JsonLines::new(out, &Vec::from_iter(names))),
+            Format::Bfile => Body::Bfile(out, Bfile::new(&Vec::from_iter(names))?),
+            _ => Body::Sheet(out, Box::new(Sheet::new(style, Shape::List, names.map(Prose::Verbatim).collect()))),
         };
         Ok(Self { body, digits })
     }
@@ -89,13 +90,8 @@ impl<'a> TableWriter<'a> {
 }
 
 /// Writes, for people, a table whose first column names its rows. Rows may end early.
-pub(super) fn write_matrix(
-    out: &mut dyn Write,
-    style: Style,
-    columns: Vec<Column>,
-    rows: Vec<Vec<Cell>>,
-) -> Result<()> {
-    let mut sheet = Sheet::new(style, Shape::Matrix, columns);
+pub(super) fn write_matrix(out: &mut dyn Write, style: Style, heads: Vec<Prose>, rows: Vec<Vec<Cell>>) -> Result<()> {
+    let mut sheet = Sheet::new(style, Shape::Matrix, heads);
     rows.into_iter().try_for_each(|row| sheet.row(out, row))?;
     sheet.finish(out)
 }

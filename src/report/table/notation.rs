@@ -1,7 +1,7 @@
 //! Finds the columns of a query that hold positions or boards, so that they are set as in any other table.
 
-use super::{Cell, Column};
-use crate::report::prose;
+use super::Cell;
+use crate::report::prose::{self, Prose};
 use crate::{Board, Position};
 
 /// A column whose name has one of these words may hold positions that could be other text, such as `5,3`.
@@ -13,9 +13,9 @@ type Reader = fn(&str) -> Option<String>;
 pub(super) struct Finder(Vec<Option<Reader>>);
 
 impl Finder {
-    pub(super) fn new(columns: &[Column], rows: &[Vec<Cell>]) -> Self {
-        let reader = |(index, column): (usize, &Column)| {
-            let name = column.name().to_lowercase();
+    pub(super) fn new(columns: &[Prose], rows: &[Vec<Cell>]) -> Self {
+        let reader = |(index, column): (usize, &Prose)| {
+            let name = column.source().to_lowercase();
             let texts = || rows.iter().filter_map(move |row| text(row.get(index)?));
             let has_powers = texts().any(|text| text.contains('^') && text.contains(','));
             let read: Reader =

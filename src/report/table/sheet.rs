@@ -9,8 +9,9 @@ use super::notation::Finder;
 use super::sizes::ColumnSize;
 use super::text::Text;
 use super::typst::Typst;
-use super::{Cell, Column, Format, Style};
+use super::{Cell, Format, Style};
 use crate::fault::{Fault, Result};
+use crate::report::Prose;
 
 /// Rows are held back only to measure them, and no more than this.
 const BATCH_ROWS: usize = 1000;
@@ -23,7 +24,7 @@ pub(super) struct Sheet {
     style: Style,
     typesetter: Box<dyn Typesetter>,
     shape: Shape,
-    columns: Vec<Column>,
+    columns: Vec<Prose>,
     sizes: Vec<ColumnSize>,
     /// Which columns hold positions or boards. The first batch decides.
     notation: Option<Finder>,
@@ -34,13 +35,13 @@ pub(super) struct Sheet {
 }
 
 impl Sheet {
-    pub(super) fn new(style: Style, shape: Shape, columns: Vec<Column>) -> Self {
+    pub(super) fn new(style: Style, shape: Shape, columns: Vec<Prose>) -> Self {
         let typesetter: Box<dyn Typesetter> = match style.format {
             Format::Latex => Box::new(Latex::new(style.clone())),
             Format::Typst => Box::new(Typst { style: style.clone() }),
             _ => Box::new(Text { style: style.clone() }),
         };
-        let size = |column: &Column| match style.has_header {
+        let size = |column: &Prose| match style.has_header {
             true => ColumnSize::of_head(column, style.format),
             false => ColumnSize::default(),
         };

@@ -1,9 +1,9 @@
 //! How wide cells and columns are, and how many lines a row takes.
 
 use super::layout::{Shape, Slot};
-use super::{Cell, Column, Format, text};
+use super::{Cell, Format, text};
 use crate::report::measure::{SPACE, ems, line_count, terminal_width};
-use crate::report::prose::Markup;
+use crate::report::prose::{Markup, Prose};
 
 /// Longer words may break anywhere.
 pub(super) const LONGEST_WORD: usize = 12;
@@ -28,11 +28,11 @@ pub(super) struct ColumnSize {
 }
 
 impl ColumnSize {
-    pub(super) fn of_head(column: &Column, format: Format) -> Self {
+    pub(super) fn of_head(column: &Prose, format: Format) -> Self {
         if !format.is_paged() {
-            return Self { natural: terminal_width(&column.0.render(format.markup())) as f32, ..Self::default() };
+            return Self { natural: terminal_width(&column.render(format.markup())) as f32, ..Self::default() };
         }
-        let name = column.0.render(Markup::Plain);
+        let name = column.render(Markup::Plain);
         let stacked = words(&name).map(|word| ems(word.trim_end())).fold(0.0, f32::max);
         Self { natural: ems(&name), stacked, unbreakable: longest_word(&name), ..Self::default() }
     }
@@ -106,7 +106,7 @@ pub(super) fn row_lines(row: &[&Cell], slots: &[Slot], shape: Shape) -> usize {
 }
 
 pub(super) fn head_lines(slots: &[Slot]) -> usize {
-    slots.iter().map(|slot| wrapped_lines(|| slot.column.name().into(), slot)).max().unwrap_or(1)
+    slots.iter().map(|slot| wrapped_lines(|| slot.column.source().into(), slot)).max().unwrap_or(1)
 }
 
 fn wrapped_lines(text: impl Fn() -> String, slot: &Slot) -> usize {

@@ -2,8 +2,7 @@ use super::*;
 
 fn written(format: Format, names: &[&str], rows: impl IntoIterator<Item = Vec<Cell>>) -> String {
     let mut out = Vec::new();
-    let columns = names.iter().copied().map(Column::new).collect();
-    let mut table = TableWriter::new(&mut out, Style::new(format), columns).unwrap();
+    let mut table = TableWriter::new(&mut out, Style::new(format), names).unwrap();
     rows.into_iter().for_each(|row| table.row(row).unwrap());
     table.finish().unwrap();
     String::from_utf8(out).unwrap()
@@ -76,7 +75,7 @@ fn long_tables_stream_as_one_table_with_every_row() {
         let table = written(format, &["n", "title"], rows);
         assert_eq!((table.matches("row").count(), table.matches("title").count()), (2500, 1));
         let mut out = Vec::new();
-        let mut unfinished = TableWriter::new(&mut out, Style::new(format), vec![Column::new("n")]).unwrap();
+        let mut unfinished = TableWriter::new(&mut out, Style::new(format), &["n"]).unwrap();
         (0..2500).for_each(|row| unfinished.row([Cell::Integer(row)]).unwrap());
         drop(unfinished);
         assert!(String::from_utf8(out).unwrap().contains("1999"), "{format:?} holds rows back");

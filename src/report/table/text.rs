@@ -80,7 +80,7 @@ impl Typesetter for Text {
         }
         // Markdown has no table without a head, so there it is left empty.
         let name = |slot: &Slot| {
-            if self.style.has_header { slot.column.0.render(self.style.format.markup()) } else { String::new() }
+            if self.style.has_header { slot.column.render(self.style.format.markup()) } else { String::new() }
         };
         self.line(out, part, part.slots.iter().map(name))?;
         let rule = |slot: &Slot| {

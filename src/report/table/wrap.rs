@@ -42,5 +42,5 @@ pub(super) fn pieces(cell: &Cell, slot: &Slot, markup: Markup) -> Vec<String> {
 }
 
 pub(super) fn head(slot: &Slot, markup: Markup) -> String {
-    if slot.wraps { breakable(slot.column.name(), markup) } else { slot.column.0.render(markup) }
+    if slot.wraps { breakable(slot.column.source(), markup) } else { slot.column.render(markup) }
 }
