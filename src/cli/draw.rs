@@ -92,11 +92,11 @@ impl Draw {
         if self.best_play {
             game.play_out(&oracle)?;
         }
-        Strip::check_size(game.start(), game.turns().len())?;
+        Strip::check_size(&game.start, game.turns.len())?;
         let shown = Annotations {
             labels: !self.no_labels && !self.bare,
             // With nothing else around a single position, its name would be a caption.
-            words: !(self.bare || game.turns().is_empty() && self.no_labels && self.figure.has_no_caption()),
+            words: !(self.bare || game.turns.is_empty() && self.no_labels && self.figure.has_no_caption()),
             players: self.players.or(Annotations::default().players).filter(|_| !self.no_names),
             verdicts: !self.no_verdicts,
             winning_bites: self.winning,

@@ -98,13 +98,13 @@ impl Match {
                 bite => self.exchange(bite, &position),
             }?;
         }
-        let computer_ate_it = (self.game.turns().len() % 2 == 1) == self.computer_starts;
+        let computer_ate_it = (self.game.turns.len() % 2 == 1) == self.computer_starts;
         tell(if computer_ate_it { "I eat the poison. You win!" } else { "You ate the poison. I win." })
     }
 
     /// How the next move is named.
     fn naming(&self) -> Convention {
-        self.game.convention_at(self.game.turns().len(), self.convention)
+        self.game.convention_at(self.game.turns.len(), self.convention)
     }
 
     fn help(&self) -> Result<()> {
@@ -134,7 +134,7 @@ impl Match {
     }
 
     fn undo(&mut self) -> Result<bool> {
-        if self.game.turns().len() < 2 {
+        if self.game.turns.len() < 2 {
             return tell("You have no move to take back.").map(|()| false);
         }
         self.game.take_back();

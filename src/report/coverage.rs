@@ -79,14 +79,14 @@ impl Finding for u32 {
 
 /// A region, with the results that there are for it.
 pub(crate) struct Coverage<'a, T = BoardSummary> {
-    region: Region,
+    pub(super) region: Region,
     selection: Selection,
     summaries: &'a BTreeMap<Board, T>,
     /// The finished boards of the region, by height and then width.
-    finished: Vec<(Board, &'a T)>,
+    pub(super) finished: Vec<(Board, &'a T)>,
     unfinished: usize,
     /// Boards that are not finished, but have proved moves. They may lie outside the region.
-    searched: Known,
+    pub(crate) searched: Known,
 }
 
 impl<'a, T: Finding> Coverage<'a, T> {
@@ -107,14 +107,6 @@ impl<'a, T: Finding> Coverage<'a, T> {
     pub(crate) fn nothing(summaries: &'a BTreeMap<Board, T>) -> Result<Self> {
         let whole = Self::new(Region::new(&[Board::of(1, 1)], None)?, summaries);
         Ok(Self { selection: Selection::Named(Vec::new()), finished: Vec::new(), unfinished: 0, ..whole })
-    }
-
-    pub(crate) fn with_searched(self, searched: Known) -> Self {
-        Self { searched, ..self }
-    }
-
-    pub(super) fn searched(&self) -> &Known {
-        &self.searched
     }
 
     /// The same for some of the boards.
@@ -169,14 +161,6 @@ impl<'a, T: Finding> Coverage<'a, T> {
             Region::new(&corners, None)?
         };
         Ok(Self::new(region, summaries))
-    }
-
-    pub(super) fn region(&self) -> &Region {
-        &self.region
-    }
-
-    pub(super) fn finished(&self) -> &[(Board, &'a T)] {
-        &self.finished
     }
 
     /// The result for a finished board of the region, with height <= width.

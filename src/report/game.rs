@@ -55,11 +55,11 @@ impl Turn {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Game {
-    start: Position,
-    turns: Vec<Turn>,
+    pub(crate) start: Position,
+    pub(crate) turns: Vec<Turn>,
     position: Option<Position>,
     /// The index of the move from which both sides play best, if they do.
-    best_from: Option<usize>,
+    pub(super) best_from: Option<usize>,
 }
 
 impl Game {
@@ -81,14 +81,6 @@ impl Game {
             );
         }
         Ok(game)
-    }
-
-    pub(crate) fn start(&self) -> &Position {
-        &self.start
-    }
-
-    pub(crate) fn turns(&self) -> &[Turn] {
-        &self.turns
     }
 
     /// `None` once the poison has been eaten.
@@ -116,10 +108,6 @@ impl Game {
             self.play(oracle.best_move(position)?.unwrap_or(POISON));
         }
         Ok(())
-    }
-
-    pub(super) fn best_from(&self) -> Option<usize> {
-        self.best_from
     }
 
     pub(crate) fn take_back(&mut self) {

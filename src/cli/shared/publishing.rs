@@ -72,12 +72,12 @@ pub(in crate::cli) fn publish_with_searched(
     let has_searched = found.as_ref().is_ok_and(|(_, searched)| !searched.is_empty());
     let region = if has_searched { limits.region().unwrap_or(None) } else { limits.region()? };
     let (finished, searched) = found?;
-    let coverage = match region {
+    let mut coverage = match region {
         Some(region) => Coverage::new(region, &finished),
         None if has_searched && finished.is_empty() => Coverage::nothing(&finished)?,
         None => Coverage::everything(&finished)?,
-    }
-    .with_searched(searched);
+    };
+    coverage.searched = searched;
     write(&coverage)?;
     coverage.require_complete()
 }

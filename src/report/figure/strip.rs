@@ -118,7 +118,7 @@ impl Strip {
         };
         let player = |turn: usize| shown.players.as_ref().map(|players| players[turn % 2].clone());
         let mut frames = Vec::new();
-        for (index, turn) in game.turns().iter().enumerate() {
+        for (index, turn) in game.turns.iter().enumerate() {
             let mut frame = frame_of(&turn.from, Some(turn.bite))?;
             frame.words.extend(player(index).map(Prose::Verbatim));
             frame = frame.saying(action(turn, game.convention_at(index, convention)));
@@ -148,10 +148,10 @@ fn action(turn: &Turn, convention: Convention) -> String {
 }
 
 fn describe(game: &Game, frames: &[Frame], convention: Convention, shown: &Annotations) -> String {
-    let start = game.start();
+    let start = &game.start;
     let subject = prose::subject(start);
     let may_lack_stars = frames.iter().any(|frame| frame.may_lack_stars);
-    if game.turns().is_empty() {
+    if game.turns.is_empty() {
         let winning = frames.iter().flat_map(|frame| &frame.winning);
         let names: Vec<String> = winning.map(|&bite| format!("${}$", convention.name(bite, start))).collect();
         let marks = match names.len() {
@@ -172,11 +172,11 @@ fn describe(game: &Game, frames: &[Frame], convention: Convention, shown: &Annot
     };
     let ending = match game.position() {
         None if shown.players.is_some() => {
-            format!(" The {} player eats the poison and loses.", ["second", "first"][game.turns().len() % 2])
+            format!(" The {} player eats the poison and loses.", ["second", "first"][game.turns.len() % 2])
         }
         _ => String::new(),
     };
-    let best_play = match game.best_from() {
+    let best_play = match game.best_from {
         None => String::new(),
         Some(0) => " The winner hurries and the loser delays.".into(),
         Some(index) => format!(" From move {} on, the winner hurries and the loser delays.", index + 1),

@@ -42,7 +42,7 @@ impl BoardTable {
             }
             return table.finish();
         }
-        for &(board, summary) in coverage.finished() {
+        for &(board, summary) in &coverage.finished {
             let moves = &summary.winning_moves;
             let several = moves.len() > 1;
             let name = || Cell::notation(board.to_string(), several && self != Self::Multiple);
@@ -91,7 +91,7 @@ impl BoardTable {
     fn caption(self, coverage: &Coverage, convention: Convention) -> String {
         let (boards, moves) =
             (coverage.boards() + ", with $h <= w$ for height $h$ and width $w$", convention.describe());
-        let several = coverage.finished().iter().filter(|(_, summary)| summary.winning_moves.len() > 1).count();
+        let several = coverage.finished.iter().filter(|(_, summary)| summary.winning_moves.len() > 1).count();
         let star = if several > 0 { " A star marks a board with several winning moves." } else { "" };
         let caption = match self {
             Self::Grid => {
@@ -102,7 +102,7 @@ impl BoardTable {
             Self::Multiple => format!(
                 "Boards with several winning first moves: {} of the {} {}{boards}. {moves}",
                 if several == 0 { "none".into() } else { several.to_string() },
-                coverage.finished().len(),
+                coverage.finished.len(),
                 if coverage.is_complete() { "" } else { "finished " },
             ),
             Self::Counts => format!(

@@ -27,13 +27,13 @@ pub(super) fn write_grid<T: Finding>(
         false => Cell::Blank,
     };
     let row = |height: u32| {
-        let widest = coverage.region().width_at(height);
+        let widest = coverage.region.width_at(height);
         let widths = widths.iter().take_while(|&&width| width <= widest);
         std::iter::once(Cell::count(height)).chain(widths.map(|&width| cell(Board::of(height, width)))).collect()
     };
     let names = widths.iter().map(|width| Prose::Verbatim(width.to_string()));
     let columns = std::iter::once(Prose::Marked("$h$ \\ $w$".into())).chain(names).collect();
-    write_matrix(out, style, columns, (1..=coverage.region().max_height()).map(row).collect())
+    write_matrix(out, style, columns, (1..=coverage.region.max_height()).map(row).collect())
 }
 
 /// The same values as a b-file. Nothing is written unless every board is solved.

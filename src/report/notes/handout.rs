@@ -34,7 +34,7 @@ impl Lesson<'_> {
         let mut game = Game::new(self.board.position());
         while let Some(position) = game.position() {
             let winning = self.oracle.winning_moves(position)?;
-            let slips = winning.is_empty() || game.turns().len() == 2;
+            let slips = winning.is_empty() || game.turns.len() == 2;
             let two_thirds = position.squares() * 2 / 3;
             let distance = |&bite: &Bite| position.after(bite).map(|left| left.squares().abs_diff(two_thirds));
             let slip = position.bites().filter(|bite| slips && !winning.contains(bite)).min_by_key(distance);
@@ -47,7 +47,7 @@ impl Lesson<'_> {
     pub(super) fn annotate(&self, document: &mut Document, game: &Game) -> Result<()> {
         let caption = "Each diagram shows the position before a move: the square bitten, and all that goes with it.";
         document.figure(self.game_figure(game, &Annotations::default(), caption)?)?;
-        let comments = game.turns().iter().enumerate().map(|(index, turn)| self.comment(game, index, turn));
+        let comments = game.turns.iter().enumerate().map(|(index, turn)| self.comment(game, index, turn));
         document.numbered(&comments.collect::<Result<Vec<_>>>()?);
         Ok(())
     }

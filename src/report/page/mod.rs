@@ -45,7 +45,7 @@ pub(crate) fn html(
     convention: Convention,
 ) -> Result<String> {
     let (searched, hooks) = searched(coverage);
-    let is_shown = |board: Board| coverage.wants(board) || coverage.searched().contains_key(&board);
+    let is_shown = |board: Board| coverage.wants(board) || coverage.searched.contains_key(&board);
     let nim_values = nim_values.iter().filter(|&(&board, _)| is_shown(board));
     let nim_values: Vec<[u32; 3]> = nim_values.map(|(board, &value)| [board.height(), board.width(), value]).collect();
     let losing = p_positions(oracle, PLAYABLE)?;
@@ -53,7 +53,7 @@ pub(crate) fn html(
     oracle.remoteness(&PLAYABLE.position())?;
     let remoteness = losing.iter().map(|position| oracle.remoteness(position)).collect::<Result<Vec<_>>>()?;
     let data = json!({
-        "rows": (1..=coverage.region().max_height()).map(|height| row(coverage, height)).collect::<Vec<_>>(),
+        "rows": (1..=coverage.region.max_height()).map(|height| row(coverage, height)).collect::<Vec<_>>(),
         "searched": searched,
         "hooks": hooks,
         "nimValues": nim_values,
@@ -64,12 +64,12 @@ pub(crate) fn html(
         "firstIndex": convention.index(1),
         "bySize": convention.naming == Naming::Size,
     });
-    let several = coverage.finished().iter().filter(|(_, summary)| summary.winning_moves.len() > 1).count();
+    let several = coverage.finished.iter().filter(|(_, summary)| summary.winning_moves.len() > 1).count();
     let summary = format!(
         "The winning first moves of the {}. This page holds {} with height at most width, {several} of them with \
          several winning moves.{}{}",
         coverage.boards(),
-        counted(coverage.finished().len(), "board"),
+        counted(coverage.finished.len(), "board"),
         coverage.caveat(),
         coverage.searched_note()
     );
@@ -82,7 +82,7 @@ pub(crate) fn html(
         ("bites", plots::figure(&plot::bites(coverage, convention, Space::default()), "bites", "")),
         ("tracks", plots::tracks(coverage)?),
         ("unless tracks", hidden_unless(coverage.extent().0 >= 2)),
-        ("unless searched", hidden_unless(!coverage.searched().is_empty())),
+        ("unless searched", hidden_unless(!coverage.searched.is_empty())),
         ("unless nim-values", hidden_unless(!nim_values.is_empty())),
         ("version", env!("CARGO_PKG_VERSION").to_owned()),
         ("data", json_text(data)),
@@ -103,18 +103,18 @@ fn row(coverage: &Coverage, height: u32) -> Vec<Value> {
         let moves = &coverage.get(Board::of(height, width))?.winning_moves;
         Some(moves.iter().flat_map(|bite| [bite.row, bite.col]).collect::<Vec<_>>())
     };
-    (height..=coverage.region().width_at(height)).map(|width| json!(bites(width))).collect()
+    (height..=coverage.region.width_at(height)).map(|width| json!(bites(width))).collect()
 }
 
 /// Each searched board as its sides, whether its list is complete, and its bites, each with an index into the hooks.
 fn searched<'a>(coverage: &'a Coverage) -> (Vec<Value>, Vec<&'a str>) {
-    let moves = coverage.searched().values().flat_map(|known| &known.moves);
+    let moves = coverage.searched.values().flat_map(|known| &known.moves);
     let hooks: Vec<&str> =
         moves.filter_map(|known| known.hook.as_deref()).collect::<BTreeSet<_>>().into_iter().collect();
     let proof = |KnownMove { bite, hook }: &KnownMove| {
         json!([bite.row, bite.col, hook.as_deref().and_then(|hook| hooks.binary_search(&hook).ok())])
     };
-    let boards = coverage.searched().iter().map(|(board, known)| {
+    let boards = coverage.searched.iter().map(|(board, known)| {
         let head = [board.height(), board.width(), known.is_complete.into()].map(Value::from);
         head.into_iter().chain(known.moves.iter().map(proof)).collect()
     });

@@ -32,9 +32,9 @@ pub(crate) fn map(coverage: &Coverage, space: Space) -> Plot {
 }
 
 fn empty_map(coverage: &Coverage, trial: Space) -> Plot {
-    let region = (coverage.region().max_height(), coverage.region().width_at(1));
+    let region = (coverage.region.max_height(), coverage.region.width_at(1));
     let (height, width) =
-        coverage.searched().keys().fold(region, |most, it| (most.0.max(it.height()), most.1.max(it.width())));
+        coverage.searched.keys().fold(region, |most, it| (most.0.max(it.height()), most.1.max(it.width())));
     let cell_width = (room_across(trial) / width as f32).min(24.0);
     let cell_height = cell_width.max(9.0).max(48.0 / height as f32);
     let axis = |titles: [&'static str; 2], most: u32, ends: Point, length: f32| {
@@ -72,7 +72,7 @@ fn cell_size(plot: &Plot) -> Point {
 
 /// Fills the solved boards and hatches the others.
 fn shade(plot: &mut Plot, coverage: &Coverage) {
-    let region = coverage.region();
+    let region = &coverage.region;
     let (cell_width, cell_height) = cell_size(plot);
     let is_solved = |row: u32, col: u32| row <= col && coverage.get(Board::of(row, col)).is_some();
     // They are drawn on the solved boards alone, since the page behind the rest may be of any colour.
@@ -101,7 +101,7 @@ fn shade(plot: &mut Plot, coverage: &Coverage) {
 
 /// A searched board whose list is complete looks like any solved one.
 fn shade_searched(plot: &mut Plot, coverage: &Coverage) {
-    for (board, known) in coverage.searched() {
+    for (board, known) in &coverage.searched {
         let (width, height) = place(*board);
         let (from, to) = (plot.at((width - 0.5, height - 0.5)), plot.at((width + 0.5, height + 0.5)));
         let grow = |from: f32, to: f32| ((SMALLEST_CELL - (to - from)) / 2.0).max(0.0);
@@ -109,7 +109,7 @@ fn shade_searched(plot: &mut Plot, coverage: &Coverage) {
         let colour = if known.is_complete { SOLVED } else { SEARCHED };
         plot.canvas.rectangle((from.0 - across, from.1 - down), (to.0 + across, to.1 + down), colour);
     }
-    if coverage.searched().values().any(|known| !known.is_complete) {
+    if coverage.searched.values().any(|known| !known.is_complete) {
         plot.key(Key::Area(SEARCHED), "at least one");
     }
 }
@@ -121,8 +121,8 @@ fn place(board: Board) -> Point {
 fn mark(plot: &mut Plot, coverage: &Coverage) {
     let (cell_width, cell_height) = cell_size(plot);
     let radius = (cell_width * 0.33).clamp(2.0, 4.5).min((cell_height * 0.45).max(1.5));
-    let finished = || coverage.finished().iter().map(|(board, summary)| (*board, summary.winning_moves.len(), true));
-    let searched = || coverage.searched().iter().map(|(board, known)| (*board, known.moves.len(), known.is_complete));
+    let finished = || coverage.finished.iter().map(|(board, summary)| (*board, summary.winning_moves.len(), true));
+    let searched = || coverage.searched.iter().map(|(board, known)| (*board, known.moves.len(), known.is_complete));
     for (counts, is_complete, name, look, emphasis) in [
         (2..=2, false, "at least two", looks::TWO_KNOWN, 1.0),
         (3..=usize::MAX, false, "at least three", looks::MORE_KNOWN, 1.3),

@@ -23,7 +23,7 @@ pub(crate) fn bites(coverage: &Coverage, convention: Convention, space: Space) -
         if by_size { 1.0 - before } else { before }
     };
     let (mut proved, mut only, mut several) = (Vec::new(), Vec::new(), Vec::new());
-    for (board, summary) in coverage.finished() {
+    for (board, summary) in &coverage.finished {
         let series: &mut Vec<Point> = match summary.winning_moves.len() {
             _ if board.height() <= 2 || board.height() == board.width() => &mut proved,
             1 => &mut only,
@@ -82,12 +82,12 @@ pub(crate) fn default_height(coverage: &Coverage) -> u32 {
 
 /// The two-block P-positions of one height, t against w, with a series for each a.
 pub(crate) fn tracks(coverage: &Coverage, height: u32, space: Space) -> Result<Plot> {
-    let tallest = coverage.region().max_height();
+    let tallest = coverage.region.max_height();
     if !(2..=tallest).contains(&height) {
         let choice = if tallest < 2 { "name a larger region".into() } else { format!("use --height 2 to {tallest}") };
         return Err(Fault::input(format!(
             "there are no tracks of height {height} in {}; {choice}",
-            coverage.region().arguments()
+            coverage.region.arguments()
         )));
     }
     let (series, widest) = p_hooks(coverage, height);
