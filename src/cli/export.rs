@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 
-use super::shared::args::parse_limit;
 use super::shared::console;
 use super::{Context, Exit};
 use crate::fault::Result;
@@ -12,7 +11,7 @@ use crate::files::refuse_name_beside_a_database;
 use crate::query::export;
 use crate::report::table::{Cell, Format, Style, TableWriter};
 use crate::tablebase::Oracle;
-use crate::words;
+use crate::{Position, words};
 
 /// Write the P-positions of a solved board or shape, with one integer column for each row
 ///
@@ -45,7 +44,7 @@ enum DataFormat {
 
 impl Export {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
-        let limit = parse_limit(&self.board.join(" "))?;
+        let limit = Position::from_limit(&self.board.join(" "))?;
         let board = limit.short_name();
         self.into.as_deref().map_or(Ok(()), refuse_name_beside_a_database)?;
         let oracle = Oracle::open_if_present(&context.db)?;

@@ -8,6 +8,7 @@ use super::shared::publishing::{publish, publish_with_searched};
 use crate::fault::{Fault, Result};
 use crate::report::figure::Drawing;
 use crate::report::{Convention, Coverage, Selection, plot};
+use crate::store::Store;
 
 /// Plot the winning first moves of many boards
 #[derive(Debug, clap::Args)]
@@ -70,7 +71,7 @@ impl Plot {
         };
         match self.kind {
             Kind::Map => publish_with_searched(context, &self.region, write),
-            Kind::Bites | Kind::Tracks => publish(context, region, Selection::All, write),
+            _ => publish(&Store::open(&context.db)?.summaries()?, region, Selection::All, write),
         }
     }
 }

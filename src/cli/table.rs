@@ -6,7 +6,7 @@ use super::Context;
 use super::shared::args::RegionArgs;
 use super::shared::console;
 use super::shared::options::TableArgs;
-use super::shared::publishing::{checked, finished_and_searched, oracle, publish, publish_from};
+use super::shared::publishing::{checked, finished_and_searched, oracle, publish};
 use crate::fault::{Fault, Result};
 use crate::report::kinds::{BoardTable, write_known, write_nim_values, write_p_positions, write_replies};
 use crate::report::{Convention, Selection};
@@ -117,7 +117,7 @@ impl Table {
             }
             Kind::NimValues(boards) => {
                 let (region, selection) = (boards.region.region()?, boards.selection()?);
-                return publish_from(&Store::open(&context.db)?.nim_values()?, region, selection, |coverage| {
+                return publish(&Store::open(&context.db)?.nim_values()?, region, selection, |coverage| {
                     console::stream(|out| write_nim_values(out, coverage, style))
                 });
             }
@@ -130,7 +130,8 @@ impl Table {
                 return console::stream(|out| write_replies(out, &oracle(context)?, &position, convention, style));
             }
         };
-        publish(context, boards.region.region()?, boards.selection()?, |coverage| {
+        let (region, selection) = (boards.region.region()?, boards.selection()?);
+        publish(&Store::open(&context.db)?.summaries()?, region, selection, |coverage| {
             console::stream(|out| kind.write(out, coverage, convention, style))
         })
     }

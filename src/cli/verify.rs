@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 
 use super::shared::advice::repair_of;
-use super::shared::args::{parse_duration, parse_limit, parse_size};
+use super::shared::args::{parse_duration, parse_size};
 use super::shared::progress::Meter;
 use super::shared::summary::{Format, Summary};
 use super::shared::{console, watchdog};
@@ -80,7 +80,7 @@ impl Verify {
     pub(super) fn run(self, context: &Context) -> Result<Exit> {
         let limit = |text: &String| match text.eq_ignore_ascii_case("all") {
             true => Ok(Limit::All),
-            false => parse_limit(text).map(Limit::Within),
+            false => Ok(Limit::Within(Position::from_limit(text)?)),
         };
         let options = Options {
             samples: self.samples.into(),

@@ -60,12 +60,8 @@ impl RegionArgs {
     }
 
     fn positions(&self) -> Result<Vec<Position>> {
-        rejoined(&self.limits).iter().map(|limit| parse_limit(limit)).collect()
+        rejoined(&self.limits).iter().map(|limit| Ok(Position::from_limit(limit)?)).collect()
     }
-}
-
-pub(in crate::cli) fn parse_limit(text: &str) -> Result<Position> {
-    Ok(Position::from_limit(text)?)
 }
 
 /// Mends `42^4, 4^29` and `10 x 42`, which the shell splits when it is not quoted.

@@ -18,17 +18,7 @@ pub(in crate::cli) fn oracle(context: &Context) -> Result<Oracle> {
 /// Publishes the selected boards of the region, or with none of all that is finished.
 ///
 /// Unfinished boards are shown as such, and then fail the command.
-pub(in crate::cli) fn publish(
-    context: &Context,
-    region: Option<Region>,
-    selection: Selection,
-    write: impl FnOnce(&Coverage) -> Result<()>,
-) -> Result<()> {
-    publish_from(&Store::open(&context.db)?.summaries()?, region, selection, write)
-}
-
-/// The same for any finding about each board.
-pub(in crate::cli) fn publish_from<T: Finding>(
+pub(in crate::cli) fn publish<T: Finding>(
     findings: &BTreeMap<Board, T>,
     region: Option<Region>,
     selection: Selection,
