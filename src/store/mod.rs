@@ -65,7 +65,7 @@ pub(crate) struct Store {
     /// If it reads without locks.
     watch: Option<watch::Watch>,
     passed: RefCell<checks::Passed>,
-    ignores_seals: Cell<bool>,
+    pub(crate) ignores_seals: Cell<bool>,
     changes: RefCell<seals::Changes>,
 }
 

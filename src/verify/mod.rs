@@ -105,19 +105,8 @@ pub(crate) fn verify(database: &Path, options: &Options, watch: Watch) -> Result
 }
 
 fn check(database: &Path, options: &Options, watch: Watch) -> Result<Report> {
-    let (store, mut findings) = (Store::open(database)?, Findings::default());
-    let snapshot = store.at_one_moment(|| Snapshot::read(&store, &mut findings))?;
-    // A broken seal is in the snapshot's complaint, and must not end the checks that can say more.
-    store.ignoring_seals(|| check_all(&store, &snapshot, findings, options, watch))
-}
-
-fn check_all(
-    store: &Store,
-    snapshot: &Snapshot,
-    mut findings: Findings,
-    options: &Options,
-    watch: Watch,
-) -> Result<Report> {
+    let (store, mut findings) = (&Store::open(database)?, Findings::default());
+    let snapshot = &store.at_one_moment(|| Snapshot::read(store, &mut findings))?;
     options.full.iter().try_for_each(|limit| limit.admit(&snapshot.strips))?;
     let share = full::Share::of(options, &snapshot.strips, snapshot.boards.len())?;
     let workers = Workers::new(store.path(), share.threads, watch, &options.interrupted)?;

@@ -106,13 +106,12 @@ pub(super) struct Snapshot {
 
 impl Snapshot {
     /// Call it within one transaction. Rows that belong to nothing are reported and left out.
+    /// From then on the store ignores its seals.
     pub(super) fn read(store: &Store, findings: &mut Findings) -> Result<Self> {
         store.check_schema()?;
         let complaint = store.first_complaint()?;
-        store.ignoring_seals(|| Self::read_as_it_stands(store, complaint, findings))
-    }
-
-    fn read_as_it_stands(store: &Store, complaint: Option<String>, findings: &mut Findings) -> Result<Self> {
+        // A broken seal is in the complaint, and must not end the checks that can say more.
+        store.ignores_seals.set(true);
         for table in store.small_tables()? {
             store.each_row(&format!("PRAGMA integrity_check({table})"), [], |row| {
                 let verdict: String = row.get(0)?;
