@@ -110,7 +110,7 @@ fn check(database: &Path, options: &Options, watch: Watch) -> Result<Report> {
     options.full.iter().try_for_each(|limit| limit.admit(&snapshot.strips))?;
     let share = full::Share::of(options, &snapshot.strips, snapshot.boards.len())?;
     let workers = Workers::new(store.path(), share.threads, watch, &options.interrupted)?;
-    let unstored = tables::check_rows(snapshot, &mut findings);
+    let (derived, summaries) = tables::check_rows(snapshot, &mut findings);
     let shape_summaries = shapes::check_rows(snapshot, &mut findings);
     theorems::check_boards(snapshot, &mut findings);
     let packed = if snapshot.complaint.is_none() { store.unpacked(|_| true)?.len() as u64 } else { 0 };
@@ -151,8 +151,8 @@ fn check(database: &Path, options: &Options, watch: Watch) -> Result<Report> {
     Ok(Report {
         findings,
         boards: snapshot.boards.len() as u64,
-        derived: unstored.derived,
-        summaries: unstored.summaries,
+        derived,
+        summaries,
         packed,
         shapes: snapshot.shapes.len() as u64,
         shape_summaries,

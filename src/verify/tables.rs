@@ -8,22 +8,15 @@ use crate::game::Hook;
 use crate::store::Shelf;
 use crate::{Bite, Board};
 
-/// The boards whose positions are not stored.
-#[derive(Default)]
-pub(super) struct Unstored {
-    pub(super) derived: Vec<Board>,
-    pub(super) summaries: u64,
-}
-
 pub(super) fn listed<'a>(moves: impl IntoIterator<Item = &'a Bite>) -> String {
     let moves = crate::words::spaced(moves);
     if moves.is_empty() { "none".into() } else { moves }
 }
 
-/// Checks what needs no chunk.
-pub(super) fn check_rows(snapshot: &Snapshot, findings: &mut Findings) -> Unstored {
+/// Checks what needs no chunk. Returns the derived squares, and how many boards are only summaries.
+pub(super) fn check_rows(snapshot: &Snapshot, findings: &mut Findings) -> (Vec<Board>, u64) {
     let is_stored = |board: Board| snapshot.strips.iter().any(|s| s.holds(board) || s.holds(board.transposed()));
-    let mut unstored = Unstored::default();
+    let (mut derived, mut summaries) = (Vec::new(), 0);
     for (&board, row) in &snapshot.boards {
         findings.count(Check::Rows, 1);
         let mut fault = |what: String| findings.mismatch(Check::Rows, || format!("{board} {what}"));
@@ -49,14 +42,14 @@ pub(super) fn check_rows(snapshot: &Snapshot, findings: &mut Findings) -> Unstor
         if is_stored(board) {
             continue;
         } else if height == width && height > 1 && is_stored(Board::of(height - 1, width)) {
-            unstored.derived.push(board);
+            derived.push(board);
         } else if row.summary_only {
-            unstored.summaries += 1;
+            summaries += 1;
         } else {
             fault("is not marked as a summary, but no strip holds its positions".into());
         }
     }
-    unstored
+    (derived, summaries)
 }
 
 /// The boards that a resumed run adds are built on these two tables.

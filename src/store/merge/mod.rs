@@ -75,13 +75,6 @@ pub(crate) struct Merged {
     pub(crate) position_values_compared: u64,
 }
 
-/// What a merge has to do.
-#[derive(Default)]
-struct Load {
-    bytes_to_add: u64,
-    chunks_to_read: u64,
-}
-
 /// One source on its way into the target. The files beside this one each fold one kind of result.
 struct Fold<'a> {
     target: &'a Store,
@@ -134,8 +127,8 @@ impl Merge<'_> {
         // the readers of a file that already has one.
         let during = if before == Journal::Wal && !is_unused { after } else { Journal::Rollback };
         writer.store().check_for_writing().map_err(|fault| fault.in_file(self.target))?;
-        let Some(load) = self.load(writer.store(), sources, &watch)? else { return Ok(None) };
-        self.check_disk(load.bytes_to_add, during)?;
+        let Some([bytes, in_all]) = self.load(writer.store(), sources, &watch)? else { return Ok(None) };
+        self.check_disk(bytes, during)?;
         if !writer.set_journal(Some(during), &patience)? {
             return Ok(None);
         }
@@ -144,7 +137,7 @@ impl Merge<'_> {
             for &path in sources {
                 let mut advance = |chunks: u64| {
                     chunks_read += chunks;
-                    let share = chunks_read as f64 / load.chunks_to_read.max(chunks_read).max(1) as f64;
+                    let share = chunks_read as f64 / in_all.max(chunks_read).max(1) as f64;
                     // Only an error rolls the transaction back.
                     if watch(Event::Progress(path, share)) { Ok(()) } else { Err(Fault::Interrupted) }
                 };
@@ -197,22 +190,22 @@ impl Merge<'_> {
         if is_whole { fold.own_tables() } else { Ok(Vec::new()) }
     }
 
-    /// `None` once `watch` returns `false`.
-    fn load(&self, target: &Store, sources: &[&Path], watch: &dyn Fn(Event) -> bool) -> Result<Option<Load>> {
-        let (mut load, mut held) = (Load::default(), BTreeMap::new());
+    /// The bytes to add and the chunks to read, or `None` once `watch` returns `false`.
+    fn load(&self, target: &Store, sources: &[&Path], watch: &dyn Fn(Event) -> bool) -> Result<Option<[u64; 2]>> {
+        let (mut bytes, mut chunks, mut held) = (0, 0, BTreeMap::new());
         for &path in sources {
             if !watch(Event::Progress(path, 0.0)) {
                 return Ok(None);
             }
             let source = Source::read(path, self.take).map_err(|error| self.refusal(path, error))?;
-            load.bytes_to_add += BYTES_PER_BOARD * source.boards.len() as u64;
+            bytes += BYTES_PER_BOARD * source.boards.len() as u64;
             let mut add = |of: ChunksOf, offered: &Intervals, in_target: Intervals| -> Result<()> {
                 let held = held.entry(Filed::new(of).key()).or_insert(in_target);
                 let lacking = offered.without(held);
                 let blame = |fault: Fault| self.refusal(path, fault.in_file(path));
                 let count = |ranks| source.store.count_chunks(of, ranks).map_err(blame);
-                load.chunks_to_read += count(if self.compare_overlap { offered } else { &lacking })?;
-                load.bytes_to_add += source.bytes_of(of, count(&lacking)?).map_err(blame)?;
+                chunks += count(if self.compare_overlap { offered } else { &lacking })?;
+                bytes += source.bytes_of(of, count(&lacking)?).map_err(blame)?;
                 lacking.iter().for_each(|range| held.insert(range));
                 Ok(())
             };
@@ -226,7 +219,7 @@ impl Merge<'_> {
                 }
             }
         }
-        Ok(Some(load))
+        Ok(Some([bytes, chunks]))
     }
 
     /// Blames the source, unless the damage is the target's. All that is read from a source names it in its faults.

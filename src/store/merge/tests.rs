@@ -29,7 +29,7 @@ fn a_stop_changes_nothing_and_the_disk_is_judged_by_what_is_added() {
     assert!(merge.run(&until_chunks_are_in).unwrap().is_none());
     assert!(std::fs::read(&target).unwrap() == before);
 
-    let load = || merge.load(&Store::open(&target).unwrap(), &[&sources[0]], &|_| true).unwrap().unwrap().bytes_to_add;
+    let load = || merge.load(&Store::open(&target).unwrap(), &[&sources[0]], &|_| true).unwrap().unwrap()[0];
     let expected = load();
     merge.run(&|_| true).unwrap().unwrap();
     let grown = target.metadata().unwrap().len() - before.len() as u64;
