@@ -8,13 +8,17 @@ use super::shared::console;
 use super::shared::summary::Format;
 use super::{Context, Exit};
 use crate::fault::Result;
-use crate::game::Checked;
-use crate::query::status::{self, Run, StripStatus};
-use crate::rank::{Layout, Strip};
+use crate::game::{Checked, maximal, whole_corners};
+use crate::query::status::{self, Run};
+use crate::rank::Strip;
 use crate::report::json::json_text;
-use crate::words;
-use crate::{Bite, Board};
+use crate::store::{self, Store};
+use crate::values::Checkpoint;
+use crate::{Bite, Board, words};
 
+/// The labels of the text, in their order. The lines on the last run follow.
+const LABELS: [&str; 9] =
+    ["database", "solved", "summaries", "packed", "shapes", "searched", "checked", "positions", "nim-values"];
 /// The text lists this many of a run's findings; JSON lists them all.
 const MOST_FINDINGS: usize = 12;
 
@@ -42,78 +46,156 @@ impl Status {
         if let Some(dir) = &self.dir {
             return super::plan_status::plan_status(dir, self.format == Format::Json);
         }
-        let status = status::Status::read(&context.db)?;
-        match self.format {
-            Format::Text => console::print(text(&status, &context.db))?,
-            Format::Json => console::print(format_args!("{}\n", json_text(object(&status, &context.db))))?,
-        }
+        let store = Store::open(&context.db)?;
+        // Asked on both sides of the snapshot, so that a run that starts or ends meanwhile is not taken for killed.
+        let was_alive = store::writer_is_alive(&context.db);
+        let sheet = store.at_one_moment(|| read(&store, &context.db, was_alive))?;
+        console::print(if self.format == Format::Json { json_text(sheet.facts) + "\n" } else { sheet.text() })?;
         Ok(Exit::Done)
     }
 }
 
-/// Labelled lines, of which a label may have several or none.
+/// Labelled lines, of which a label may have several or none, and the same as facts for JSON.
 #[derive(Default)]
-struct Sheet(String);
+struct Sheet {
+    lines: Vec<(&'static str, String)>,
+    facts: Value,
+}
 
 impl Sheet {
-    fn add(&mut self, label: &str, lines: impl IntoIterator<Item = String>) {
-        for (index, line) in lines.into_iter().enumerate() {
-            self.0 += &format!("{:<10} {line}\n", if index == 0 { label } else { "" });
-        }
+    fn add(&mut self, label: &'static str, lines: impl IntoIterator<Item = String>) {
+        self.lines.extend(lines.into_iter().map(|line| (label, line)));
+    }
+
+    fn text(mut self) -> String {
+        self.lines.sort_by_key(|(label, _)| LABELS.iter().take_while(|&earlier| earlier != label).count());
+        let groups = self.lines.chunk_by(|one, next| one.0 == next.0).flat_map(|group| group.iter().enumerate());
+        groups.map(|(at, (label, line))| format!("{:<10} {line}\n", if at == 0 { label } else { "" })).collect()
     }
 }
 
-fn text(status: &status::Status, database: &Path) -> String {
-    let mut sheet = Sheet::default();
-    sheet.add("database", [format!("{}, {}", database.display(), words::size(status.bytes))]);
-    sheet.add("solved", within(&words::counted(status.boards, "board"), &status.solved));
-    let several = words::counted(status.several_winning_moves, "board");
-    sheet.add("", (status.boards > 0).then(|| format!("{several} with several winning first moves")));
-    if status.summary_only_boards > 0 {
-        let boards = format!("{} without their positions", words::counted(status.summary_only_boards, "board"));
-        sheet.add("summaries", within(&boards, &status.summary_only));
-        sheet.add("", ["to store their positions, enumerate them with --with-positions".into()]);
+/// In the order of the facts.
+fn read(store: &Store, database: &Path, was_alive: bool) -> Result<Sheet> {
+    let (solved, mut sheet) = (store.finished_corners()?, Sheet::default());
+    let writer_is_alive = was_alive || store::writer_is_alive(database);
+    store.check_tables()?;
+    // A repair leaves holes while it works.
+    if !writer_is_alive {
+        store.check_ends_of_chunks()?;
     }
-    if !status.packed.is_empty() {
-        sheet.add("packed", within("the boards of these heights", &status.packed));
-    }
-    sheet.add(
-        "shapes",
-        (status.shapes > 0).then(|| format!("{} finished, in the table shapes", words::count(status.shapes))),
-    );
-    if !status.searched.is_empty() {
-        let [boards, several] = [status.searched.len() as u64, searched_with_several(status)];
-        let (boards, several) = (words::counted(boards, "unfinished board"), words::count(several));
-        sheet.add(
-            "searched",
-            [format!(
-                "{boards} with a proved move, {several} with several; see {}",
-                super::shared::advice::command("table known")
-            )],
-        );
-    }
-    let Checked { boards, shapes } = &status.checked;
-    let boards = within("every position of the boards", boards).into_iter().filter(|_| !boards.is_empty());
-    let shapes = (!shapes.is_empty())
-        .then(|| format!("every position of {}, in the table checks", words::counted(shapes.len() as u64, "shape")));
-    sheet.add("checked", boards.chain(shapes));
-    let boards = status.strips.iter().map(|strip| strip_line(format!("{}x{}", strip.height, strip.width), strip));
-    let shapes = status.shape_strips.iter().map(|(layout, strip)| strip_line(shape_name(layout, strip), strip));
-    sheet.add("positions", boards.chain(shapes));
-    let values = &status.nim_values;
-    let boards = within(&words::counted(values.boards, "board"), &values.solved);
-    sheet.add("nim-values", boards.into_iter().filter(|_| values.boards > 0).chain(values.lines()));
-    let run = status.last_run.as_ref();
-    if run.is_none_or(|run| run.state != Run::RUNNING) {
-        let writer = if status.writer_is_alive { "a merge, or a run that is starting or ending" } else { "nothing" };
+    let bytes = store::bytes_on_disk(database);
+    sheet.add("database", [format!("{}, {}", database.display(), words::size(bytes))]);
+    sheet.facts = json!({"database": database.to_string_lossy(), "bytes": bytes, "running": writer_is_alive});
+    add_boards(&mut sheet, store, &solved)?;
+    let shape_strips = add_strips(&mut sheet, store)?;
+    let run = status::last_run(store, writer_is_alive)?;
+    if run.as_ref().is_none_or(|run| run.state != Run::RUNNING) {
+        let writer = if writer_is_alive { "a merge, or a run that is starting or ending" } else { "nothing" };
         sheet.add("running", [writer.into()]);
     }
-    run.inspect(|run| describe_run(&mut sheet, run));
-    sheet.0
+    run.iter().for_each(|run| describe_run(&mut sheet, run));
+    sheet.facts["n_runs"] = status::count(store, "runs")?.into();
+    sheet.facts["last_run"] = run.as_ref().map(run_object).into();
+    add_shapes(&mut sheet, store, &solved)?;
+    sheet.facts["shape_strips"] = shape_strips;
+    add_nim_values(&mut sheet, store)?;
+    let Checked { boards, shapes } = store.checked()?;
+    sheet.add("checked", within("every position of the boards", &boards).into_iter().filter(|_| !boards.is_empty()));
+    let named = words::counted(shapes.len() as u64, "shape");
+    sheet.add("checked", (!shapes.is_empty()).then(|| format!("every position of {named}, in the table checks")));
+    sheet.facts["checked"] = sizes(&boards);
+    sheet.facts["n_checked_shapes"] = shapes.len().into();
+    Ok(sheet)
 }
 
-fn searched_with_several(status: &status::Status) -> u64 {
-    status.searched.values().filter(|known| known.moves.len() > 1).count() as u64
+fn add_boards(sheet: &mut Sheet, store: &Store, solved: &[Board]) -> Result<()> {
+    let (boards, several) =
+        (status::count(store, "boards")?, status::count(store, "boards WHERE n_winning_moves > 1")?);
+    sheet.add("solved", within(&words::counted(boards, "board"), solved));
+    let with_several = format!("{} with several winning first moves", words::counted(several, "board"));
+    sheet.add("solved", (boards > 0).then_some(with_several));
+    let (summaries, packed) = (status::boards(store, "summary_only")?, store.packed_corners()?);
+    let largest = maximal(summaries.iter().copied());
+    if !summaries.is_empty() {
+        let boards = format!("{} without their positions", words::counted(summaries.len() as u64, "board"));
+        sheet.add("summaries", within(&boards, &largest));
+        sheet.add("summaries", ["to store their positions, enumerate them with --with-positions".into()]);
+    }
+    if !packed.is_empty() {
+        sheet.add("packed", within("the boards of these heights", &packed));
+    }
+    sheet.facts["n_boards"] = boards.into();
+    sheet.facts["solved"] = sizes(solved);
+    sheet.facts["n_summary_only"] = summaries.len().into();
+    sheet.facts["summary_only"] = sizes(&largest);
+    sheet.facts["n_several_winning_moves"] = several.into();
+    Ok(())
+}
+
+/// Returns the facts on the strips of shapes, which come later than those on the strips of boards.
+fn add_strips(sheet: &mut Sheet, store: &Store) -> Result<Value> {
+    let (mut of_boards, mut of_shapes) = (Vec::new(), Vec::new());
+    for (layout, width) in store.layouts()? {
+        let (p_positions, past) = status::strip(store, &layout, width)?;
+        let (limit, mut facts) = if layout.is_board() {
+            (format!("{}x{width}", layout.height()), json!({"height": layout.height(), "width": width}))
+        } else {
+            let shape = Strip::of(layout.clone(), width).to_string();
+            (shape.clone(), json!({"layout": layout.to_string(), "shape": (width > 0).then_some(shape)}))
+        };
+        (facts["n_p_positions"], facts["positions_past_width"]) = (p_positions.into(), past.into());
+        if layout.is_board() { &mut of_boards } else { &mut of_shapes }.push(facts);
+        let line = format!("{limit} holds {}", words::counted(p_positions, "P-position"));
+        let wider = format!("{line}; {} wider positions are classified too", words::roughly(past as f64));
+        sheet.add("positions", [if past == 0 { line } else { wider }]);
+    }
+    sheet.facts["strips"] = of_boards.into();
+    Ok(of_shapes.into())
+}
+
+/// The finished shapes, and the unfinished boards on which they prove a move.
+fn add_shapes(sheet: &mut Sheet, store: &Store, solved: &[Board]) -> Result<()> {
+    let (shapes, mut searched) = (store.shapes()?.len() as u64, store.checked_known()?);
+    searched.retain(|board, _| !solved.iter().any(|&corner| board.fits_in(corner)));
+    let several = searched.values().filter(|known| known.moves.len() > 1).count() as u64;
+    sheet.add("shapes", (shapes > 0).then(|| format!("{} finished, in the table shapes", words::count(shapes))));
+    if !searched.is_empty() {
+        let (boards, several) = (words::counted(searched.len() as u64, "unfinished board"), words::count(several));
+        let table = super::shared::advice::command("table known");
+        sheet.add("searched", [format!("{boards} with a proved move, {several} with several; see {table}")]);
+    }
+    sheet.facts["n_shapes"] = shapes.into();
+    sheet.facts["n_searched"] = searched.len().into();
+    sheet.facts["n_searched_with_several"] = several.into();
+    Ok(())
+}
+
+fn add_nim_values(sheet: &mut Sheet, store: &Store) -> Result<()> {
+    let values = store.nim_values()?;
+    let (boards, shapes) = (values.len() as u64, (store.nim_rows()?.len() - values.len()) as u64);
+    let solved = whole_corners(|board| values.contains_key(&board));
+    sheet.add("nim-values", within(&words::counted(boards, "board"), &solved).into_iter().filter(|_| boards > 0));
+    sheet.add("nim-values", (shapes > 0).then(|| words::counted(shapes, "shape")));
+    let (mut kept, mut checkpoints) = (Vec::new(), Vec::new());
+    for it in store.kept_strips()? {
+        let (limit, finished) = (it.strip.to_string(), it.is_finished());
+        let part = format!("the positions of {limit} with a value below {}", it.values);
+        sheet.add("nim-values", [if finished { format!("every position of {limit}") } else { part }]);
+        kept.push(json!({"limit": limit, "finished": finished, "n_values": it.values, "n_valued": it.valued}));
+    }
+    for Checkpoint { limit, next_value, path, .. } in Checkpoint::all(store.path()) {
+        let (limit, file) = (limit.short_name(), path.to_string_lossy());
+        sheet.add("nim-values", [format!("{limit} resumes at the value {next_value}, from {file}")]);
+        checkpoints.push(json!({"limit": limit, "next_value": next_value, "file": file}));
+    }
+    sheet.facts["nim_values"] = json!({
+        "n_boards": boards, "solved": sizes(&solved), "n_shapes": shapes, "kept": kept, "checkpoints": checkpoints,
+    });
+    Ok(())
+}
+
+fn sizes(boards: &[Board]) -> Value {
+    boards.iter().map(|board| json!({"height": board.height(), "width": board.width()})).collect()
 }
 
 fn within(boards: &str, corners: &[Board]) -> Vec<String> {
@@ -122,19 +204,6 @@ fn within(boards: &str, corners: &[Board]) -> Vec<String> {
         0 => vec![boards.into()],
         1..=5 => vec![format!("{boards}, within {}", line(corners))],
         _ => std::iter::once(format!("{boards}, within")).chain(corners.chunks(10).map(line)).collect(),
-    }
-}
-
-/// As far as it is finished.
-fn shape_name(layout: &Layout, strip: &StripStatus) -> String {
-    Strip::of(layout.clone(), strip.width).to_string()
-}
-
-fn strip_line(limit: String, strip: &StripStatus) -> String {
-    let line = format!("{limit} holds {}", words::counted(strip.p_positions, "P-position"));
-    match strip.positions_past_width {
-        0 => line,
-        past => format!("{line}; {} wider positions are classified too", words::roughly(past as f64)),
     }
 }
 
@@ -162,7 +231,7 @@ fn describe_run(sheet: &mut Sheet, run: &Run) {
             sheet.add("ETA", [left.unwrap_or_else(|| "not known yet".into())]);
         } else {
             let left = left.map_or(String::new(), |left| format!(", with about {left} to go"));
-            sheet.add("", [format!("the same command resumes it{left}")]);
+            sheet.add("progress", [format!("the same command resumes it{left}")]);
         }
     }
     if run.new_nim_values > 0 {
@@ -172,56 +241,14 @@ fn describe_run(sheet: &mut Sheet, run: &Run) {
     let boards = words::counted(run.new_boards, "new board");
     sheet.add("found", [format!("{boards}, {several} with several winning first moves")]);
     let finding = |(board, moves): &(Board, Vec<Bite>)| format!("{board:<7} {}", words::spaced(moves.iter()));
-    sheet.add("", run.found.iter().take(MOST_FINDINGS).map(finding));
+    sheet.add("found", run.found.iter().take(MOST_FINDINGS).map(finding));
     let more = run.found.len().saturating_sub(MOST_FINDINGS);
-    sheet.add("", (more > 0).then(|| format!("and {more} more, in the view several_winning_moves")));
+    sheet.add("found", (more > 0).then(|| format!("and {more} more, in the view several_winning_moves")));
 }
 
 /// The share of its positions that the run has classified.
 fn share(run: &Run) -> f64 {
     if run.state == "done" { 1.0 } else { (run.positions_done as f64 / run.positions_planned.max(1) as f64).min(1.0) }
-}
-
-fn object(status: &status::Status, database: &Path) -> Value {
-    let sizes = |boards: &[Board]| -> Value {
-        boards.iter().map(|board| json!({"height": board.height(), "width": board.width()})).collect()
-    };
-    let strip = |strip: &StripStatus| {
-        json!({
-            "height": strip.height,
-            "width": strip.width,
-            "n_p_positions": strip.p_positions,
-            "positions_past_width": strip.positions_past_width,
-        })
-    };
-    let shape_strip = |(layout, strip): &(Layout, StripStatus)| {
-        json!({
-            "layout": layout.to_string(),
-            "shape": (strip.width > 0).then(|| shape_name(layout, strip)),
-            "n_p_positions": strip.p_positions,
-            "positions_past_width": strip.positions_past_width,
-        })
-    };
-    json!({
-        "database": database.to_string_lossy(),
-        "bytes": status.bytes,
-        "running": status.writer_is_alive,
-        "n_boards": status.boards,
-        "solved": sizes(&status.solved),
-        "n_summary_only": status.summary_only_boards,
-        "summary_only": sizes(&status.summary_only),
-        "n_several_winning_moves": status.several_winning_moves,
-        "strips": status.strips.iter().map(strip).collect::<Value>(),
-        "n_runs": status.runs,
-        "last_run": status.last_run.as_ref().map(run_object),
-        "n_shapes": status.shapes,
-        "n_searched": status.searched.len(),
-        "n_searched_with_several": searched_with_several(status),
-        "shape_strips": status.shape_strips.iter().map(shape_strip).collect::<Value>(),
-        "nim_values": status.nim_values.object(),
-        "checked": sizes(&status.checked.boards),
-        "n_checked_shapes": status.checked.shapes.len(),
-    })
 }
 
 fn run_object(run: &Run) -> Value {

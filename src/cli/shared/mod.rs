@@ -5,7 +5,6 @@ pub(super) mod analysis_values;
 pub(super) mod args;
 pub(super) mod console;
 pub(super) mod input;
-mod nim_status;
 pub(super) mod options;
 pub(super) mod out_of_memory;
 pub(super) mod progress;
