@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::ValueHint;
 
-use super::shared::advice::{limit_word, worded};
+use super::shared::advice::{limit_word, unless_unsolved};
 use super::shared::analysis_values::Values;
 use super::shared::console;
 use super::shared::input::{self, PositionFile, Text};
@@ -236,14 +236,6 @@ impl Answer {
             text += "Every bite in the poison's row or column loses too.\n";
         }
         text
-    }
-}
-
-/// Sets apart the one error after which the other positions are still answered.
-fn unless_unsolved<T>(result: Result<T>) -> Result<Result<T, String>> {
-    match result {
-        Err(fault) if fault.is_unsolved() => Ok(Err(worded(&fault))),
-        other => other.map(Ok),
     }
 }
 

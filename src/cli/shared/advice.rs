@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::fault::{DiskUse, Fault, FileFault, MemoryLimit, Setting, SqliteCause};
+use crate::fault::{DiskUse, Fault, FileFault, MemoryLimit, Result, Setting, SqliteCause};
 
 pub(in crate::cli) const DEFAULT_DATABASE: &str = "data/chomp.db";
 
@@ -119,6 +119,14 @@ pub(in crate::cli) fn worded(fault: &Fault) -> String {
         _ => return fault.explained(),
     };
     format!("{fault}; {fix}")
+}
+
+/// Sets apart the one error after which the other positions are still answered.
+pub(in crate::cli) fn unless_unsolved<T>(result: Result<T>) -> Result<Result<T, String>> {
+    match result {
+        Err(fault) if fault.is_unsolved() => Ok(Err(worded(&fault))),
+        other => other.map(Ok),
+    }
 }
 
 pub(in crate::cli) fn no_census() -> String {

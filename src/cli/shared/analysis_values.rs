@@ -1,6 +1,6 @@
 //! What `chomp analyze --values` adds to an answer.
 
-use super::advice::worded;
+use super::advice::unless_unsolved;
 use crate::fault::Result;
 use crate::report::Convention;
 use crate::report::table::Cell;
@@ -20,17 +20,11 @@ impl Values {
     pub(in crate::cli) const COLUMNS: [&str; 3] = ["nim_value", "remoteness", "best_move"];
 
     pub(in crate::cli) fn of(position: &Position, oracle: &Oracle) -> Result<Self> {
-        let mut shortfall = None;
-        let mut known = |value: Result<u32>| match value {
-            Err(fault) if fault.is_unsolved() => {
-                shortfall.get_or_insert_with(|| worded(&fault));
-                Ok(None)
-            }
-            other => other.map(Some),
-        };
-        let (nim_value, remoteness) = (known(oracle.nim_value(position))?, known(oracle.remoteness(position))?);
-        let best_move = if remoteness.is_some() { oracle.best_move(position)? } else { None };
-        Ok(Self { nim_value, remoteness, best_move, shortfall })
+        let nim_value = unless_unsolved(oracle.nim_value(position))?;
+        let remoteness = unless_unsolved(oracle.remoteness(position))?;
+        let best_move = if remoteness.is_ok() { oracle.best_move(position)? } else { None };
+        let shortfall = nim_value.clone().and(remoteness.clone()).err();
+        Ok(Self { nim_value: nim_value.ok(), remoteness: remoteness.ok(), best_move, shortfall })
     }
 
     pub(in crate::cli) fn cells(&self) -> [Cell; 3] {
