@@ -17,24 +17,17 @@ pub(crate) struct Turn {
 }
 
 /// What a move did to the mover's chances against perfect play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Verdict {
+    #[error("winning move")]
     Wins,
+    #[error("throws away a win")]
     ThrowsAwayWin,
+    #[error("already lost")]
     AlreadyLost,
     /// Only the poison was left.
+    #[error("and loses")]
     Loses,
-}
-
-impl Verdict {
-    pub(super) fn words(self) -> &'static str {
-        match self {
-            Self::Wins => "winning move",
-            Self::ThrowsAwayWin => "throws away a win",
-            Self::AlreadyLost => "already lost",
-            Self::Loses => "and loses",
-        }
-    }
 }
 
 impl Turn {

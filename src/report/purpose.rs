@@ -1,33 +1,25 @@
 //! What each file that a command writes is for: how such a file looks, and which results it holds.
 
-use std::fmt;
-
 use serde_json::Value;
 
 use crate::{Bite, Board};
 
 /// One result in a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+#[error("the {about} {board}")]
 pub(super) struct Fact {
     pub(super) board: Board,
     about: About,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 enum About {
+    #[error("move {0} of")]
     Move(Bite),
+    #[error("complete result for")]
     CompleteList,
+    #[error("nim-value of")]
     NimValue,
-}
-
-impl fmt::Display for Fact {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.about {
-            About::Move(bite) => write!(f, "the move {bite} of {}", self.board),
-            About::CompleteList => write!(f, "the complete result for {}", self.board),
-            About::NimValue => write!(f, "the nim-value of {}", self.board),
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -123,7 +123,7 @@ impl Strip {
             frame.words.extend(player(index).map(Prose::Verbatim));
             frame = frame.saying(action(turn, game.convention_at(index, convention)));
             frames.push(if shown.verdicts && shown.words {
-                frame.saying(turn.verdict(oracle)?.words())
+                frame.saying(turn.verdict(oracle)?.to_string())
             } else {
                 frame
             });
