@@ -242,7 +242,7 @@ impl Answer {
 /// A board by its size, and any other position row by row while that is easy to read.
 fn name(position: &Position) -> String {
     match position.height() {
-        2.. if position.rows().last() == Some(&position.width()) => Board::around(position).to_string(),
+        2.. if position.is_board() => Board::around(position).to_string(),
         ..=6 => position.to_string(),
         _ => format!("{position:#}"),
     }

@@ -20,8 +20,8 @@ impl Checked {
     }
 
     pub(crate) fn holds(&self, position: &Position) -> bool {
-        let is_in = |shape: &Position| position.fits_under(shape.rows()) || position.mirror_fits_under(shape.rows());
-        self.holds_board(Board::around(position)) || self.shapes.iter().any(is_in)
+        self.holds_board(Board::around(position))
+            || self.shapes.iter().any(|shape| position.fits_either_way(shape.rows()))
     }
 
     /// Whether the verdict on a first move has passed. That of a square follows from the board that it rests on.

@@ -2,7 +2,7 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::prose::{as_board, rows};
+use super::prose::rows;
 use crate::fault::{Fault, Result};
 use crate::game::TIMES;
 use crate::{Bite, Board, Position};
@@ -49,7 +49,7 @@ impl Convention {
 
     /// The convention for bites from this position: sizes name them on a full rectangle only.
     pub(crate) fn at(self, position: &Position) -> Self {
-        if as_board(position).is_some() { self } else { self.by_square() }
+        if position.is_board() { self } else { self.by_square() }
     }
 
     /// The label of a row or column that is counted from 1.

@@ -133,16 +133,11 @@ pub(crate) fn rows(position: &Position) -> String {
     if position.height() <= MOST_ROWS_SPELT_OUT { format!("({position})") } else { format!("({position:#})") }
 }
 
-/// The board, if the position is a full rectangle.
-pub(super) fn as_board(position: &Position) -> Option<Board> {
-    (position.rows().last() == Some(&position.width())).then(|| Board::around(position))
-}
-
 /// "$4x5$ board" or "position $(5,5,2,2)$", or its size if its rows would fill a line.
 pub(super) fn subject(position: &Position) -> String {
-    match (as_board(position), rows(position)) {
-        (Some(board), _) => format!("${board}$ board"),
-        (None, rows) if rows.len() <= 40 => format!("position ${rows}$"),
+    match rows(position) {
+        _ if position.is_board() => format!("${}$ board", Board::around(position)),
+        rows if rows.len() <= 40 => format!("position ${rows}$"),
         _ => format!("position of {} squares in {} rows", position.squares(), position.height()),
     }
 }

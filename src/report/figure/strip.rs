@@ -3,9 +3,9 @@
 use crate::fault::{Fault, Result};
 use crate::report::Convention;
 use crate::report::game::{Game, Turn};
-use crate::report::prose::{self, Prose, as_board, listed};
+use crate::report::prose::{self, Prose, listed};
 use crate::tablebase::Oracle;
-use crate::{Bite, Position};
+use crate::{Bite, Board, Position};
 
 /// A position, with what is marked on it and the lines under it.
 #[derive(Clone, Debug)]
@@ -22,8 +22,8 @@ impl Frame {
     /// The bar over its row lengths.
     pub(in crate::report) fn new(position: Position) -> Self {
         // (10^8) would be read as one number.
-        let board = as_board(&position).filter(|board| board.height() > prose::MOST_ROWS_SPELT_OUT);
-        let name = board.map_or_else(|| prose::rows(&position), |board| board.to_string());
+        let is_tall_board = position.is_board() && position.height() > prose::MOST_ROWS_SPELT_OUT;
+        let name = if is_tall_board { Board::around(&position).to_string() } else { prose::rows(&position) };
         let words = vec![Prose::Marked(format!("${name}$"))];
         Self { position, winning: Vec::new(), bite: None, words, may_lack_stars: false }
     }
@@ -37,9 +37,7 @@ impl Frame {
         self.winning = match oracle.winning_moves(&self.position) {
             Err(fault) if fault.is_unsolved() => {
                 self = Self { may_lack_stars: true, ..self.saying("more bites may win") };
-                Some(oracle.searched_moves(&self.position)?.bites())
-                    .filter(|known| !known.is_empty())
-                    .ok_or(fault)?
+                Some(oracle.searched_moves(&self.position)?.bites()).filter(|known| !known.is_empty()).ok_or(fault)?
             }
             all => all?,
         };
