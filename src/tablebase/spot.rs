@@ -1,6 +1,6 @@
 //! Solves small positions in memory, and keeps them for the next question.
 
-use super::cache::Cache;
+use super::cache::{Cache, make_room};
 use super::lookup::Solved;
 use crate::cost::{Cost, Means, Need, cheapest_strip};
 use crate::engine::{Memory, Sizes, Threads};
@@ -34,7 +34,7 @@ pub(super) struct Spot {
 
 impl Spot {
     pub(super) fn find(&self, will_do: impl Fn(&Strip) -> bool) -> Option<Solved> {
-        self.solutions.iter().find(|solved| will_do(&solved.strip)).cloned()
+        self.solutions.iter().find(|(solved, _)| will_do(&solved.strip)).map(|(solved, _)| solved.clone())
     }
 
     /// A strip that settles the position, or `None` if that is too large.
@@ -44,10 +44,10 @@ impl Spot {
         }
         let Some(strip) = self.choose(position) else { return Ok(None) };
         let is_inside = |old: &Solved| Position::new(old.strip.outline()).is_ok_and(|old| Solved::fits(&strip, &old));
-        self.solutions.make_room(is_inside);
+        make_room(&mut self.solutions, is_inside);
         let solution = (Cost::of(&strip).disk_bytes * MEMORY_PER_DISK_BYTE) as u64;
         let (threads, sizes) = fitted(&strip, solution, POSITIONS_PER_THREAD).or_else(|_| {
-            self.solutions = Cache::default();
+            self.solutions.clear();
             fitted(&strip, solution, POSITIONS_PER_THREAD)
         })?;
         let solve = |is_stopping: &(dyn Fn() -> bool + Sync)| {
@@ -55,7 +55,7 @@ impl Spot {
         };
         let memory = interrupt.during(solve)?.ok_or_else(|| Fault::internal(format!("{strip} was left unfinished")))?;
         let (bytes, solved) = (memory.bytes(), Solved { strip: strip.into(), memory: Some(memory.into()) });
-        self.solutions.push(solved.clone(), bytes);
+        self.solutions.push((solved.clone(), bytes));
         Ok(Some(solved))
     }
 

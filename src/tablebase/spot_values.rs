@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::cache::Cache;
+use super::cache::{Cache, make_room};
 use super::family::Family;
 use super::spot::fitted;
 use crate::cost::cheapest_strip;
@@ -52,7 +52,7 @@ pub(super) struct SpotValues {
 
 impl SpotValues {
     pub(super) fn find(&self, position: &Position) -> Option<u32> {
-        self.tables.iter().rev().find_map(|(_, table)| table.get(position))
+        self.tables.iter().rev().find_map(|((_, table), _)| table.get(position))
     }
 
     /// What to solve for the position, given the listed families that hold it. The error is what is too large.
@@ -85,7 +85,7 @@ impl SpotValues {
         // With room to spare, a list of ever wider positions does not start again at each one.
         let (height, width) = (board.height(), board.width());
         let is_as_high = |old: &Family| matches!(old, Family::Within(old) if old.is_board() && old.height() == height);
-        if !is_as_high(&family) || !self.tables.iter().any(|(old, _)| is_as_high(old)) {
+        if !is_as_high(&family) || !self.tables.iter().any(|((old, _), _)| is_as_high(old)) {
             return Some(family);
         }
         let roomier = (width..=width + width / height).rev().map(|it| Family::Within(Board::of(height, it).position()));
@@ -94,7 +94,7 @@ impl SpotValues {
 
     /// The family is one that `choose` gave.
     pub(super) fn solve(&mut self, measure: Measure, family: Family, go_on: GoOn) -> Result<()> {
-        self.tables.make_room(|(old, _)| match (old, &family) {
+        make_room(&mut self.tables, |(old, _)| match (old, &family) {
             (Family::Within(old), _) => family.holds(old),
             (Family::BySize(old), Family::BySize(new)) => old <= new,
             (Family::BySize(_), _) => false,
@@ -111,13 +111,13 @@ impl SpotValues {
             }
         };
         let bytes = table.bytes();
-        self.tables.push((family, table), bytes);
+        self.tables.push(((family, table), bytes));
         Ok(())
     }
 
     #[cfg(test)]
     pub(super) fn families(&self) -> Vec<Family> {
-        self.tables.iter().map(|(family, _)| family.clone()).collect()
+        self.tables.iter().map(|((family, _), _)| family.clone()).collect()
     }
 }
 
