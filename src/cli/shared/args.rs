@@ -45,7 +45,7 @@ impl RegionArgs {
 
     /// The limits as they were named.
     pub(in crate::cli) fn boards(&self) -> Result<Vec<Board>> {
-        Ok(rejoined(&self.limits).iter().map(|limit| limit.parse()).collect::<Result<_, _>>()?)
+        Ok(rejoined(&self.limits).map(|limit| limit.parse()).collect::<Result<_, _>>()?)
     }
 
     /// The same for a command that also takes shapes.
@@ -60,22 +60,13 @@ impl RegionArgs {
     }
 
     fn positions(&self) -> Result<Vec<Position>> {
-        rejoined(&self.limits).iter().map(|limit| Ok(Position::from_limit(limit)?)).collect()
+        rejoined(&self.limits).map(|limit| Ok(Position::from_limit(&limit)?)).collect()
     }
 }
 
 /// Mends `42^4, 4^29` and `10 x 42`, which the shell splits when it is not quoted.
-fn rejoined(words: &[String]) -> Vec<String> {
-    let mut limits: Vec<String> = Vec::new();
-    for word in words {
-        match limits.last_mut() {
-            Some(last) if last.ends_with(TIMES) || last.ends_with(',') || word.starts_with(TIMES) => {
-                last.push_str(word)
-            }
-            _ => limits.push(word.clone()),
-        }
-    }
-    limits
+fn rejoined(words: &[String]) -> impl Iterator<Item = String> {
+    words.chunk_by(|one, next| one.ends_with(TIMES) || one.ends_with(',') || next.starts_with(TIMES)).map(<[_]>::concat)
 }
 
 /// Reads `512M`, `4G`, `1.5 GB` or `2GiB`. A bare letter is a power of 1000, the safer reading of a cap.
