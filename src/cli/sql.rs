@@ -99,7 +99,7 @@ impl Sql {
                 write_table(out, style.clone(), results)
             })
         })?;
-        if !session.has_census() {
+        if !session.has_census {
             let consulted = if self.attach.is_empty() { "none was" } else { "only the attached files were" };
             console::say(format_args!("There is no census in {}, so {consulted} consulted.", context.db.display()));
         }

@@ -46,7 +46,7 @@ impl Connection {
 
     fn open(&self) -> Result<Session> {
         match (Session::open(self.db.as_deref(), &[], &ADVICE, on_signal())?, &self.db) {
-            (session, Some(db)) if !session.has_census() => Err(Fault::file(db, FileFault::NoCensus)),
+            (session, Some(db)) if !session.has_census => Err(Fault::file(db, FileFault::NoCensus)),
             (session, _) => Ok(session),
         }
     }

@@ -26,7 +26,7 @@ pub(crate) struct Session {
     connection: ReadOnly,
     oracle: SharedOracle,
     path: Option<PathBuf>,
-    has_census: bool,
+    pub(crate) has_census: bool,
     has_attached: bool,
     advice: &'static Advice,
 }
@@ -57,10 +57,6 @@ impl Session {
             has_attached: !others.is_empty(),
             advice,
         })
-    }
-
-    pub(crate) fn has_census(&self) -> bool {
-        self.has_census
     }
 
     /// Asks the tablebase that is behind the functions.

@@ -60,8 +60,8 @@ impl Iterator for Listing {
 impl Oracle {
     /// Every position of the window. It is refused unless the outcomes of all that fit in its limit can be had.
     pub(crate) fn positions(&self, window: Window) -> Result<Listing> {
-        if self.stored(|strip| Solved::settles(strip, window.limit()))?.is_none() {
-            self.on_the_spot(window.limit())?;
+        if self.stored(|strip| Solved::settles(strip, &window.limit))?.is_none() {
+            self.on_the_spot(&window.limit)?;
         }
         let _expected = self.expect_window(&window);
         Ok(Listing { rows: Vec::new(), step: Some(Box::new(move |rows| window.step(rows))), _expected })

@@ -23,18 +23,18 @@ pub(crate) struct Scan {
 impl Oracle {
     /// A cursor before the first P-position of the window. The census must hold the window's whole limit.
     pub(crate) fn scan(&self, window: Window) -> Result<Scan> {
-        if !self.holds_positions_of(window.limit())? {
-            return Err(self.not_solved(window.limit()));
+        if !self.holds_positions_of(&window.limit)? {
+            return Err(self.not_solved(&window.limit));
         }
         Ok(self.scan_of(&self.stored.borrow(), window))
     }
 
     /// The same, but a small limit that the census lacks is solved on the spot.
     pub(crate) fn scan_or_solve(&self, window: Window) -> Result<Scan> {
-        if self.holds_positions_of(window.limit())? {
+        if self.holds_positions_of(&window.limit)? {
             return Ok(self.scan_of(&self.stored.borrow(), window));
         }
-        Ok(self.scan_of(&[self.on_the_spot(window.limit())?], window))
+        Ok(self.scan_of(&[self.on_the_spot(&window.limit)?], window))
     }
 
     fn holds_positions_of(&self, limit: &Position) -> Result<bool> {
@@ -47,7 +47,7 @@ impl Oracle {
 
     /// One of the strips settles the window's limit.
     fn scan_of(&self, strips: &[Solved], window: Window) -> Scan {
-        let (limit, _expected) = (window.limit().clone(), self.expect_window(&window));
+        let (limit, _expected) = (window.limit.clone(), self.expect_window(&window));
         let mut scan = Scan { walks: Vec::new(), ell: None, is_at_ell: false, chunk: OpenChunk::default(), _expected };
         if strips.iter().any(|solved| Solved::fits(&solved.strip, &limit)) {
             scan.walks.extend(Walk::new(strips, &limit, window));

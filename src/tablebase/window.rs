@@ -10,7 +10,7 @@ use crate::Position;
 /// both shapes mirrors the window.
 #[derive(Clone, Debug)]
 pub(crate) struct Window {
-    limit: Position,
+    pub(super) limit: Position,
     /// The least and greatest length of each row of the limit. Neither list grows.
     least: Vec<u32>,
     most: Vec<u32>,
@@ -21,10 +21,6 @@ pub(crate) struct Window {
 impl Window {
     pub(crate) fn new(limit: Position) -> Self {
         Self { least: vec![0; limit.rows().len()], most: limit.rows().to_vec(), limit, is_impossible: false }
-    }
-
-    pub(super) fn limit(&self) -> &Position {
-        &self.limit
     }
 
     /// Keeps the positions in which this row, counted from 1, has one of these lengths.

@@ -9,7 +9,7 @@ const POSITIONS_BETWEEN_ASKING: usize = 1 << 14;
 
 /// Their lexicographic order. Rank 0 is the empty position.
 pub(crate) struct BySize {
-    squares: u32,
+    pub(super) squares: u32,
     /// At `[squares][row]`: how many tails of at most so many squares start with a shorter row than this.
     before: Vec<[u32; 64]>,
 }
@@ -28,10 +28,6 @@ impl BySize {
             }
         }
         Self { squares, before }
-    }
-
-    pub(super) fn squares(&self) -> u32 {
-        self.squares
     }
 
     /// One more than the last rank.

@@ -54,7 +54,7 @@ impl Table {
     /// `None` unless it holds the position, turned one way or the other.
     pub(crate) fn get(&self, position: &Position) -> Option<u32> {
         let rank = match &self.order {
-            Order::BySize(order) => (position.squares() <= order.squares().into()).then(|| order.rank(position.rows())),
+            Order::BySize(order) => (position.squares() <= order.squares.into()).then(|| order.rank(position.rows())),
             Order::Strip(strip) => strip.rank_either_way(position),
         };
         Some(self.values[rank? as usize].into())
