@@ -103,8 +103,7 @@ fn watched(merge: &merge::Merge) -> Result<Option<Merged>> {
             Event::Waiting(obstacle) => {
                 meter.warn(format_args!("waiting: {obstacle}; close it, and the merge goes on"))
             }
-            Event::Own(what) => meter.say(what),
-            Event::Skipped(source) => meter.say(format_args!("skipping {}, which is the target", source.display())),
+            Event::Remark(what) => meter.say(what),
         }
         !interrupted.load(Ordering::Relaxed)
     })

@@ -20,17 +20,17 @@ impl Fold<'_> {
             advance(0)?;
             let (height, width) = (board.height(), board.width());
             let known = source.provenance.get(&(height, width)).filter(|_| height <= width);
-            let Some((provenance, &run_id)) = known.and_then(|known| Some((known, run_ids.get(&known.run_id)?))) else {
+            let Some((strips, &run_id)) = known.and_then(|(run, strips)| Some((strips, run_ids.get(run)?))) else {
                 return Err(source.store.edited(&format!("the row of {board} in the table boards is impossible")));
             };
             if let Some(held) = target.listed(board)? {
                 compare(board, summary, &held)?;
                 merged.boards_compared += 1;
             } else {
-                record_summary(target, board, summary, Origin { run_id, strip: provenance.strips[0] })?;
+                record_summary(target, board, summary, Origin { run_id, strip: strips[0] })?;
                 merged.boards_added += 1;
             }
-            for strip in provenance.strips.iter().flatten() {
+            for strip in strips.iter().flatten() {
                 target.update("boards", set, &lacks_it, params![height, width, strip])?;
             }
         }
@@ -45,7 +45,7 @@ impl Fold<'_> {
         for (board, summary) in source.boards.iter().filter(|(board, _)| packs_listed && board.height() > 2) {
             let (run_id, boards) = offered.entry(board.height()).or_default();
             if boards.len() as u32 == board.width() - board.height() {
-                *run_id = source.provenance[&(board.height(), board.width())].run_id;
+                *run_id = source.provenance[&(board.height(), board.width())].0;
                 boards.push(summary.clone());
             }
         }

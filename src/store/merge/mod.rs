@@ -52,10 +52,8 @@ pub(crate) enum Event<'a> {
     /// The source in hand, and the share of the whole merge that is done.
     Progress(&'a Path, f64),
     Waiting(Obstacle),
-    /// This source is the target itself.
-    Skipped(&'a Path),
-    /// What became of a table or view that the source's owner had added.
-    Own(String),
+    /// That a source is the target itself, or what became of a table or view that its owner had added.
+    Remark(String),
 }
 
 /// What a merge did.
@@ -99,7 +97,7 @@ impl Merge<'_> {
         let (own, sources): (Vec<&Path>, Vec<&Path>) =
             self.sources.iter().map(PathBuf::as_path).partition(|source| is_same_file(source, self.target));
         sources.iter().try_for_each(|path| source::open(path).map(drop))?;
-        own.into_iter().for_each(|path| _ = watch(Event::Skipped(path)));
+        own.iter().for_each(|it| _ = watch(Event::Remark(format!("skipping {}, which is the target", it.display()))));
         let is_new = self.target.symlink_metadata().is_err();
         let mut writer = Writer::open(self.target)?;
         let merged = self.run_locked(&mut writer, &sources, watch);
@@ -142,7 +140,7 @@ impl Merge<'_> {
                     if watch(Event::Progress(path, share)) { Ok(()) } else { Err(Fault::Interrupted) }
                 };
                 let own = self.fold(target, path, &mut merged, &mut advance);
-                own.map_err(|error| self.refusal(path, error))?.into_iter().for_each(|it| _ = watch(Event::Own(it)));
+                own.map_err(|it| self.refusal(path, it))?.into_iter().for_each(|it| _ = watch(Event::Remark(it)));
             }
             boards::note_positions(target)?;
             shapes::note_positions(target)?;

@@ -15,18 +15,15 @@ use crate::store::chunks::Filed;
 use crate::store::values::NimRow;
 use crate::store::{FinishedShape, Store, bytes_on_disk};
 
-/// Where a board's result came from.
-pub(super) struct Provenance {
-    pub(super) run_id: i64,
-    pub(super) strips: [Option<u32>; 2],
-}
+/// Where each board's result came from: its run, and up to two strips.
+type Provenance = BTreeMap<(u32, u32), (i64, [Option<u32>; 2])>;
 
 /// A run only adds chunks, so those of the finished ranks and classes can be read later, a batch at a time.
 pub(super) struct Source {
     pub(super) store: Store,
     pub(super) runs: Vec<Run>,
     pub(super) boards: Summaries,
-    pub(super) provenance: BTreeMap<(u32, u32), Provenance>,
+    pub(super) provenance: Provenance,
     /// The layout and finished ranks of each strip to take.
     pub(super) strips: Vec<(Layout, Intervals)>,
     pub(super) shapes: Vec<FinishedShape>,
@@ -83,10 +80,9 @@ impl Source {
     }
 }
 
-fn provenance(store: &Store) -> Result<BTreeMap<(u32, u32), Provenance>> {
+fn provenance(store: &Store) -> Result<Provenance> {
     let mut query = store.db.prepare("SELECT height, width, run_id, strip, second_strip FROM main.boards")?;
-    let rows = query.query_map([], |row| {
-        Ok(((row.get(0)?, row.get(1)?), Provenance { run_id: row.get(2)?, strips: [row.get(3)?, row.get(4)?] }))
-    })?;
+    let rows =
+        query.query_map([], |row| Ok(((row.get(0)?, row.get(1)?), (row.get(2)?, [row.get(3)?, row.get(4)?]))))?;
     Ok(rows.collect::<Result<_, _>>()?)
 }
