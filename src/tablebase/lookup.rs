@@ -1,6 +1,5 @@
 //! Finds positions among the P-positions of one strip, stored or in memory.
 
-use std::borrow::Cow;
 use std::cell::RefMut;
 use std::ops::Range;
 use std::sync::Arc;
@@ -91,25 +90,21 @@ pub(super) struct Lookup<'a> {
 impl Lookup<'_> {
     /// The position fits in the strip, one way or the other.
     pub(super) fn is_p(&mut self, position: &Position) -> Result<bool> {
-        self.has(self.solved.strip.rank(self.turned(position).rows()))
+        let rank = self.solved.strip.rank_either_way(position);
+        self.has(rank.ok_or_else(|| Fault::internal(format!("{} lacks {position}", self.solved.strip)))?)
     }
 
     /// The strip settles the position.
     pub(super) fn winning_moves(&mut self, position: &Position) -> Result<Vec<Bite>> {
-        let mut moves = if Solved::fits(&self.solved.strip, position) {
-            match self.turned(position) {
-                Cow::Borrowed(_) => self.moves_as_it_stands(position)?,
-                Cow::Owned(mirror) => self.moves_as_it_stands(&mirror)?.into_iter().map(Bite::transposed).collect(),
-            }
+        let mut moves = if self.solved.strip.holds(position) {
+            self.moves_as_it_stands(position)?
+        } else if Solved::fits(&self.solved.strip, position) {
+            self.moves_as_it_stands(&position.transposed())?.into_iter().map(Bite::transposed).collect()
         } else {
             self.moves_with_equal_arms(position)?
         };
         moves.sort_unstable();
         Ok(moves)
-    }
-
-    fn turned<'p>(&self, position: &'p Position) -> Cow<'p, Position> {
-        if self.solved.strip.holds(position) { Cow::Borrowed(position) } else { Cow::Owned(position.transposed()) }
     }
 
     fn has(&mut self, rank: u64) -> Result<bool> {
