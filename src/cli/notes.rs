@@ -5,8 +5,8 @@ use super::shared::console;
 use super::shared::options::refuse_any;
 use super::shared::publishing::oracle;
 use crate::fault::Result;
-use crate::report::notes::{Document, Format, Lesson};
-use crate::report::{Convention, Room, parse_length};
+use crate::report::notes::{Document, Lesson};
+use crate::report::{Convention, Markup, Room, parse_length};
 
 /// Write a handout or a homework sheet about one board
 #[derive(Debug, clap::Args)]
@@ -26,7 +26,7 @@ pub(super) struct Notes {
     seed: Option<u64>,
     /// How to write it
     #[arg(long, value_enum, default_value = "md")]
-    format: Format,
+    format: Markup,
     /// Write a section for a LaTeX or Typst document of your own, not a whole document
     #[arg(long)]
     fragment: bool,
@@ -46,7 +46,7 @@ Examples:
 
 impl Notes {
     pub(super) fn run(self, context: &Context) -> Result<()> {
-        if self.format == Format::Md {
+        if self.format == Markup::Markdown {
             let flags = [("--fragment", self.fragment), ("--width", self.width.is_some())];
             refuse_any(flags, "is for notes on a page; use --format tex or typ")?;
         }

@@ -23,7 +23,7 @@ pub(crate) use convention::{Convention, Corner, Naming};
 pub(crate) use coverage::{Coverage, Finding, Selection};
 pub(crate) use figure::diagram;
 pub(crate) use outputs::Outputs;
-pub(crate) use prose::{Prose, rows};
+pub(crate) use prose::{Markup, Prose, rows};
 pub(crate) use purpose::Purpose;
 pub(crate) use room::{Room, parse_length};
 pub(crate) use summary::Tables;

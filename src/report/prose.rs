@@ -8,14 +8,22 @@ use textwrap::WordSplitter;
 use super::escape;
 use crate::{Board, Position};
 
-/// The languages that people's text is written in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Markup {
+/// The languages that people's text is written in. A user chooses among those that notes come in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Markup {
+    #[value(skip)]
     Plain,
+    /// Markdown
+    #[value(name = "md", alias = "markdown")]
     Markdown,
+    /// LaTeX
+    #[value(name = "tex", alias = "latex")]
     Latex,
+    /// Typst
+    #[value(name = "typ", alias = "typst")]
     Typst,
     /// HTML and SVG.
+    #[value(skip)]
     Xml,
 }
 

@@ -7,19 +7,6 @@ use crate::report::prose::{Markup, wrapped};
 use crate::report::room::too_wide;
 use crate::report::typeset::{Host, with_larger_powers};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Format {
-    /// Markdown
-    #[value(alias = "markdown")]
-    Md,
-    /// LaTeX
-    #[value(alias = "latex")]
-    Tex,
-    /// Typst
-    #[value(alias = "typst")]
-    Typ,
-}
-
 const LATEX_DOCUMENT: &str = r"\documentclass[11pt]{article}
 \usepackage[margin=1.2in]{geometry}
 \usepackage{amsthm,tikz}
@@ -44,7 +31,7 @@ const TYPST_SECTION: &str = r#"#[
 "#;
 
 pub(crate) struct Document {
-    format: Format,
+    format: Markup,
     /// Whether it is a section of somebody's own document.
     is_fragment: bool,
     room: Room,
@@ -52,7 +39,7 @@ pub(crate) struct Document {
 }
 
 impl Document {
-    pub(crate) fn new(format: Format, is_fragment: bool, room: Room) -> Self {
+    pub(crate) fn new(format: Markup, is_fragment: bool, room: Room) -> Self {
         Self { format, is_fragment, room, text: String::new() }
     }
 
@@ -60,10 +47,10 @@ impl Document {
     fn add(&mut self, forms: [&str; 3], words: impl AsRef<str>) {
         let words = words.as_ref();
         let (form, words) = match self.format {
+            Markup::Latex => (forms[1], wrapped(&Markup::Latex.marked(words), 100)),
+            Markup::Typst => (forms[2], Markup::Typst.marked(words)),
             // Positions are written as in the figures, and as they are typed.
-            Format::Md => (forms[0], Markup::Markdown.marked(&words.replace('⟨', "(").replace('⟩', ")"))),
-            Format::Tex => (forms[1], wrapped(&Markup::Latex.marked(words), 100)),
-            Format::Typ => (forms[2], Markup::Typst.marked(words)),
+            other => (forms[0], other.marked(&words.replace('⟨', "(").replace('⟩', ")"))),
         };
         self.text += &form.replace('…', &words);
     }
@@ -114,21 +101,21 @@ impl Document {
     }
 
     pub(super) fn figure(&mut self, strip: Strip) -> Result<()> {
-        let caption = |markup| strip.description.render(markup);
+        let caption = strip.description.render(self.format);
         let figure = match self.format {
-            // As text, so that the handout is one file.
-            Format::Md => format!("\n```text\n{}```\n\n*{}*\n", strip.text(&Caption::None), caption(Markup::Markdown)),
-            Format::Tex => {
+            Markup::Latex => {
                 let rows = self.rows(&strip)?.chunks(1).map(tikz::picture).collect::<Result<Vec<_>>>()?.join("\\par\n");
                 let rows = if self.room.needs_larger_powers() { with_larger_powers(&rows) } else { rows };
-                let caption = format!("{{\\small\\interlinepenalty10000 {}\\par}}", caption(Markup::Latex));
+                let caption = format!("{{\\small\\interlinepenalty10000 {caption}\\par}}");
                 format!("\n\\begin{{center}}\n{rows}\\par\\nopagebreak{caption}\n\\end{{center}}\n")
             }
-            Format::Typ => {
+            Markup::Typst => {
                 let row = |canvas| format!("#block(sticky: true)[\n{}]\n", typst::picture(canvas));
                 let rows: String = self.rows(&strip)?.iter().map(row).collect();
-                format!("\n#align(center)[\n{rows}#text(size: 0.9em)[{}]\n]\n", caption(Markup::Typst))
+                format!("\n#align(center)[\n{rows}#text(size: 0.9em)[{caption}]\n]\n")
             }
+            // As text, so that the handout is one file.
+            _ => format!("\n```text\n{}```\n\n*{caption}*\n", strip.text(&Caption::None)),
         };
         self.text += &figure;
         Ok(())

@@ -5,7 +5,7 @@ mod exercises;
 mod handout;
 mod proofs;
 
-pub(crate) use document::{Document, Format};
+pub(crate) use document::Document;
 
 use super::figure::{Annotations, Frame, Strip};
 use super::game::Game;
@@ -51,9 +51,7 @@ impl<'a> Lesson<'a> {
              the poison loses.",
             convention.edges().0
         ));
-        document.figure(
-            self.gallery(vec![Frame::new(board.position())], "The bar, with a cross on the poison."),
-        )?;
+        document.figure(self.gallery(vec![Frame::new(board.position())], "The bar, with a cross on the poison."))?;
         let sizes = match convention.naming {
             Naming::Square => "",
             Naming::Size => " A first move on a full board is named by the size of the piece eaten, rows by columns.",
