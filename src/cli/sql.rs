@@ -135,8 +135,8 @@ fn separate_tables(out: &mut dyn Write, style: &Style) -> Result<()> {
 }
 
 fn write_table(out: &mut dyn Write, style: Style, results: Results<'_>) -> Result<()> {
-    let mut table = TableWriter::new(out, style, &results.columns)?;
-    results.for_each(|values| table.row(values.map(cell)))?;
+    let (digits, mut table) = (style.digits, TableWriter::new(out, style, &results.columns)?);
+    results.for_each(|values| table.row(values.map(|value| cell(value).rounded(digits))))?;
     table.finish()
 }
 

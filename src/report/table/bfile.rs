@@ -10,7 +10,7 @@ const MOST_BYTES: usize = 256 << 20;
 /// Past this a real cannot hold every whole number.
 const EXACT_REALS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 
-pub(super) struct Bfile {
+pub(crate) struct Bfile {
     lines: String,
     last_index: Option<i64>,
 }

@@ -44,7 +44,7 @@ impl Cell {
     }
 
     /// The same value, with so many digits after the point if it is a real.
-    pub(super) fn rounded(self, digits: Option<usize>) -> Self {
+    pub(crate) fn rounded(self, digits: Option<usize>) -> Self {
         match (self, digits) {
             // Written out, it would show digits that a real does not hold.
             (Self::Real(value), Some(digits)) if value.is_finite() && value.abs() >= 1e16 => {

@@ -6,7 +6,7 @@ use csv::{ByteRecord, ErrorKind, Writer};
 
 use super::Cell;
 
-pub(super) struct Csv<'a> {
+pub(crate) struct Csv<'a> {
     writer: Writer<&'a mut dyn Write>,
     record: ByteRecord,
     field: String,

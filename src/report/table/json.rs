@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use super::Cell;
 use crate::report::json::is_exact_as_double;
 
-pub(super) struct JsonLines<'a> {
+pub(crate) struct JsonLines<'a> {
     out: &'a mut dyn Write,
     /// Each column's quoted key with its colon.
     keys: Vec<String>,

@@ -38,12 +38,7 @@ use super::Prose;
 use crate::fault::{Fault, Result};
 
 /// Writes a table row by row. Call `finish` after the last.
-pub(crate) struct TableWriter<'a> {
-    body: Body<'a>,
-    digits: Option<usize>,
-}
-
-enum Body<'a> {
+pub(crate) enum TableWriter<'a> {
     Csv(Box<Csv<'a>>),
     Json(JsonLines<'a>),
     Bfile(&'a mut dyn Write, Bfile),
@@ -52,39 +47,37 @@ enum Body<'a> {
 
 impl<'a> TableWriter<'a> {
     pub(crate) fn new(out: &'a mut dyn Write, style: Style, names: &[impl ToString]) -> Result<Self> {
-        let (digits, names) = (style.digits, names.iter().map(ToString::to_string));
-        let body = match style.format {
+        let names = names.iter().map(ToString::to_string);
+        Ok(match style.format {
             Format::Csv => {
                 let mut csv = Csv::new(out);
                 if style.has_header {
                     csv.row(names.map(Cell::Text)).map_err(Fault::output)?;
                 }
-                Body::Csv(Box::new(csv))
+                Self::Csv(Box::new(csv))
             }
-            Format::Json => Body::Json(JsonLines::new(out, &Vec::from_iter(names))),
-            Format::Bfile => Body::Bfile(out, Bfile::new(&Vec::from_iter(names))?),
-            _ => Body::Sheet(out, Box::new(Sheet::new(style, Shape::List, names.map(Prose::Verbatim).collect()))),
-        };
-        Ok(Self { body, digits })
+            Format::Json => Self::Json(JsonLines::new(out, &Vec::from_iter(names))),
+            Format::Bfile => Self::Bfile(out, Bfile::new(&Vec::from_iter(names))?),
+            _ => Self::Sheet(out, Box::new(Sheet::new(style, Shape::List, names.map(Prose::Verbatim).collect()))),
+        })
     }
 
     /// Takes one cell for each column.
     pub(crate) fn row(&mut self, cells: impl IntoIterator<Item = Cell>) -> Result<()> {
-        let cells = cells.into_iter().map(|cell| cell.rounded(self.digits));
-        match &mut self.body {
-            Body::Csv(csv) => csv.row(cells).map_err(Fault::output),
-            Body::Json(json) => json.row(cells).map_err(Fault::output),
-            Body::Bfile(_, bfile) => bfile.row(cells),
-            Body::Sheet(out, sheet) => sheet.row(out, cells.collect()),
+        match self {
+            Self::Csv(csv) => csv.row(cells).map_err(Fault::output),
+            Self::Json(json) => json.row(cells).map_err(Fault::output),
+            Self::Bfile(_, bfile) => bfile.row(cells.into_iter()),
+            Self::Sheet(out, sheet) => sheet.row(out, Vec::from_iter(cells)),
         }
     }
 
     pub(crate) fn finish(self) -> Result<()> {
-        match self.body {
-            Body::Csv(csv) => csv.finish().map_err(Fault::output),
-            Body::Json(_) => Ok(()),
-            Body::Bfile(out, bfile) => bfile.finish(out),
-            Body::Sheet(out, sheet) => sheet.finish(out),
+        match self {
+            Self::Csv(csv) => csv.finish().map_err(Fault::output),
+            Self::Json(_) => Ok(()),
+            Self::Bfile(out, bfile) => bfile.finish(out),
+            Self::Sheet(out, sheet) => sheet.finish(out),
         }
     }
 }

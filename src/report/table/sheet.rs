@@ -20,7 +20,7 @@ const BATCH_BYTES: usize = 4 << 20;
 /// The columns of a part, with the width of each that wraps.
 type Outline = Vec<(usize, Option<f32>)>;
 
-pub(super) struct Sheet {
+pub(crate) struct Sheet {
     style: Style,
     typesetter: Box<dyn Typesetter>,
     shape: Shape,

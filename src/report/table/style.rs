@@ -76,7 +76,7 @@ pub(crate) struct Style {
     /// Whether the table says what it holds, in a caption or note of ours.
     pub(crate) describes_itself: bool,
     pub(crate) has_header: bool,
-    /// The digits after the point of a real.
+    /// The digits after the point of a real, which only a query gives.
     pub(crate) digits: Option<usize>,
     pub(crate) placing: Placing,
     /// How many blocks a list is folded into, or a matrix is cut into.
