@@ -98,11 +98,8 @@ impl Column {
 
 fn owned(value: ValueRef<'_>) -> Value {
     match value {
-        ValueRef::Null => Value::Null,
-        ValueRef::Integer(number) => Value::Integer(number),
-        ValueRef::Real(number) => Value::Real(number),
         ValueRef::Text(bytes) => Value::Text(String::from_utf8_lossy(bytes).into()),
-        ValueRef::Blob(bytes) => Value::Blob(bytes.to_vec()),
+        other => Value::try_from(other).unwrap_or(Value::Null),
     }
 }
 

@@ -45,14 +45,9 @@ impl Store {
         &self,
         sql: &str,
         values: impl Params,
-        mut visit: impl FnMut(&Row) -> rusqlite::Result<()>,
+        visit: impl FnMut(&Row) -> rusqlite::Result<()>,
     ) -> Result<()> {
-        let mut query = self.db.prepare_cached(sql)?;
-        let mut rows = query.query(values)?;
-        while let Some(row) = rows.next()? {
-            visit(row)?;
-        }
-        Ok(())
+        Ok(self.db.prepare_cached(sql)?.query_map(values, visit)?.collect::<rusqlite::Result<()>>()?)
     }
 
     /// Adds a row, which has a value for each column, unless its key is taken. Says whether it was added.
@@ -86,9 +81,8 @@ impl Store {
     fn note_rows(&self, table: &'static str, sql: &str, values: &[&dyn ToSql], times: i64) -> Result<u64> {
         let (mut statement, mut count) = (self.db.prepare_cached(sql)?, 0);
         let used = statement.parameter_count();
-        let mut rows = statement.query(&values[..used])?;
-        while let Some(row) = rows.next()? {
-            self.changes.borrow_mut().entry(table).or_default().add(seals::checksum_of_row(row), times);
+        for checksum in statement.query_map(&values[..used], |row| Ok(seals::checksum_of_row(row)))? {
+            self.changes.borrow_mut().entry(table).or_default().add(checksum?, times);
             count += 1;
         }
         Ok(count)

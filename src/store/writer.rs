@@ -48,6 +48,13 @@ pub(crate) struct Writer {
     lock: Lock,
 }
 
+impl Store {
+    pub(super) fn journal(&self) -> Result<Journal> {
+        let mode: String = self.db.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
+        Ok(if mode == "wal" { Journal::Wal } else { Journal::Rollback })
+    }
+}
+
 impl Writer {
     /// Locks the database, creating it and its folder if need be.
     pub(crate) fn open(path: &Path) -> Result<Self> {
@@ -121,9 +128,8 @@ impl Writer {
 
     /// Does work that commits much, by `commit_bulk`. Meanwhile another thread copies the write-ahead log.
     pub(crate) fn in_bulk<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let journal: String = self.store.db.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
         // If the name is now another file's, the next commit says so.
-        if journal == "wal" && !self.lock.has_moved() {
+        if self.store.journal()? == Journal::Wal && !self.lock.has_moved() {
             let (db, _) = file::open_checked(&self.store.path)?;
             db.execute_batch(DURABLY)?;
             self.checkpointer = Some(Checkpointer::start(db)?);

@@ -250,13 +250,6 @@ impl Merge<'_> {
     }
 }
 
-impl Store {
-    fn journal(&self) -> Result<Journal> {
-        let mode: String = self.db.pragma_query_value(None, "journal_mode", |row| row.get(0))?;
-        Ok(if mode == "wal" { Journal::Wal } else { Journal::Rollback })
-    }
-}
-
 /// It opens both, so it must come before any connection: closing a file drops the locks that SQLite holds on it.
 fn is_same_file(one: &Path, other: &Path) -> bool {
     // Opening a named pipe would wait for its writer.
