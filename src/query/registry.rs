@@ -3,7 +3,6 @@
 use std::ffi::{CStr, c_int};
 
 use rusqlite::functions::{Context, FunctionFlags, SqlFnOutput};
-use rusqlite::vtab::{Module, VTab};
 use rusqlite::{Connection, Result};
 
 /// For a function of its arguments alone, which does next to no work.
@@ -12,7 +11,7 @@ pub(super) const PURE: FunctionFlags = CONSULTING.union(FunctionFlags::SQLITE_IN
 pub(super) const CONSULTING: FunctionFlags = FunctionFlags::SQLITE_UTF8.union(FunctionFlags::SQLITE_DETERMINISTIC);
 
 pub(super) struct Registry<'a> {
-    db: &'a Connection,
+    pub(super) db: &'a Connection,
     /// What the connection had: each function with its number of arguments, which is negative for any.
     functions: Vec<(String, c_int)>,
     tables: Vec<String>,
@@ -43,15 +42,7 @@ impl<'a> Registry<'a> {
         self.db.create_scalar_function(name, arguments, flags, function)
     }
 
-    pub(super) fn create_module<T: VTab>(
-        &self,
-        name: &CStr,
-        module: &'static Module<T>,
-        aux: Option<T::Aux>,
-    ) -> Result<()> {
-        if self.tables.iter().any(|taken| taken.as_bytes().eq_ignore_ascii_case(name.to_bytes())) {
-            return Ok(());
-        }
-        self.db.create_module(name, module, aux)
+    pub(super) fn has_module(&self, name: &CStr) -> bool {
+        self.tables.iter().any(|taken| taken.as_bytes().eq_ignore_ascii_case(name.to_bytes()))
     }
 }

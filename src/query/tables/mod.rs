@@ -56,9 +56,10 @@ trait Rows: Sized + 'static {
 }
 
 impl<R: Rows> Function<R> {
-    fn register(self, db: &Registry, oracle: &SharedOracle) -> Result<()> {
+    fn register(self, registry: &Registry, oracle: &SharedOracle) -> Result<()> {
         let module: &Module<Table<R>> = const { &Module::eponymous_only_module() };
-        db.create_module(self.name, module, Some((Arc::new(self), oracle.clone())))
+        let (name, aux) = (self.name, Some((Arc::new(self), oracle.clone())));
+        if registry.has_module(name) { Ok(()) } else { registry.db.create_module(name, module, aux) }
     }
 }
 
