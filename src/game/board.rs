@@ -71,7 +71,7 @@ impl Board {
 
     /// The position at the start of a game on this board.
     pub fn position(self) -> Position {
-        Position::rectangle(self.height, self.width)
+        Position::of_rows(vec![self.width; self.height as usize])
     }
 
     /// How many positions fit in the board, or `None` if they outnumber the 63-bit ranks.

@@ -101,10 +101,6 @@ impl Position {
         Self { rows }
     }
 
-    pub(super) fn rectangle(height: u32, width: u32) -> Self {
-        Self { rows: vec![width; height as usize] }
-    }
-
     /// The row lengths, longest first, none of them zero.
     pub fn rows(&self) -> &[u32] {
         &self.rows
@@ -168,8 +164,7 @@ impl Position {
 
     /// Whether the square is still there.
     pub fn contains(&self, bite: Bite) -> bool {
-        let row = bite.row.checked_sub(1).and_then(|index| self.rows.get(index as usize));
-        row.is_some_and(|&length| (1..=length).contains(&bite.col))
+        (1..=self.row(bite.row)).contains(&bite.col)
     }
 
     /// What the bite leaves: `None` if it eats the poison, or its square is not there.
