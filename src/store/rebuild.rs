@@ -54,56 +54,52 @@ pub(crate) fn rebuild(
     recounts: &[Recount],
     new_run: impl FnOnce() -> Result<i64>,
 ) -> Result<Losses> {
-    store.ignoring_seals(|| rebuild_and_seal(store, audit, recounts, new_run))
-}
-
-fn rebuild_and_seal(
-    store: &Store,
-    audit: &Audit,
-    recounts: &[Recount],
-    new_run: impl FnOnce() -> Result<i64>,
-) -> Result<Losses> {
-    let strips = recounts.iter().map(|recount| as_wide_as_it_was(store, recount)).collect::<Result<Vec<_>>>()?;
-    let (broken, mut remarks) = (store.broken_seals()?, Vec::new());
-    // Nothing but its seal vouches for such a row.
-    for (table, key) in [("packed_summaries", "height = ?"), ("checks", "shape IS ?")] {
-        let Some(seal) = broken.get(table) else { continue };
-        for value in store.doubtful_rows(table_named(table)?, seal, |row| row.get::<_, rusqlite::types::Value>(0))? {
-            store.delete(table, key, &[&value])?;
+    store.ignoring_seals(|| {
+        let strips = recounts.iter().map(|recount| as_wide_as_it_was(store, recount)).collect::<Result<Vec<_>>>()?;
+        let (broken, mut remarks) = (store.broken_seals()?, Vec::new());
+        // Nothing but its seal vouches for such a row.
+        for (table, key) in [("packed_summaries", "height = ?"), ("checks", "shape IS ?")] {
+            let Some(seal) = broken.get(table) else { continue };
+            for value in
+                store.doubtful_rows(table_named(table)?, seal, |row| row.get::<_, rusqlite::types::Value>(0))?
+            {
+                store.delete(table, key, &[&value])?;
+            }
         }
-    }
-    let rebuild_results = || -> Result<_> {
-        let origins = origins(store)?;
-        rebuild_strips(store, recounts)?;
-        Ok((restore_boards(store, audit, &origins, &strips)?, rebuild_shapes(store)?))
-    };
-    let (boards, shapes) = rebuild_results()?;
-    let doubtful = forget_doubtful_origins(store, &broken)?;
-    if doubtful > 0 {
-        // The stored positions still say where some came from.
-        rebuild_results()?;
-        remarks.push(format!(
-            "forgot any second opinion on {}, which may have been edited",
-            words::counted(doubtful, "result")
-        ));
-    }
-    for (&table, seal) in broken.iter().filter(|(table, _)| UNREPEATED.contains(table)) {
-        let lost = seal.rows().saturating_sub(store.sums_of(table_named(table)?)?.rows());
-        remarks
-            .extend((lost > 0).then(|| format!("the table {table} has lost {}", words::counted(lost as u64, "row"))));
-    }
-    remarks.extend(remove_damaged_values(store)?);
-    let credit = |run_id: i64| -> Result<u64> {
-        let has_no_run = "run_id NOT IN (SELECT run_id FROM main.runs)";
-        let credited = UNREPEATED.iter().filter(|table| !["runs", "nim_strips"].contains(table));
-        credited.map(|table| store.update(table, "run_id = ?1", has_no_run, &[&run_id])).sum()
-    };
-    // Marked first, since a new run may get the id of one that was deleted.
-    if credit(NO_RUN)? > 0 {
-        credit(new_run()?)?;
-    }
-    store.seal_afresh()?;
-    Ok(Losses { strips, boards, shapes, remarks })
+        let rebuild_results = || -> Result<_> {
+            let origins = origins(store)?;
+            rebuild_strips(store, recounts)?;
+            Ok((restore_boards(store, audit, &origins, &strips)?, rebuild_shapes(store)?))
+        };
+        let (boards, shapes) = rebuild_results()?;
+        let doubtful = forget_doubtful_origins(store, &broken)?;
+        if doubtful > 0 {
+            // The stored positions still say where some came from.
+            rebuild_results()?;
+            remarks.push(format!(
+                "forgot any second opinion on {}, which may have been edited",
+                words::counted(doubtful, "result")
+            ));
+        }
+        for (&table, seal) in broken.iter().filter(|(table, _)| UNREPEATED.contains(table)) {
+            let lost = seal.rows().saturating_sub(store.sums_of(table_named(table)?)?.rows());
+            remarks.extend(
+                (lost > 0).then(|| format!("the table {table} has lost {}", words::counted(lost as u64, "row"))),
+            );
+        }
+        remarks.extend(remove_damaged_values(store)?);
+        let credit = |run_id: i64| -> Result<u64> {
+            let has_no_run = "run_id NOT IN (SELECT run_id FROM main.runs)";
+            let credited = UNREPEATED.iter().filter(|table| !["runs", "nim_strips"].contains(table));
+            credited.map(|table| store.update(table, "run_id = ?1", has_no_run, &[&run_id])).sum()
+        };
+        // Marked first, since a new run may get the id of one that was deleted.
+        if credit(NO_RUN)? > 0 {
+            credit(new_run()?)?;
+        }
+        store.seal_afresh()?;
+        Ok(Losses { strips, boards, shapes, remarks })
+    })
 }
 
 /// Only its seal vouches for the strips and layouts that a result names. A rebuilt table that still fails its seal
