@@ -2,7 +2,6 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
 
 from frontier_jobs.records import SUMMARY, THREE_ROWS
 
@@ -16,19 +15,14 @@ LAST_DIGIT = 0.001
 
 Move = tuple[int, int, int]
 """A width, and the row and column bitten."""
+Bound = tuple[float, int]
+"""A value, and the width at which it is met."""
 
 
-@dataclass(frozen=True)
-class Range:
-    """Bounds that are rounded outward, each with the width at which it is met."""
-
-    least: tuple[float, int]
-    greatest: tuple[float, int]
-
-    @classmethod
-    def of(cls, values: list[tuple[float, int]]) -> "Range":
-        (least, at_least), (greatest, at_greatest) = min(values), max(values)
-        return cls((math.floor(least * 1000) / 1000, at_least), (math.ceil(greatest * 1000) / 1000, at_greatest))
+def bounds(values: list[Bound]) -> tuple[Bound, Bound]:
+    """The least and the greatest, rounded outward."""
+    (least, at_least), (greatest, at_greatest) = min(values), max(values)
+    return (math.floor(least * 1000) / 1000, at_least), (math.ceil(greatest * 1000) / 1000, at_greatest)
 
 
 def in_row(moves: list[Move], row: int) -> list[tuple[int, int]]:
@@ -36,15 +30,15 @@ def in_row(moves: list[Move], row: int) -> list[tuple[int, int]]:
     return [(width, col) for width, bite_row, col in moves if bite_row == row]
 
 
-def ranges(moves: list[Move]) -> dict[tuple[int, str], Range]:
+def ranges(moves: list[Move]) -> dict[tuple[int, str], tuple[Bound, Bound]]:
     """By the row bitten and the formula."""
     second, third = (list(enumerate(in_row(moves, row), 1)) for row in (2, 3))
     return {
-        (2, "c - n/α"): Range.of([(col - width / ALPHA, width) for _, (width, col) in second]),
-        (2, "n - αk"): Range.of([(width - ALPHA * k, width) for k, (width, _) in second]),
-        (3, "c - n/√2"): Range.of([(col - width / ROOT_TWO, width) for _, (width, col) in third]),
-        (3, "n - βk"): Range.of([(width - BETA * k, width) for k, (width, _) in third]),
-        (3, "c - 1 - αk"): Range.of([(col - 1 - ALPHA * k, width) for k, (width, col) in third]),
+        (2, "c - n/α"): bounds([(col - width / ALPHA, width) for _, (width, col) in second]),
+        (2, "n - αk"): bounds([(width - ALPHA * k, width) for k, (width, _) in second]),
+        (3, "c - n/√2"): bounds([(col - width / ROOT_TWO, width) for _, (width, col) in third]),
+        (3, "n - βk"): bounds([(width - BETA * k, width) for k, (width, _) in third]),
+        (3, "c - 1 - αk"): bounds([(col - 1 - ALPHA * k, width) for k, (width, col) in third]),
     }
 
 
@@ -66,7 +60,7 @@ def compare_with_brouwer(moves: list[Move]) -> str:
         formula = PUBLISHED_FORMULAS[sequence]
         ours = ranges([move for move in moves if move[0] < int(limit)])[3, formula]
         # He does not say how he rounds.
-        if round(max(abs(ours.least[0] - float(lower)), abs(ours.greatest[0] - float(upper))), 6) > LAST_DIGIT:
+        if round(max(abs(ours[0][0] - float(lower)), abs(ours[1][0] - float(upper))), 6) > LAST_DIGIT:
             raise SystemExit(f"the bounds of {sequence} differ from Brouwer's: {ours}; report it")
         agreed.append(f"${lower}$ and ${upper}$ for ${formula}$")
     return (
@@ -96,11 +90,7 @@ def result(evidence: Evidence, moves: list[Move]) -> Result | None:
         "bounds, which are rounded outward. `three_rows.csv.xz` has every move."
     )
     rows = [
-        [
-            row,
-            f"${formula}$",
-            *(cell for bound, at in (it.least, it.greatest) for cell in (f"${bound:.3f}$", f"{at:,}")),
-        ]
+        [row, f"${formula}$", *(cell for bound, at in it for cell in (f"${bound:.3f}$", f"{at:,}"))]
         for (row, formula), it in found.items()
     ]
     table = Table(["row bitten", "quantity", "lower bound", "at width", "upper bound", "at width"], rows)
