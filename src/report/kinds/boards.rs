@@ -6,7 +6,7 @@ use super::grid::{write_grid, write_sequence};
 use crate::fault::Result;
 use crate::report::table::{Cell, Format, Style, TableWriter};
 use crate::report::{Convention, Coverage, prose};
-use crate::{Board, BoardSummary};
+use crate::{Bite, Board, BoardSummary};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum BoardTable {
@@ -48,7 +48,8 @@ impl BoardTable {
             let name = || Cell::notation(board.to_string(), several && self != Self::Multiple);
             match self {
                 Self::Counts => {
-                    let mut row = if for_programs { sides(board) } else { vec![name()] };
+                    let sides = [board.height(), board.width()].map(Cell::count);
+                    let mut row = if for_programs { sides.into() } else { vec![name()] };
                     let positions = board.position_count().map_or(Cell::Null, Cell::count);
                     row.extend([positions, Cell::count(summary.p_positions), Cell::count(moves.len() as u64)]);
                     table.row(row)?;
@@ -114,20 +115,11 @@ impl BoardTable {
     }
 }
 
-fn sides(board: Board) -> Vec<Cell> {
-    vec![Cell::count(board.height()), Cell::count(board.width())]
-}
-
 /// A board for programs. Null means unsolved.
-fn record(board: Board, summary: Option<&BoardSummary>) -> Vec<Cell> {
-    let mut row = sides(board);
-    row.extend(match summary {
-        Some(BoardSummary { winning_moves, .. }) => {
-            [Cell::count(winning_moves.len() as u64), Cell::bites(winning_moves)]
-        }
-        None => [Cell::Null, Cell::Null],
-    });
-    row
+fn record(board: Board, summary: Option<&BoardSummary>) -> [Cell; 4] {
+    let of_moves = |moves: &[Bite]| [Cell::count(moves.len() as u64), Cell::bites(moves)];
+    let [count, moves] = summary.map_or([Cell::Null, Cell::Null], |summary| of_moves(&summary.winning_moves));
+    [Cell::count(board.height()), Cell::count(board.width()), count, moves]
 }
 
 fn moves_cell(board: Board, summary: &BoardSummary, convention: Convention) -> Cell {
