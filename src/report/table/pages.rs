@@ -13,21 +13,18 @@ const USUAL_WIDTH: f32 = 35.0;
 const PAGE_HEIGHT: f32 = 480.0;
 
 /// The room of a table on a page. Widths are in ems, and heights in points.
-pub(super) struct Page {
+pub(super) struct Page<'s> {
     pub(super) width: f32,
     /// The height left for rows, after the caption and the note.
     height: f32,
     /// The height of the caption and the note.
     words: f32,
     size: f32,
-    format: Format,
-    has_header: bool,
-    /// Whether the whole table must fit in the height.
-    is_only: bool,
+    style: &'s Style,
 }
 
-impl Page {
-    pub(super) fn of(style: &Style) -> Self {
+impl<'s> Page<'s> {
+    pub(super) fn of(style: &'s Style) -> Self {
         let room = style.room;
         let size = room.font_size.unwrap_or(LARGEST_SMALL_TYPE);
         let points = room.width.unwrap_or(TEXT_WIDTH);
@@ -36,15 +33,9 @@ impl Page {
         let words = margins + prose.map(|prose| caption_height(prose, points, style.format.markup())).sum::<f32>();
         // Typst pads the outer columns too.
         let padding = if style.format == Format::Typst { COLUMN_GAP } else { 0.0 };
-        Self {
-            width: if room.is_given() { points / em_width(size) - padding } else { USUAL_WIDTH },
-            height: room.height.map_or((PAGE_HEIGHT - words).max(PAGE_HEIGHT / 4.0), |height| height - words),
-            words,
-            size,
-            format: style.format,
-            has_header: style.has_header,
-            is_only: room.height.is_some() && style.placing != Placing::Overlays,
-        }
+        let width = if room.is_given() { points / em_width(size) - padding } else { USUAL_WIDTH };
+        let height = room.height.map_or((PAGE_HEIGHT - words).max(PAGE_HEIGHT / 4.0), |height| height - words);
+        Self { width, height, words, size, style }
     }
 
     /// The width of each of so many blocks.
@@ -53,20 +44,20 @@ impl Page {
     }
 
     pub(super) fn too_wide(&self, what: &str, ems: f32, otherwise: &str) -> Fault {
-        let padding = if self.format == Format::Typst { COLUMN_GAP } else { 0.0 };
+        let padding = if self.style.format == Format::Typst { COLUMN_GAP } else { 0.0 };
         too_wide(what, (ems + padding) * em_width(self.size) + 0.1, otherwise)
     }
 
     fn line(&self) -> f32 {
-        self.size * if self.format == Format::Typst { 1.38 } else { 1.2 }
+        self.size * if self.style.format == Format::Typst { 1.38 } else { 1.2 }
     }
 
     /// With its head and rules.
     fn height_of(&self, part: &Part) -> f32 {
-        let head = if self.has_header { head_lines(&part.slots) } else { 0 };
+        let head = if self.style.has_header { head_lines(&part.slots) } else { 0 };
         let rows: usize = part.rows.iter().map(|row| row_lines(row, &part.slots, part.shape)).sum();
         // The space around the rules of booktabs follows the type of the document.
-        (head + rows) as f32 * self.line() + if self.format == Format::Typst { 2.0 } else { 14.0 }
+        (head + rows) as f32 * self.line() + if self.style.format == Format::Typst { 2.0 } else { 14.0 }
     }
 
     /// The heights of the line "Continued", and of the gap between two parts on a page.
@@ -88,11 +79,12 @@ impl Page {
     pub(super) fn require_room(&self, height: Option<f32>) -> Result<()> {
         const OTHERWISE: &str = "otherwise show less of it, give it more --width or a smaller --font-size, leave out its \
             caption with --no-caption, or spread it over slides with --overlays";
+        let is_only = self.style.room.height.is_some() && self.style.placing != Placing::Overlays;
         match height {
-            Some(height) if self.is_only && height > self.height => {
+            Some(height) if is_only && height > self.height => {
                 Err(too_tall("the table", height + self.words, OTHERWISE))
             }
-            None if self.is_only => Err(Fault::input(format!("too tall: the table has too many rows; {OTHERWISE}"))),
+            None if is_only => Err(Fault::input(format!("too tall: the table has too many rows; {OTHERWISE}"))),
             _ => Ok(()),
         }
     }
