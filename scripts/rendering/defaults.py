@@ -37,12 +37,9 @@ def narrow_typst(path: Path, fragments: list[str]) -> None:
     pages_within(typst(path, setup + "\nSome text.\n\n".join(fragments)), MARGIN)
 
 
-def whole(path: Path, source: str) -> None:
-    pages_within((typst if path.suffix == ".typ" else latex)(path, source), 0.0)
-
-
-def cropped(path: Path, source: str) -> None:
-    require(pages_within((typst if path.suffix == ".typ" else latex)(path, source), 0.0) == 1, "it is not on one page")
+def whole(path: Path, source: str, is_cropped: bool = False) -> None:
+    pages = pages_within((typst if path.suffix == ".typ" else latex)(path, source), 0.0)
+    require(pages == 1 or not is_cropped, "it is not on one page")
 
 
 def checks(chomp: Chomp, folder: Path) -> Checks:
@@ -68,5 +65,5 @@ def checks(chomp: Chomp, folder: Path) -> Checks:
     for number, command in enumerate(CROPPED):
         for form, ending in (("tikz", ".tex"), ("typ --float none", "-typst.typ")):
             source = chomp(command, f"--format {form} --standalone")
-            found[f"{command} --format {form}"] = partial(cropped, folder / f"cropped-{number}{ending}", source)
+            found[f"{command} --format {form}"] = partial(whole, folder / f"cropped-{number}{ending}", source, True)
     return found
