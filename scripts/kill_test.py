@@ -23,6 +23,10 @@ WORK = {
     "boards": [f"enumerate {region}" for region in ["17", "9x40", "4x500", "3x3000", "--max-squares 230"]],
     "shapes": [f"enumerate {shape}" for shape in ["36^4,4^26", "300^2,2^298", "120,4^86", "30^3,20,9^2,3^20"]],
     "values": [f"enumerate {limit} --nim-values" for limit in ["14", "3x300 4x80", "20^3,3^12 9 --keep-positions"]],
+    "results": [
+        f"enumerate {limit} --results-only" for limit in ["17", "16 --check", "4x300 --check", "3x3000", "30^4,4^20 --check"]
+    ],
+    "checks": ["enumerate 16 --check", "enumerate 4x400 200^2,2^150 --check", "search 30 --max-positions 3e7 --check"],
     "searches": [
         "search 40 --max-positions 1e8",
         "search 19x30 8x60 --max-positions 1e8",
@@ -32,6 +36,7 @@ WORK = {
 SHAPE_QUERIES = [
     "SELECT shape, nim_value FROM shape_nim_values ORDER BY shape",
     "SELECT shape, n_positions, n_p_positions, summary_only FROM shapes ORDER BY shape",
+    "SELECT shape FROM checks ORDER BY shape",
     "SELECT * FROM shape_verdicts ORDER BY shape",
     "SELECT * FROM known_winning_moves ORDER BY height, width, bite_row",
 ]
@@ -40,6 +45,7 @@ SHAPE_QUERIES = [
 def tables(folder: Path) -> dict[str, object]:
     with closing(sqlite3.connect(folder / "census.db")) as database:
         rows: dict[str, object] = {query: database.execute(query).fetchall() for query in SHAPE_QUERIES}
+    rows["folders"] = sorted(file.name for file in folder.iterdir() if file.is_dir())
     return rows | {file.name: file.read_bytes() for file in folder.glob("tables/*")}
 
 
@@ -48,6 +54,8 @@ def run_until_killed(command: list[str], folder: Path, moment: str, seconds: flo
     options = ["--threads", str(rng.choice([1, 2, 3, 8])), "--memory", rng.choice(["64M", "80M", "2G"])]
     options += rng.choice([[], [], ["--journal", "wal"], ["--journal", "rollback"]])
     tiles = rng.choice([{}, {"CHOMP_TILE_POSITIONS": str(1 << rng.randint(16, 24))}])
+    # These strips are too small for the planner to choose waves.
+    tiles |= {"CHOMP_WAVE_ROWS": str(rng.choice([0, 2, 4])) if "x" not in command[2] else "0"}
     child = subprocess.Popen(
         command + options, cwd=folder, env=os.environ | tiles, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
     )
@@ -79,12 +87,13 @@ def main() -> None:
         command = [str(options.chomp), *work.split(), "--db", "census.db", "--out", "tables"]
         with tempfile.TemporaryDirectory() as name:
             seconds, expected = measure(command, Path(name)).seconds, tables(Path(name))
+            has_tables = (Path(name) / "tables").exists()
         while kills.total() < options.kills * number / len(WORK[options.work]):
             with tempfile.TemporaryDirectory() as name:
                 folder = Path(name)
                 while True:
                     # A shape has no folder of tables to wait for.
-                    moment = rng.choices(["first", "middle", "last"], [3, 8, options.work != "shapes"])[0]
+                    moment = rng.choices(["first", "middle", "last"], [3, 8, has_tables])[0]
                     if not run_until_killed(command, folder, moment, seconds * 0.7, rng):
                         break
                     kills[moment] += 1

@@ -1,4 +1,5 @@
-//! The instruction sets that this CPU has, and the one to use. The sweep and the codec both follow it.
+//! The instruction sets that this CPU has, and the one to use. The sweep, the codec and the full check follow it.
+#![allow(unsafe_code)]
 
 use std::sync::LazyLock;
 
@@ -43,6 +44,26 @@ impl InstructionSet {
         CHOSEN.as_ref().copied().map_err(String::as_str)
     }
 
+    /// Runs ordinary code with these instructions, as far as that code is inlined.
+    ///
+    /// # Safety
+    /// The CPU has them.
+    #[inline]
+    pub(crate) unsafe fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        match self {
+            // SAFETY: passed on to the caller.
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => unsafe { with_avx512(work) },
+            // SAFETY: as above.
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => unsafe { with_avx2(work) },
+            // Ordinary code for aarch64 has NEON already.
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => work(),
+            Self::Portable => work(),
+        }
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             #[cfg(target_arch = "x86_64")]
@@ -54,6 +75,25 @@ impl InstructionSet {
             Self::Portable => "portable",
         }
     }
+}
+
+/// The same with the chosen set.
+#[inline]
+pub(crate) fn accelerate<T>(work: impl FnOnce() -> T) -> T {
+    // SAFETY: the chosen set is an available one.
+    unsafe { InstructionSet::chosen().unwrap_or(InstructionSet::Portable).run(work) }
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+pub(crate) fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vbmi2,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
+pub(crate) fn with_avx512<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 /// Every feature that an AVX2 kernel enables.

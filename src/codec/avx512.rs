@@ -58,38 +58,43 @@ fn running_sums(mut values: __m512i) -> __m512i {
 
 #[target_feature(enable = "avx512cd,avx512vbmi2,avx512vl,bmi2,popcnt")]
 pub(super) fn decode(order: u32, streams: &[u8], unary: &[[u8; 8]], offsets: &mut [u32]) -> Option<usize> {
-    // The place of each one bit, modulo 256. No word is zero, so their distances are exact.
-    let mut places = [MaybeUninit::<u8>::uninit(); 8 * MAX_BYTES + 128];
-    let mut in_word: __m512i = bytemuck::cast(std::array::from_fn::<u8, 64, _>(|bit| bit as u8));
+    // Where each unary code begins, and where the last ends.
+    let mut ends = [MaybeUninit::<u16>::uninit(); 8 * MAX_BYTES + 64];
+    let mut in_half: __m512i = bytemuck::cast(std::array::from_fn::<u16, 32, _>(|bit| bit as u16 + 1));
     let mut count = 0;
-    places[0].write(u8::MAX);
-    for word in unary.iter().map(|word| u64::from_le_bytes(*word)) {
-        let room = places.get_mut(1 + count..65 + count).filter(|_| word != 0)?;
-        debug_assert_eq!(room.len(), 64);
+    ends[0].write(0);
+    for half in unary.as_flattened().as_chunks().0.iter().map(|half| u32::from_le_bytes(*half)) {
+        let room = ends.get_mut(1 + count..33 + count)?;
+        debug_assert_eq!(size_of_val(room), 64);
         // SAFETY: it has 64 bytes.
-        unsafe { _mm512_storeu_si512(room.as_mut_ptr().cast(), _mm512_mask_compress_epi8(in_word, word, in_word)) };
-        in_word = _mm512_add_epi8(in_word, _mm512_set1_epi8(64));
-        count += word.count_ones() as usize;
+        unsafe { _mm512_storeu_si512(room.as_mut_ptr().cast(), _mm512_mask_compress_epi16(in_half, half, in_half)) };
+        in_half = _mm512_add_epi16(in_half, _mm512_set1_epi16(32));
+        count += half.count_ones() as usize;
     }
     if count != offsets.len() {
         return None;
     }
-    let (one, last_lane) = (_mm512_set1_epi32(1), _mm512_set1_epi32(15));
-    let (mut last, mut mantissa_bits) = (_mm512_set1_epi32(-1), 0);
-    let (mut all_lengths, mut all_numbers) = (_mm512_setzero_si512(), _mm512_setzero_si512());
-    for (group, offsets) in offsets.chunks_mut(16).enumerate() {
-        let lanes = _bzhi_u32(0xffff, offsets.len() as u32) as u16;
-        let (places, bytes) = (places[16 * group..].as_ptr().cast::<i8>(), streams.get(mantissa_bits / 8..)?);
-        debug_assert!(lanes.count_ones() as usize == offsets.len() && 16 * group + offsets.len() <= count);
-        // SAFETY: the masks keep each load to the places that are written, and to the stream.
+    // A mantissa is `order - 1` bits longer than its unary code. So where it starts needs no running sum.
+    // SAFETY: the ends are written up to `count`, and no later one is asked for.
+    let (end_at, excess) = (|at: usize| i32::from(unsafe { ends[at].assume_init() }), order as i32 - 1);
+    let lane: __m512i = bytemuck::cast(std::array::from_fn::<i32, 16, _>(|lane| lane as i32));
+    let (one, last_lane, excesses) =
+        (_mm512_set1_epi32(1), _mm512_set1_epi32(15), _mm512_mullo_epi32(lane, _mm512_set1_epi32(excess)));
+    let (mut last, mut all_lengths, mut all_numbers) =
+        (_mm512_set1_epi32(-1), _mm512_setzero_si512(), _mm512_setzero_si512());
+    for (offsets, first) in offsets.chunks_mut(16).zip((0..).step_by(16)) {
+        let (lanes, start) = (_bzhi_u32(0xffff, offsets.len() as u32) as u16, end_at(first) + first as i32 * excess);
+        let (group, bytes) = (ends[first..].as_ptr().cast::<i16>(), streams.get(start as usize / 8..)?);
+        debug_assert!(lanes.count_ones() as usize == offsets.len() && first + offsets.len() <= count);
+        // SAFETY: the masks keep each load to the ends that are written, and to the stream.
         let (before, after, window) = unsafe {
             let window = _mm512_maskz_loadu_epi8(_bzhi_u64(!0, bytes.len().min(64) as u32), bytes.as_ptr().cast());
-            (_mm_maskz_loadu_epi8(lanes, places), _mm_maskz_loadu_epi8(lanes, places.add(1)), window)
+            (_mm256_maskz_loadu_epi16(lanes, group), _mm256_maskz_loadu_epi16(lanes, group.add(1)), window)
         };
-        let distances = _mm512_cvtepu8_epi32(_mm_sub_epi8(after, before));
-        let lengths = _mm512_maskz_add_epi32(lanes, distances, _mm512_set1_epi32(order as i32 - 1));
-        let ends = running_sums(lengths);
-        let starts = _mm512_add_epi32(_mm512_sub_epi32(ends, lengths), _mm512_set1_epi32(mantissa_bits as i32 % 8));
+        let (before, after) = (_mm512_cvtepu16_epi32(before), _mm512_cvtepu16_epi32(after));
+        let lengths = _mm512_maskz_add_epi32(lanes, _mm512_sub_epi32(after, before), _mm512_set1_epi32(excess));
+        let starts =
+            _mm512_add_epi32(_mm512_add_epi32(before, excesses), _mm512_set1_epi32((start & 7) - end_at(first)));
         let word = _mm512_srli_epi32(starts, 5);
         let [low, high] = [word, _mm512_add_epi32(word, one)].map(|word| _mm512_permutexvar_epi32(word, window));
         let top = _mm512_sllv_epi32(one, lengths);
@@ -100,10 +105,10 @@ pub(super) fn decode(order: u32, streams: &[u8], unary: &[[u8; 8]], offsets: &mu
         // SAFETY: the mask keeps the store to this group.
         unsafe { _mm512_mask_storeu_epi32(offsets.as_mut_ptr().cast(), lanes, found) };
         last = _mm512_add_epi32(last, _mm512_permutexvar_epi32(last_lane, steps));
-        mantissa_bits += _mm512_cvtsi512_si32(_mm512_permutexvar_epi32(last_lane, ends)) as usize;
         all_lengths = _mm512_or_si512(all_lengths, lengths);
         all_numbers = _mm512_or_si512(all_numbers, _mm512_or_si512(gaps, found));
     }
+    let mantissa_bits = (end_at(count) + count as i32 * excess) as usize;
     // While every gap and every offset is below 2^31, no sum has wrapped.
     (_mm512_reduce_or_epi32(all_lengths) < 32 && _mm512_reduce_or_epi32(all_numbers) >= 0).then_some(mantissa_bits)
 }

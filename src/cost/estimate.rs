@@ -19,7 +19,7 @@ const SECONDS_PER_SHAPE_P_POSITION: (f64, f64) = (2.0e-8, 2.0e-9);
 const SECONDS_PER_LEG: f64 = 6.0e-8;
 const SECONDS_PER_STRETCHED_BIT: f64 = 1.0e-9;
 /// The full check takes about as long as so many sweeps.
-pub(crate) const SWEEPS_PER_CHECK: f64 = 2.0;
+pub(crate) const SWEEPS_PER_CHECK: f64 = 1.8;
 /// One process writes, verifies or merges a database about so fast, as a merge does in docs/performance.md.
 pub(crate) const WRITER_BYTES_PER_SECOND: f64 = 200e6;
 /// What the disk gives each node. It is assumed, not measured.

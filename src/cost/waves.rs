@@ -23,7 +23,8 @@ const SECONDS_TO_DELETE: f64 = 0.5;
 pub(crate) struct Tide {
     pub(crate) waves: Waves,
     pub(crate) pieces: u64,
-    /// The most that is on the disk at once.
+    /// The most of the positions that is kept at once, and the most that is on the disk.
+    pub(crate) share: f64,
     pub(crate) bytes: u64,
     /// How many tasks are busy, on average.
     pub(crate) busy: f64,
@@ -62,9 +63,10 @@ impl Tide {
         }
         let busy = strip.end() as f64 / longest_shares;
         let late = SECONDS_TO_DELETE * threads as f64 * busy / cost.seconds;
-        let bytes = ((most as f64 / strip.end() as f64 + late).min(1.0) * cost.disk_bytes) as u64;
+        let share = most as f64 / strip.end() as f64;
+        let bytes = ((share + late).min(1.0) * cost.disk_bytes) as u64;
         let per_wave = if tasks > 1 { SECONDS_PER_SHARED_WAVE } else { SECONDS_PER_WAVE };
-        Self { waves, pieces, bytes, busy, idle_seconds: f64::from(count - 1) * per_wave }
+        Self { waves, pieces, share, bytes, busy, idle_seconds: f64::from(count - 1) * per_wave }
     }
 
     /// With so many rows, as far as the strip has them.
@@ -72,8 +74,7 @@ impl Tide {
         let Some(last) = rows.min(Waves::most_rows(strip)).checked_sub(1) else { return Waves::NONE };
         let mut lengths: Vec<u32> = first_rows(strip).iter().map(|sample| sample[last as usize]).collect();
         lengths.sort_unstable();
-        let one_in = super::setting("CHOMP_X").map_or(SHORT_ONE_IN, |it| it as usize);
-        Waves { rows: last + 1, short: lengths[lengths.len() / one_in].saturating_sub(1) }
+        Waves { rows: last + 1, short: lengths[lengths.len() / SHORT_ONE_IN].saturating_sub(1) }
     }
 
     /// Those that are worth comparing, from the fewest rows up.

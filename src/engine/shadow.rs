@@ -58,11 +58,13 @@ impl<'m> Pool<'m> {
 
     fn blank_page(&self) -> Page<'m> {
         let mut spare = locked(&self.spare);
-        let page = spare.0.pop().or_else(|| spare.1.next());
+        let Some(used) = spare.0.pop() else {
+            // The system has cleared it.
+            return spare.1.next().expect("the schedule promises no more than the arena holds");
+        };
         drop(spare);
-        let page = page.expect("the schedule promises no more than the arena holds");
-        page.fill(0);
-        page
+        used.fill(0);
+        used
     }
 }
 

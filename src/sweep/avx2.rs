@@ -12,12 +12,6 @@ use super::line::Line;
 #[derive(Clone, Copy)]
 pub(super) struct Avx2(__m256i, __m256i);
 
-/// Runs the work with these instructions, as far as it is inlined.
-#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-pub(super) fn enabled<T>(work: impl FnOnce() -> T) -> T {
-    work()
-}
-
 impl Avx2 {
     #[inline(always)]
     unsafe fn splat(word: i64) -> Self {

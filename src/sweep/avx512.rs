@@ -12,12 +12,6 @@ use super::line::Line;
 #[derive(Clone, Copy)]
 pub(super) struct Avx512(__m512i);
 
-/// Runs the work with these instructions, as far as it is inlined.
-#[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vbmi2,avx512vl,bmi1,bmi2,lzcnt,popcnt")]
-pub(super) fn enabled<T>(work: impl FnOnce() -> T) -> T {
-    work()
-}
-
 #[inline(always)]
 unsafe fn first_bits() -> __m512i {
     unsafe { _mm512_setr_epi64(0, 64, 128, 192, 256, 320, 384, 448) }

@@ -31,18 +31,8 @@ impl Kernel {
     /// Runs ordinary code with this instruction set, as far as that code is inlined.
     #[inline]
     pub(crate) fn accelerate<T>(self, work: impl FnOnce() -> T) -> T {
-        match self.0 {
-            // SAFETY: a `Kernel` holds only a set that the CPU has.
-            #[cfg(target_arch = "x86_64")]
-            Set::Avx512 => unsafe { avx512::enabled(work) },
-            // SAFETY: as above.
-            #[cfg(target_arch = "x86_64")]
-            Set::Avx2 => unsafe { avx2::enabled(work) },
-            // Ordinary code for aarch64 has NEON already.
-            #[cfg(target_arch = "aarch64")]
-            Set::Neon => work(),
-            Set::Portable => work(),
-        }
+        // SAFETY: a `Kernel` holds only a set that the CPU has.
+        unsafe { self.0.run(work) }
     }
 
     /// # Safety
@@ -52,12 +42,12 @@ impl Kernel {
         unsafe {
             match self.0 {
                 #[cfg(target_arch = "x86_64")]
-                Set::Avx512 => avx512::enabled(
+                Set::Avx512 => crate::cpu::with_avx512(
                     #[inline(always)]
                     || task.run::<avx512::Avx512>(),
                 ),
                 #[cfg(target_arch = "x86_64")]
-                Set::Avx2 => avx2::enabled(
+                Set::Avx2 => crate::cpu::with_avx2(
                     #[inline(always)]
                     || task.run::<avx2::Avx2>(),
                 ),

@@ -9,8 +9,11 @@ use crate::rank::{Intervals, Strip, Waves};
 use crate::run::Settings;
 use crate::verify::{Checker, Round};
 
-/// Waves that need less disk may be so many times as slow as the fastest.
-const SLOWER_FOR_DISK: f64 = 1.12;
+/// Waves are worth having if they keep at most this share of the positions, in at most so many times the time of
+/// the fastest. That is about a fifth more than a full run takes, which has a database to write.
+const WORTHWHILE: (f64, f64) = (0.38, 1.55);
+/// Waves that need still less disk may be so many times as slow again.
+const SLOWER_FOR_DISK: f64 = 1.04;
 /// Tiles are this many times as many as if each were full.
 const TILES_PER_FULL_TILE: u64 = 2;
 
@@ -56,7 +59,7 @@ impl Course {
         Ok(Self { budget, tide, check_bytes, check_work, work, threads })
     }
 
-    /// The waves that need least disk, among those that fit on it and are nearly the fastest.
+    /// The fastest waves that fit on the disk, unless some that are not much slower need far less of it.
     pub(super) fn best(
         plan: &StripPlan,
         (means, settings): (&Means, &Settings),
@@ -80,8 +83,11 @@ impl Course {
         };
         narrow(&mut routes, &|it| !it.budget.crawls);
         if narrow(&mut routes, &|it| it.tide.bytes <= room) {
-            let fastest = routes.iter().map(seconds).fold(f64::INFINITY, f64::min);
-            narrow(&mut routes, &|it| seconds(it) <= SLOWER_FOR_DISK * fastest);
+            let fastest = |routes: &[Self]| routes.iter().map(seconds).fold(f64::INFINITY, f64::min);
+            let most_seconds = WORTHWHILE.1 * fastest(&routes);
+            narrow(&mut routes, &|it| it.tide.share <= WORTHWHILE.0 && seconds(it) <= most_seconds);
+            let most_seconds = SLOWER_FOR_DISK * fastest(&routes);
+            narrow(&mut routes, &|it| seconds(it) <= most_seconds);
         }
         let best = routes.into_iter().min_by_key(|it| it.tide.bytes);
         best.map(Ok).or(refusals.into_iter().next()).unwrap_or_else(|| Err(Fault::internal("a strip has no waves")))

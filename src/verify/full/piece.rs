@@ -6,6 +6,7 @@ use super::bits;
 use super::block::{Checker, bitten, follow, parts_at};
 use super::shadow::{Shadow, size};
 use super::three_rows::KnownWins;
+use crate::cpu::accelerate;
 use crate::fault::Result;
 use crate::rank::{Block, Strip};
 
@@ -73,7 +74,10 @@ impl Piece {
         for kept in lengths {
             for index in indexes.clone().filter(|&index| self.parts[index] > kept) {
                 let (start, block) = follow(strip, strip.root(), bitten(&self.parts, index, kept));
-                shadow.widen(strip, block);
+                accelerate(
+                    #[inline(always)]
+                    || shadow.widen(strip, block),
+                );
                 let ranks = start..start + size(strip, block) as u64;
                 listing(ranks, &mut |first, offsets| shadow.add(offsets_from(start, first, offsets)))?;
             }

@@ -57,9 +57,19 @@ impl<'a> Shadow<'a> {
         }
     }
 
+    /// The last new slice is again a copy and some new slices, and so on down, which a loop does faster than calls.
     #[inline(always)]
-    fn append_new_slices(&mut self, strip: &Strip, wide: Block, narrow: Block, to: usize, from: usize) {
-        (narrow.cap + 1..wide.cap + 1).for_each(|slice| self.append_slice(strip, wide, narrow, slice, to, from));
+    fn append_new_slices(&mut self, strip: &Strip, mut wide: Block, mut narrow: Block, mut to: usize, mut from: usize) {
+        while narrow.cap < wide.cap {
+            (narrow.cap + 1..wide.cap).for_each(|slice| self.append_slice(strip, wide, narrow, slice, to, from));
+            to += strip.slice_start(wide.level, wide.cap) as usize;
+            from += strip.slice_start(narrow.level, narrow.cap) as usize;
+            [wide, narrow] = [wide, narrow].map(|block| strip.inner(block.level, block.cap));
+            if wide.level != narrow.level {
+                return self.append_clipped(strip, wide, narrow, to, from);
+            }
+            bits::append_copy(self.bits, to, from, size(strip, narrow));
+        }
     }
 
     /// The first part is clipped to the cap, and the others by what is left of it.
