@@ -24,7 +24,8 @@ WORK = {
     "shapes": [f"enumerate {shape}" for shape in ["36^4,4^26", "300^2,2^298", "120,4^86", "30^3,20,9^2,3^20"]],
     "values": [f"enumerate {limit} --nim-values" for limit in ["14", "3x300 4x80", "20^3,3^12 9 --keep-positions"]],
     "results": [
-        f"enumerate {limit} --results-only" for limit in ["17", "16 --check", "4x300 --check", "3x3000", "30^4,4^20 --check"]
+        f"enumerate {limit} --results-only"
+        for limit in ["17", "16 --check", "4x300 --check", "3x3000", "30^4,4^20 --check"]
     ],
     "checks": ["enumerate 16 --check", "enumerate 4x400 200^2,2^150 --check", "search 30 --max-positions 3e7 --check"],
     "searches": [

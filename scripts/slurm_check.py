@@ -3,31 +3,20 @@
 
 One job is cancelled midway, and one is killed outright; both are submitted again. Another reaches Slurm's warning
 signal and requeues itself. The user is `nobody`, the partition is hidden, and the shell's variables mislead Slurm.
-The daemons listen on loopback only, keep their files in a temporary folder, and are stopped at the end.
 It needs root and Debian's slurmctld, slurmd, slurm-client and munge, and takes about four minutes.
 """
 
 import argparse
-import contextlib
 import json
-import os
-import pwd
 import shlex
 import shutil
-import socket
-import subprocess
-import sys
-import tempfile
-import time
-from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from harness import add_binary_option
+from local_slurm import USER, queue, require, run, slurm, wait_until, write_program
 
 REGION = ["--max-squares", "60"]
 CANCELLED, WARNED, KILLED = "6x10", "5x12", "4x15"
-# Root would see hidden partitions anyway.
-USER = pwd.getpwnam("nobody")
 
 # These strips take no time. So while one has a marker, its solver does a part of it, and then waits for a signal.
 HALTING = """#!/usr/bin/env bash
@@ -41,11 +30,6 @@ while sleep 0.5; do :; done
 exit 3
 """
 
-# Gives each job the node's own TMPDIR, unless it has brought one along.
-TASK_PROLOG = """#!/bin/sh
-[ "${{TMPDIR:-/tmp}}" != /tmp ] || echo "export TMPDIR={folder}/home/disk"
-"""
-
 MISLEADING = {
     "CHOMP_DB": "/nowhere/chomp.db",
     "CHOMP_KERNEL": "portable",
@@ -57,100 +41,6 @@ MISLEADING = {
     "SQUEUE_STATES": "SUSPENDED",
     "SCANCEL_PARTITION": "other",
 }
-
-CONFIGURATION = """ClusterName=check
-SlurmctldHost={host}(127.0.0.1)
-SlurmctldPort={ports[0]}
-SlurmdPort={ports[1]}
-CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
-AuthInfo=socket={folder}/munge.socket,cred_expire=10
-SlurmUser=root
-StateSaveLocation={folder}/state
-SlurmdSpoolDir={folder}/spool
-SlurmctldPidFile={folder}/slurmctld.pid
-SlurmdPidFile={folder}/slurmd.pid
-ProctrackType=proctrack/linuxproc
-TaskPlugin=task/none
-TaskProlog={folder}/task-prolog
-MpiDefault=none
-SelectType=select/cons_tres
-SelectTypeParameters=CR_CPU
-SlurmdParameters=config_overrides
-SchedulerParameters=sched_interval=1,batch_sched_delay=0
-NodeName={host} NodeAddr=127.0.0.1 CPUs=2 RealMemory=4000 TmpDisk=10000
-PartitionName=check Nodes={host} Hidden=YES State=UP
-PartitionName=other Nodes={host} Default=YES State=DOWN
-"""
-
-
-def run(*command: str | Path, variables: dict[str, str] | None = None) -> str:
-    own = {"USER": USER.pw_name, "PATH": os.environ["PATH"], "SLURM_CONF": os.environ["SLURM_CONF"]}
-    done = subprocess.run(
-        command,
-        capture_output=True,
-        text=True,
-        cwd="/",
-        env=own | (variables or {}),
-        user=USER.pw_uid,
-        group=USER.pw_gid,
-        extra_groups=[],
-    )
-    if done.returncode != 0:
-        sys.exit(f"`{shlex.join(map(str, command))}` exited with {done.returncode}:\n{done.stdout}{done.stderr}")
-    return done.stdout
-
-
-def require(holds: object, what: str) -> None:
-    if not holds:
-        sys.exit(f"FAILED: {what}")
-    print(f"ok: {what}", flush=True)
-
-
-def wait_until(holds: Callable[[], object], what: str) -> None:
-    deadline = time.monotonic() + 600
-    while not (held := holds()) and time.monotonic() < deadline:
-        time.sleep(0.5)
-    require(held, what)
-
-
-def queue() -> list[list[str]]:
-    """The id, state, name and partition of each job."""
-    return [line.split() for line in run("squeue", "--all", "--noheader", "--format", "%i %t %j %P").splitlines()]
-
-
-def write_program(path: Path, text: str) -> None:
-    path.write_text(text)
-    path.chmod(0o755)
-
-
-@contextlib.contextmanager
-def slurm(folder: Path) -> Iterator[None]:
-    with socket.create_server(("127.0.0.1", 0)) as one, socket.create_server(("127.0.0.1", 0)) as other:
-        ports = [server.getsockname()[1] for server in (one, other)]
-    host = socket.gethostname().split(".")[0]
-    (folder / "slurm.conf").write_text(CONFIGURATION.format(folder=folder, host=host, ports=ports))
-    os.environ["SLURM_CONF"] = str(folder / "slurm.conf")
-    write_program(folder / "task-prolog", TASK_PROLOG.format(folder=folder))
-    (folder / "munge.key").touch(0o600)
-    (folder / "munge.key").write_bytes(os.urandom(128))
-    munge_files = [f"--{name}-file={folder}/munge.{name}" for name in ("key", "pid", "seed")]
-    with contextlib.ExitStack() as stack:
-
-        def start(*command: str) -> None:
-            log = stack.enter_context((folder / f"{command[0]}.log").open("w"))
-            stack.callback(stack.enter_context(subprocess.Popen(command, stdout=log, stderr=log)).terminate)
-
-        start("munged", "--foreground", f"--socket={folder}/munge.socket", *munge_files)
-        wait_until((folder / "munge.socket").exists, "munged is up")
-        start("slurmctld", "-D")
-        start("slurmd", "-D")
-        wait_until(lambda: "idle" in subprocess.getoutput("sinfo --all --noheader --format %T"), "the node is idle")
-        try:
-            yield
-        finally:
-            if jobs := queue():
-                run("scancel", *(job[0] for job in jobs))
-                wait_until(lambda: not queue(), "the remaining jobs are cancelled")
 
 
 def check(binary: Path, folder: Path, *, on_scratch: bool, in_full: bool) -> None:
@@ -230,17 +120,8 @@ def main() -> None:
     parser.add_argument("--scratch", action="store_true", help="solve on scratch, and merge summaries only")
     parser.add_argument("--full", action="store_true", help="have the jobs check every position")
     options = parser.parse_args()
-    os.environ["PATH"] += ":/usr/sbin"
-    if os.geteuid() != 0 or not all(map(shutil.which, ("munged", "slurmctld", "slurmd", "sbatch"))):
-        sys.exit("run this as root, after `apt-get install slurmctld slurmd slurm-client munge`")
-    folder = Path(tempfile.mkdtemp(prefix="chomp-slurm-"))
-    folder.chmod(0o755)  # munged insists that anyone can reach its socket.
-    print(f"The logs stay in {folder} if a check fails.", flush=True)
-    (folder / "home").mkdir()
-    os.chown(folder / "home", USER.pw_uid, USER.pw_gid)
-    with slurm(folder):
-        check(options.chomp, folder / "home", on_scratch=options.scratch, in_full=options.full)
-    shutil.rmtree(folder)
+    with slurm([[0, 1]]) as folder:
+        check(options.chomp, folder, on_scratch=options.scratch, in_full=options.full)
 
 
 if __name__ == "__main__":
