@@ -149,6 +149,14 @@ impl<'a> Tiling<'a> {
         Self { strip, sizes, can_roll, can_be_inside, stored, path, rolling: None }
     }
 
+    /// Where the piece in hand starts, unless the path is still above the pieces. Tiles rely on what is skipped having
+    /// waited for all below it, so nothing is skipped after a gap in its piece.
+    fn piece_start(&self) -> Option<u64> {
+        let Waves { rows, short } = self.sizes.waves;
+        let long_rows = self.path.iter().take(rows as usize).take_while(|step| step.slice > short).count();
+        self.path.get(long_rows).map(|step| step.start)
+    }
+
     /// The first slice of a block from which its tiles are thin, if any is.
     fn first_thin(&self, Block { level, cap }: Block) -> Option<u32> {
         let (strip, least) = (self.strip, self.sizes.thin_cap);
@@ -214,7 +222,7 @@ impl Iterator for Tiling<'_> {
             if self.rolling.is_none() {
                 let last = if slice == 0 { self.can_roll.0[level].min(cap) } else { slice };
                 let ranks = slice_start..start + strip.block(level, last);
-                if self.stored.covers(&ranks) {
+                if self.stored.covers(&(self.piece_start().unwrap_or(slice_start)..ranks.end)) {
                     self.path[depth].slice = last + 1;
                     return Some(Cut::Skipped(ranks));
                 }

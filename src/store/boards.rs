@@ -5,7 +5,8 @@ use std::sync::Arc;
 use rusqlite::types::Null;
 use rusqlite::{OptionalExtension, params};
 
-use super::rows::{row, table_named};
+use super::rows::row;
+use super::schema::table_named;
 use super::tallies::boards_of;
 use super::{Store, unsigned};
 use crate::fault::{Fault, Result};

@@ -9,7 +9,7 @@ use rusqlite::params;
 use super::audit::{Audit, board_in};
 use super::boards::{OF_BOARD, Origin, record_summary};
 use super::known::write_searched_moves;
-use super::rows::table_named;
+use super::schema::table_named;
 use super::seals::Seal;
 use super::shapes::{UNKNOWN_LAYOUT, decode, layouts_of, strips_of, write_shape};
 use super::values::remove_damaged_values;

@@ -3,19 +3,15 @@
 use rusqlite::types::{ToSql, Value, ValueRef};
 use rusqlite::{Params, Row, params_from_iter};
 
-use super::schema::Object;
+use super::schema::{Object, table_named};
 use super::{Store, seals};
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
 
 /// The values of a row, for `Store::insert`.
 macro_rules! row {
     ($($value:expr),* $(,)?) => { &[$(rusqlite::types::Value::from($value)),*] };
 }
 pub(super) use row;
-
-pub(super) fn table_named(name: &str) -> Result<&'static Object> {
-    Object::named(name).ok_or_else(|| Fault::internal(format!("the schema has no table {name}")))
-}
 
 impl Store {
     /// Runs a query that names each table as `main.NAME`. It fails if one of them is not as chomp left it, and

@@ -13,8 +13,8 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Row, params};
 
 use super::Store;
-use super::rows::table_named;
 use super::schema::Object;
+use super::schema::table_named;
 use crate::fault::Result;
 
 const PARTS: usize = 64;

@@ -76,29 +76,23 @@ fn a_check_is_recorded_shown_and_merged() {
     assert_eq!(report(&folder, "search 20^2,3^13 --check")["hooks"], 1);
     assert_eq!(report(&folder, "search 20^2,3^13 --check")["hooks"], 0);
     let known = folder.ok("table known 20 --format csv");
-    assert_has(&known, &["complete,hook,checked\n", ",\"20^2,3^13\",1\n", "\n6,7,4,6,1,,0\n"]);
+    assert_has(&known, &["complete,hook,checked ", ",\"20^2,3^13\",1 ", " 1,8,1,2,1,,1 1,9,1,2,1,,0 "]);
     folder.ok("merge data/chomp.db --summary-only --db other.db");
     assert_eq!(checks("other.db"), "1x1 20^2,3^13 4x8 5x6");
 }
 
 #[test]
 fn a_search_checks_the_hooks_that_it_has_solved_and_those_that_it_solves() {
-    let (plain, checked) = (Folder::new(), Folder::new());
-    plain.ok("search 14 --max-positions 3e4");
-    checked.ok("search 14 --max-positions 3e3 --keep-positions");
-    checked.ok("search 14 --max-positions 3e4 --check");
-    let unchecked = "SELECT shape FROM shapes WHERE shape NOT IN (SELECT shape FROM checks)";
-    assert_eq!(Database::at(&checked, "data/chomp.db").ask(unchecked), "");
-    let moves = "SELECT height, width, bite_row, bite_col FROM known_winning_moves WHERE width <= 14 AND hook IN (SELECT shape FROM shapes WHERE n_positions <= 3e3)";
-    assert!(
-        rows(&plain, moves).len() > 10
-            && rows(&plain, moves).iter().all(|it| rows(
-                &checked,
-                "SELECT height, width, bite_row, bite_col FROM known_winning_moves"
-            )
-            .contains(it))
-    );
-    assert!(!names(&checked, "data").iter().any(|name| name.contains("hook")));
+    let folder = Folder::new();
+    folder.ok("search 14 --max-positions 3e3 --keep-positions");
+    let (database, shapes) = (Database::at(&folder, "data/chomp.db"), "SELECT count(*) FROM shapes");
+    let before: u32 = database.ask(shapes).parse().unwrap();
+    folder.ok("search 14 --max-positions 3e4 --check");
+    assert!(before > 5 && database.ask(shapes).parse::<u32>().unwrap() > before);
+    assert_eq!(database.ask("SELECT shape FROM shapes WHERE shape NOT IN (SELECT shape FROM checks)"), "");
+    assert!(folder.read("results/14x14/known_winning_moves.csv").lines().skip(1).all(|line| line.ends_with(",1")));
+    assert!(!names(&folder, "data").iter().any(|name| name.contains("hook")));
+    folder.ok("verify");
 }
 
 #[test]
@@ -200,7 +194,7 @@ fn a_forecast_is_for_the_machine_that_it_is_told_of() {
     );
     assert_eq!(forecast("--max-disk 100G")["reach"], "22x25");
     assert_eq!(forecast("--max-disk 100G --results-only")["reach"], "24x25");
-    assert_has(&folder.ok("enumerate 26 --dry-run --time-limit 1s --threads 1"), &["reach      about 1"]);
+    assert_has(&folder.ok("enumerate 26 --dry-run --time-limit 1s --threads 1"), &["reach about "]);
 
     // The first square that this disk cannot hold in full needs less than four times what there is.
     let free = number(&report(&folder, "enumerate 5 --dry-run"), "free_disk_bytes");

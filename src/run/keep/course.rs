@@ -11,7 +11,7 @@ use crate::verify::{Checker, Round};
 
 /// Waves are worth having if they keep at most this share of the positions, in at most so many times the time of
 /// the fastest. That is about a fifth more than a full run takes, which has a database to write.
-const WORTHWHILE: (f64, f64) = (0.38, 1.55);
+const WORTHWHILE: (f64, f64) = (0.41, 1.55);
 /// Waves that need still less disk may be so many times as slow again.
 const SLOWER_FOR_DISK: f64 = 1.04;
 /// Tiles are this many times as many as if each were full.

@@ -7,7 +7,7 @@ use rusqlite::types::Value;
 
 use crate::fault::Result;
 use crate::store::Store;
-use crate::store::rows::table_named;
+use crate::store::schema::table_named;
 
 pub(super) struct Run {
     id: i64,

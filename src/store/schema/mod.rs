@@ -6,7 +6,7 @@ mod objects;
 use rusqlite::{Connection, OptionalExtension};
 
 pub(super) use self::formats::{StandIns, format_of, later_than};
-pub(super) use self::objects::{FORMAT, OBJECTS, Object};
+pub(super) use self::objects::{FORMAT, OBJECTS, Object, table_named};
 use super::Store;
 use crate::fault::Result;
 

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use crate::fault::{Fault, Result};
+
 /// What each format adds to the one before it. A new file is made by the same steps as an old one is
 /// migrated by, so the two cannot differ. The steps of a released format never change.
 const STEPS: [&[&str]; 3] = [
@@ -57,6 +59,10 @@ impl Object {
     pub(in crate::store) fn is_sealed(&self) -> bool {
         self.kind == "table" && self.name != "seals" && !self.name.ends_with("chunks")
     }
+}
+
+pub(in crate::store) fn table_named(name: &str) -> Result<&'static Object> {
+    Object::named(name).ok_or_else(|| Fault::internal(format!("the schema has no table {name}")))
 }
 
 #[cfg(test)]

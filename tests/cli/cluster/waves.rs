@@ -29,7 +29,7 @@ fn plan(folder: &Folder, options: &str) -> String {
 fn the_nodes_of_one_job_share_each_strip_and_a_lost_task_costs_only_its_own_pieces() {
     let folder = Folder::new();
     assert_has(&plan(&folder, "--nodes 3 --check"), &["one, on 3 nodes", "read about"]);
-    assert_has(&folder.read("plan/jobs/waves.sbatch"), &["--nodes=3\n", "--ntasks=3\n", "--requeue\n"]);
+    assert_has(&folder.read("plan/jobs/waves.sbatch"), &["--nodes=3 ", "--ntasks=3 ", "--requeue "]);
     let mut slurm = Slurm::new(&folder, "plan");
     executable(&folder, "slurm/srun", SRUN);
     slurm.set("CHOMP_WAVE_ROWS", "2");
