@@ -142,6 +142,13 @@ def test_each_failure_has_its_own_exception(small):
     assert not Path("missing.db").exists() and not Path("data").exists()
 
 
+def test_enumerate_can_keep_only_checked_results():
+    chomp_census.enumerate("4x9", db="a.db", results_only=True, check=True, work=Path("work"), progress=False)
+    counts = "SELECT (SELECT count(*) FROM checks) AS checked, (SELECT count(*) FROM chunks) AS stored"
+    assert Tablebase("a.db").sql(counts).to_numpy().tolist() == [[30, 0]]
+    assert not Path("work").exists()
+
+
 def test_an_array_that_cannot_fit_is_refused():
     chomp_census.enumerate("4x400", db="a.db", progress=False)
     code = """if True:
