@@ -119,7 +119,7 @@ def daemons(folder: Path, nodes: list[list[int]]) -> Iterator[None]:
         start("slurmctld", "-D")
         for at, cores in enumerate(nodes):
             start("taskset", "--cpu-list", ",".join(map(str, cores)), "slurmd", "-D", "-N", f"node{at}")
-        states = "sinfo --all --partition check --noheader --format %T"
+        states = "sinfo --all --noheader --format %T"
         wait_until(lambda: subprocess.getoutput(states) == "idle", "the nodes are idle")
         try:
             yield

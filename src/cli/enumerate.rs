@@ -122,7 +122,7 @@ impl Enumerate {
             (tables, written.and_then(|()| tables.write_nim_values(region, values)))
         });
         if self.options.check && report.ending == Ending::Done {
-            summary.text += "Every position that these results rest on has passed the full check.\n";
+            summary.text += "Every position that these moves and counts rest on has passed the full check.\n";
         }
         running::add_report(&mut summary, &report, database);
         running::conclude(summary, report.ending, written)

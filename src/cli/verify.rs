@@ -206,7 +206,7 @@ fn remarks(report: &Report, database: &Path, seed: u64) -> String {
     if report.summaries > 0 {
         lines.push(format!(
             "Summaries only, without their positions: {}. They were checked against the theorems and the published \
-             figures,\nbut cannot be checked by the definition here: verify the databases that they came from.",
+             figures,\nbut cannot be checked by the definition here: `enumerate --check` computes them again and checks them.",
             words::counted(report.summaries, "board")
         ));
     }
@@ -217,7 +217,7 @@ fn remarks(report: &Report, database: &Path, seed: u64) -> String {
     if report.shape_summaries > 0 {
         lines.push(format!(
             "Verdicts only, without their positions: {}. They were checked against their checksums and the other \
-             results,\nbut cannot be checked by the definition here: enumerate a shape to store its positions.",
+             results,\nbut cannot be checked by the definition here: `search --check` computes them again and checks them.",
             words::counted(report.shape_summaries, "shape")
         ));
     }

@@ -145,7 +145,7 @@ def test_each_failure_has_its_own_exception(small):
 def test_enumerate_can_keep_only_checked_results():
     chomp_census.enumerate("4x9", db="a.db", results_only=True, check=True, work=Path("work"), progress=False)
     counts = "SELECT (SELECT count(*) FROM checks) AS checked, (SELECT count(*) FROM chunks) AS stored"
-    assert Tablebase("a.db").sql(counts).to_numpy().tolist() == [[30, 0]]
+    assert pd.DataFrame(Tablebase("a.db").sql(counts)).to_numpy().tolist() == [[30, 0]]
     assert not Path("work").exists()
 
 

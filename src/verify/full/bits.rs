@@ -45,10 +45,13 @@ pub(super) fn append_copy(bits: &mut [u64], end: usize, from: usize, count: usiz
 }
 
 /// Appends so many ones, or zeros, to a run that ends at `end`.
+#[inline(always)]
 pub(super) fn append_all(bits: &mut [u64], end: usize, is_one: bool, count: usize) {
     let word = if is_one { !0 } else { 0 };
     overwrite(bits, end, word);
-    bits[end / 64 + 1..=(end + count) / 64].fill(word);
+    if end % 64 + count >= 64 {
+        bits[end / 64 + 1..=(end + count) / 64].fill(word);
+    }
 }
 
 /// The first zero among the first `count` bits.

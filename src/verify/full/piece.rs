@@ -96,6 +96,7 @@ impl Piece {
 #[derive(Default)]
 pub(super) struct Bench {
     words: Vec<u64>,
+    most_words: usize,
     /// The offsets of the listed positions of the last piece.
     pub(super) listed: Vec<usize>,
     /// The piece before. The shadow of its last part is still at the start of `words`.
@@ -105,12 +106,24 @@ pub(super) struct Bench {
 }
 
 impl Bench {
+    pub(super) fn within(most_words: usize) -> Self {
+        Self { most_words, ..Self::default() }
+    }
+
+    /// Fresh memory costs time only where it is used. So it takes plenty, and seldom has to move.
+    fn make_room(&mut self, strip: &Strip, words: usize) {
+        if self.words.len() < words {
+            self.words.truncate(self.last.as_ref().map_or(0, |last| bits::words_for(size(strip, last.block))));
+            self.words.shrink_to_fit();
+            let carried = std::mem::replace(&mut self.words, vec![0; (4 * words).min(self.most_words).max(words)]);
+            self.words[..carried.len()].copy_from_slice(&carried);
+        }
+    }
+
     /// The rank of the first position of the piece that breaks the definition.
     pub(super) fn check(&mut self, checker: &Checker, piece: Piece, listing: &mut Listing) -> Result<Option<u64>> {
         let (strip, start) = (checker.strip, piece.ranks.start);
-        let more = piece.words(checker).saturating_sub(self.words.len());
-        self.words.reserve_exact(more);
-        self.words.resize(self.words.len() + more, 0);
+        self.make_room(strip, piece.words(checker));
         self.listed.clear();
         listing(piece.ranks.clone(), &mut |first, offsets| self.listed.extend(offsets_from(start, first, offsets)))?;
 

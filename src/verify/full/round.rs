@@ -13,8 +13,8 @@ use crate::verify::lookup::{Chunks, Lookup};
 
 /// A piece may always have the first number of positions, and never more than the second, so that a stop loses little.
 const PIECE_POSITIONS: (u64, u64) = (1 << 22, 1 << 35);
-/// So that the threads end together.
-const PIECES_PER_THREAD: u64 = 16;
+/// So that the threads end nearly together. Smaller pieces read each listed position more often.
+const PIECES_PER_THREAD: u64 = 4;
 
 /// It reads only these ranks, and those to which a bite leads from them.
 pub(crate) struct Round<'a> {
@@ -70,7 +70,7 @@ impl<'a> Round<'a> {
         listing: &mut Listing,
         mut tell: impl FnMut(Range<u64>, Result<&[usize], u64>),
     ) -> Result<()> {
-        let mut bench = Bench::default();
+        let mut bench = Bench::within(self.most_words);
         while let Some(piece) = self.take() {
             let (ranks, found) = (piece.ranks.clone(), bench.check(self.checker, piece, listing));
             if (self.checker.is_abandoned)() {

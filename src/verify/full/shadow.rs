@@ -52,6 +52,12 @@ impl<'a> Shadow<'a> {
         } else if strip.parts(narrow.level) == Some(0) {
             // Clipping removes all the columns that are left.
             bits::append_all(self.bits, to, bits::word_at(self.bits, from) & 1 == 1, size(strip, wide));
+        } else if strip.parts(narrow.level) == Some(1) {
+            // The same for each slice, without a call for each.
+            for (slice, ends) in strip.slice_starts(wide.level).windows(2).take(wide.cap as usize + 1).enumerate() {
+                let is_in = bits::word_at(self.bits, from + slice.min(narrow.cap as usize)) & 1 == 1;
+                bits::append_all(self.bits, to + ends[0] as usize, is_in, (ends[1] - ends[0]) as usize);
+            }
         } else {
             (0..=wide.cap).for_each(|slice| self.append_slice(strip, wide, narrow, slice, to, from));
         }

@@ -285,3 +285,10 @@ impl Book {
         self.tiles.folder.remove(&locked(&self.state).head)
     }
 }
+
+/// Closing alone would leave the lock with any child that has been forked meanwhile.
+impl Drop for Book {
+    fn drop(&mut self) {
+        self.lock.iter().for_each(|lock| _ = lock.unlock());
+    }
+}
