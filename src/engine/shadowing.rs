@@ -54,17 +54,13 @@ impl<'a> Shadowing<'a> {
 
     /// The most bits that all the shadows take at once, if every row rolls that may.
     pub(crate) fn all_bits(self) -> u64 {
-        let levels = [self.strip.height(), self.strip.height() - self.waves.rows as usize];
-        levels.map(|level| self.bits_under(level, self.last_in_a_piece(level))).into_iter().max().unwrap_or(0)
+        let levels = self.strip.height() - self.waves.rows as usize..=self.strip.height();
+        levels.map(|level| self.bits_under(level, self.last_in_a_piece(level))).max().unwrap_or(0)
     }
 
     fn last_in_a_piece(self, level: usize) -> u32 {
         let row = self.strip.height().checked_sub(level);
-        self.strip.cap(level).min(if row.is_some_and(|row| row < self.waves.rows as usize) {
-            self.waves.short
-        } else {
-            u32::MAX
-        })
+        self.strip.cap(level).min(row.map_or(u32::MAX, |row| self.waves.short_in(row)))
     }
 
     /// What rolls however little memory there is: the shadows of the last row and of the leg, which are never pulled.

@@ -152,8 +152,7 @@ impl<'a> Tiling<'a> {
     /// Where the piece in hand starts, unless the path is still above the pieces. Tiles rely on what is skipped having
     /// waited for all below it, so nothing is skipped after a gap in its piece.
     fn piece_start(&self) -> Option<u64> {
-        let Waves { rows, short } = self.sizes.waves;
-        let long_rows = self.path.iter().take(rows as usize).take_while(|step| step.slice > short).count();
+        let long_rows = self.sizes.waves.long_rows(self.path.iter().map(|step| step.slice));
         self.path.get(long_rows).map(|step| step.start)
     }
 

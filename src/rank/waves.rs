@@ -22,10 +22,36 @@ pub(crate) struct Waves {
     pub(crate) rows: u32,
     /// Without it, most pieces would be tiny.
     pub(crate) short: u32,
+    /// So many of those rows, the last, count only past a greater length. They cut up just the largest pieces.
+    pub(crate) last_rows: u32,
+    pub(crate) last_short: u32,
 }
 
 impl Waves {
-    pub(crate) const NONE: Self = Self { rows: 0, short: 0 };
+    pub(crate) const NONE: Self = Self::new(0, 0);
+
+    pub(crate) const fn new(rows: u32, short: u32) -> Self {
+        Self { rows, short, last_rows: 0, last_short: short }
+    }
+
+    /// With so many more rows, which count past this length.
+    pub(crate) fn cut_finer(self, rows: u32, short: u32) -> Self {
+        Self { rows: self.rows + rows, last_rows: rows, last_short: short.max(self.short), ..self }
+    }
+
+    /// The greatest length that is short in this row, from 0. In a row that does not count, any is.
+    pub(crate) fn short_in(self, row: usize) -> u32 {
+        match self.rows.checked_sub(row as u32) {
+            None | Some(0) => u32::MAX,
+            Some(left) if left <= self.last_rows => self.last_short,
+            Some(_) => self.short,
+        }
+    }
+
+    /// How many of the first rows are not short. They are those that a piece fixes.
+    pub(crate) fn long_rows(self, rows: impl IntoIterator<Item = u32>) -> usize {
+        rows.into_iter().enumerate().take_while(|&(row, length)| length > self.short_in(row)).count()
+    }
 
     /// The last two parts are always swept together.
     pub(crate) fn most_rows(strip: &Strip) -> u32 {
@@ -33,37 +59,38 @@ impl Waves {
     }
 
     pub(crate) fn count(self, strip: &Strip) -> u32 {
-        1 + self.past_short(strip.outline()).sum::<u32>()
+        1 + (0..self.rows as usize).map(|row| self.squares(row..row + 1, strip.outline()[row])).sum::<u32>()
     }
 
-    fn past_short(self, rows: &[u32]) -> impl Iterator<Item = u32> {
-        rows.iter().take(self.rows as usize).map(move |row| row.saturating_sub(self.short))
+    /// Those that count, if these rows all have this length.
+    fn squares(self, rows: Range<usize>, length: u32) -> u32 {
+        rows.map(|row| length.saturating_sub(self.short_in(row))).sum()
     }
 
     /// In the order of their ranks. Past the last wave there are none.
     pub(crate) fn pieces(self, strip: &Strip, wave: u32) -> Vec<Range<u64>> {
         let mut pieces = Vec::new();
-        self.add_pieces(strip, (strip.root(), 0), self.rows, wave, &mut pieces);
+        self.add_pieces(strip, (strip.root(), 0), 0, wave, &mut pieces);
         pieces
     }
 
-    /// Those of a block, at its first rank, that have so many squares in so many more rows.
+    /// Those of a block, at its first rank, that have so many squares from this row on.
     fn add_pieces(
         self,
         strip: &Strip,
         (block, start): (Block, u64),
-        rows: u32,
+        row: usize,
         squares: u32,
         to: &mut Vec<Range<u64>>,
     ) {
+        let short = self.short_in(row);
         if squares == 0 {
-            let last = if rows == 0 { block.cap } else { block.cap.min(self.short) };
-            to.push(start..start + strip.block(block.level, last));
-        } else if rows > 0 {
-            for row in self.short + squares.div_ceil(rows)..=block.cap.min(self.short + squares) {
-                let slice = (strip.inner(block.level, row), start + strip.slice_start(block.level, row));
-                self.add_pieces(strip, slice, rows - 1, squares - (row - self.short), to);
-            }
+            return to.push(start..start + strip.block(block.level, block.cap.min(short)));
+        }
+        let lengths = short.saturating_add(1)..=block.cap.min(short.saturating_add(squares));
+        for length in lengths.filter(|&length| self.squares(row..self.rows as usize, length) >= squares) {
+            let slice = (strip.inner(block.level, length), start + strip.slice_start(block.level, length));
+            self.add_pieces(strip, slice, row + 1, squares - (length - short), to);
         }
     }
 
@@ -72,12 +99,16 @@ impl Waves {
     pub(crate) fn last_read(self, strip: &Strip, rank: u64) -> u32 {
         let rows = &mut [0; Strip::MAX_HEIGHT as usize][..self.rows as usize];
         strip.unrank_in(strip.height(), rank, rows);
-        rows.iter_mut().for_each(|row| *row = row.saturating_sub(self.short));
-        let (mut above, mut reach) = (strip.width().saturating_sub(self.short), 0);
+        // In some position of the piece, the short rows are all as long as the first can be.
+        let long = self.long_rows(rows.iter().copied());
+        let longest_short = self.short_in(long).min(long.checked_sub(1).map_or(strip.width(), |last| rows[last]));
+        rows[long..].fill(longest_short);
+        let (mut first, mut above, mut wave, mut reach) = (0, strip.width(), 0, 0);
         for run in rows.chunk_by(|a, b| a == b) {
-            (reach, above) = (reach.max(run.len() as u32 * (above - run[0])), run[0]);
+            let [own, raised] = [run[0], above].map(|length| self.squares(first..first + run.len(), length));
+            (first, above, wave, reach) = (first + run.len(), run[0], wave + own, reach.max(raised - own));
         }
-        rows.iter().sum::<u32>() + reach
+        wave + reach
     }
 
     /// The same, put off a little so that few files hold all the pieces: the longer a piece lives, and the more tasks
@@ -99,7 +130,9 @@ mod tests {
     fn the_pieces_share_out_the_strip_and_a_bite_leads_to_the_same_piece_or_to_an_earlier_one_that_is_still_kept() {
         for shape in ["7^5", "7,7,5,4,2,2,1"].map(|shape| shape.parse::<Position>().unwrap()) {
             for (strip, short) in every_strip(&shape).iter().flat_map(|strip| [0, 2, 5, 9].map(|it| (strip, it))) {
-                for waves in (0..=Waves::most_rows(strip)).map(|rows| Waves { rows, short }) {
+                let most = Waves::most_rows(strip);
+                let finer = (1..most).map(|rows| Waves::new(rows, short).cut_finer((most - rows).min(2), 4));
+                for waves in (0..=most).map(|rows| Waves::new(rows, short)).chain(finer) {
                     let mut places = vec![None; strip.end() as usize];
                     for wave in 0..waves.count(strip) {
                         assert!(!waves.pieces(strip, wave).is_empty());

@@ -70,7 +70,7 @@ impl Course {
         let candidates = match plan.begun.as_ref().map(|begun| begun.waves).or(settings.waves).or(forced) {
             _ if plan.keep == Keep::Positions => vec![Waves::NONE],
             Some(waves) => vec![waves],
-            None => Tide::candidates(&plan.strip),
+            None => Tide::candidates(&plan.strip, settings.tasks()),
         };
         let route = |waves| Self::new((&plan.strip, waves), plan.checks, (means, settings), boards, room);
         let (routes, refusals): (Vec<_>, Vec<_>) = candidates.into_iter().map(route).partition(Result::is_ok);
@@ -111,7 +111,7 @@ impl Course {
         let is_forced = cost::setting("CHOMP_WAVE_ROWS").is_some();
         self.tide.waves.rows > 0
             && wave.iter().nth(1).is_some()
-            && (is_forced || seconds > 2.0 * cost::SECONDS_PER_SHARED_WAVE)
+            && (is_forced || seconds > 1.5 * cost::SECONDS_PER_SHARED_WAVE)
     }
 }
 

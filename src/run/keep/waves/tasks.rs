@@ -71,10 +71,10 @@ pub(crate) fn do_share(folder: &Path, settings: &Settings, number: u32) -> Resul
     let (control, threads) = (&Control::new(settings, Duration::ZERO, &|_| {}), Threads::new(means.allowance.threads)?);
     let (kernel, row, stored) = (Kernel::chosen()?, Default::default(), Intervals::default());
     let run = Run { settings, database: folder, limits: "", means, kernel, control, threads, disk, row };
-    let shares = cost::shares(book.waves.pieces(&book.strip, book.wave()), settings.tasks());
+    let shares = cost::shares(&book.strip, book.waves, book.wave(), settings.tasks());
     let (share, solver) =
         (shares.into_iter().nth(number as usize).unwrap_or_default(), Solver::new(&run, book, &course, &stored)?);
-    let is_done = control.watch(|| solver.saving(|| solver.complete(&share.into_iter().collect()), || Ok(())))?;
+    let is_done = control.watch(|| solver.saving(|| solver.complete(&share), || Ok(())))?;
     book.save()?;
     match control.why_stopped().filter(|_| !is_done) {
         Some(Ending::DiskLimit) => Err(Fault::disk_full(folder)),

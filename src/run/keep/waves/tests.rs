@@ -40,8 +40,9 @@ impl Case {
     fn census(&self, checks: bool, rng: &mut fastrand::Rng) -> Census {
         let mut census = Census::of_shape(self.limit.clone()).results_only().threads(rng.usize(1..4));
         let (positions, shadow_bits, thin_cap) = (1 << rng.u32(4..12), 1 << rng.u32(..16), [3, 1000][rng.usize(..2)]);
-        let waves =
-            Waves { rows: rng.u32(..=Waves::most_rows(&self.strip).min(4)), short: rng.u32(..self.strip.width() / 2) };
+        let (most, width) = (Waves::most_rows(&self.strip), self.strip.width());
+        let waves = Waves::new(rng.u32(..=most.min(3)), rng.u32(..width / 2));
+        let waves = waves.cut_finer(rng.u32(..=(most - waves.rows).min(2)), width - 3);
         census.settings.tile_sizes =
             Some(TileSizes { positions, thin_positions: 2 * positions, thin_cap, shadow_bits, waves });
         (census.settings.waves, census.settings.checks) = (Some(waves), checks);
