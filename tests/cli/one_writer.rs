@@ -83,7 +83,7 @@ fn a_link_that_is_made_during_a_run_lets_no_second_one_in() {
         folder.fails(&format!("enumerate 11 --db {name}"), 1, "another chomp is writing");
     }
     fs::hard_link(folder.path("a.db"), folder.path("hard.db")).unwrap();
-    folder.fails("enumerate 11 --db hard.db", 1, "a hard link");
+    folder.fails("enumerate 11 --db hard.db", 1, "hard link");
     fs::remove_file(folder.path("a.db.lock")).unwrap();
     while !folder.path("a.db.lock").exists() {
         run.commits(&folder);

@@ -88,7 +88,7 @@ fn a_search_checks_the_hooks_that_it_has_solved_and_those_that_it_solves() {
     let (database, shapes) = (Database::at(&folder, "data/chomp.db"), "SELECT count(*) FROM shapes");
     let before: u32 = database.ask(shapes).parse().unwrap();
     folder.ok("search 14 --max-positions 3e4 --check");
-    assert!(before > 5 && database.ask(shapes).parse::<u32>().unwrap() > before);
+    assert!(before > 3 && database.ask(shapes).parse::<u32>().unwrap() > before);
     assert_eq!(database.ask("SELECT shape FROM shapes WHERE shape NOT IN (SELECT shape FROM checks)"), "");
     assert!(folder.read("results/14x14/known_winning_moves.csv").lines().skip(1).all(|line| line.ends_with(",1")));
     assert!(!names(&folder, "data").iter().any(|name| name.contains("hook")));

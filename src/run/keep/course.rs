@@ -46,7 +46,7 @@ impl Course {
         let own_bytes = (tiles as f64 * held) as u64 * BYTES_PER_TILE;
         let mut budget = means.budget(&Need { own_bytes, ..need })?;
         // The system's cache holds what the queue of a database would.
-        budget.expected_bytes -= budget.buffering.kept_bytes.min(budget.expected_bytes / 2);
+        budget.expected_bytes -= std::mem::take(&mut budget.buffering.kept_bytes).min(budget.expected_bytes / 2);
         let fixed = Budget::floor(strip, threads, boards) + own_bytes + Checker::table_bytes(strip);
         let check_bytes =
             (means.allowance.bytes.saturating_sub(fixed) / 3 * 2).max(threads as u64 * Round::LEAST_BYTES);
@@ -117,7 +117,9 @@ impl Course {
 
 /// The memory that the budget leaves is a cache, and the rest of what is held comes from the disk.
 pub(super) fn reading(reads: f64, plan: &StripPlan, held_bytes: f64, (budget, means): (&Budget, &Means)) -> (f64, f64) {
-    let cache = means.allowance.bytes.saturating_sub(budget.expected_bytes) + budget.buffering.kept_bytes;
+    // In waves, only the last few pieces have the largest shadows.
+    let in_use = budget.expected_bytes / if budget.sizes.tiles.waves.rows > 0 { 4 } else { 1 };
+    let cache = means.allowance.bytes.saturating_sub(in_use) + budget.buffering.kept_bytes;
     let bytes = reads * plan.left(0).disk_bytes;
     (bytes, bytes * (1.0 - cache as f64 / held_bytes).max(0.0) / READ_BYTES_PER_SECOND)
 }
