@@ -121,7 +121,7 @@ def test_a_schema_that_is_not_trusted_cannot_read_or_solve(small, use):
         ("UPDATE chunks SET data = 'text', checksum = -1", "is damaged: the chunk"),
         ("DELETE FROM chunks", "is missing"),
         ("UPDATE strips SET width = 1e12", "is damaged"),
-        ("DROP TABLE chunks", "no such table"),
+        ("DROP TABLE chunks", "the table chunks is gone"),
         ("PRAGMA application_id = 7", "is not a chomp census"),
         ("PRAGMA user_version = 99", "has format 99"),
         ("DROP TABLE strips; CREATE VIEW strips AS SELECT 4 AS strip, outcome(1) AS width", "chomp's own functions"),
@@ -137,7 +137,7 @@ def test_a_bad_file_is_an_error_that_the_host_survives(small, harm, message):
 
 
 def test_what_is_unsolved_or_not_a_database_is_an_error(small):
-    for query in ["SELECT * FROM p_positions(4, 41)", "SELECT outcome('25^19,3')"]:
+    for query in ["SELECT * FROM p_positions(4, 4100)", "SELECT outcome('25^19,3')"]:
         with pytest.raises(sqlite3.OperationalError, match="is not solved; a census of"):
             host(small).execute(query)
     Path("text.db").write_text("not a database " * 100)
@@ -164,13 +164,13 @@ def test_it_sees_the_snapshot_of_its_host_during_a_run(small):
     width, count = db.execute(widest).fetchone()
     with subprocess.Popen([CHOMP, "--db", small, "enumerate", "4x3000"], stderr=subprocess.DEVNULL) as writer:
         try:
-            wait_until(lambda: one(host(small), widest) > 60)
+            wait_until(lambda: one(host(small), widest) > 700)
             assert (width, one(db, COUNT)) == (40, count)
             with pytest.raises(sqlite3.OperationalError, match="not solved"):
-                db.execute("SELECT * FROM p_positions(4, 60)")
+                db.execute("SELECT * FROM p_positions(4, 700)")
             db.execute("COMMIT")
-            count = one(db, "SELECT n_p_positions FROM boards WHERE height = 4 AND width = 60")
-            assert one(db, "SELECT count(*) FROM p_positions(4, 60)") == count
+            count = one(db, "SELECT n_p_positions FROM boards WHERE height = 4 AND width = 700")
+            assert one(db, "SELECT count(*) FROM p_positions(4, 700)") == count
             assert writer.poll() is None
         finally:
             writer.terminate()

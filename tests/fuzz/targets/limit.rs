@@ -19,7 +19,11 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
                 assert_eq!(limit.to_string().parse::<Board>().unwrap(), limit);
                 assert!(region.contains(limit) && limit.position_count().is_some());
             }
-            let written = region.to_string().replace("--max-squares ", "/").replace(' ', ",");
+            // It is written in words, of which only the numbers are read back.
+            let words = region.to_string().replace(',', "");
+            let numbers = words.split(' ').filter(|word| word.starts_with(|it: char| it.is_ascii_digit()));
+            let (boards, squares): (Vec<&str>, Vec<&str>) = numbers.partition(|word| word.contains('x'));
+            let written = format!("{}/{}", boards.join(","), squares.concat());
             assert_eq!(read(&written).unwrap().1, region);
         }
     }
