@@ -64,6 +64,9 @@ def run_until_killed(command: list[str], folder: Path, moment: str, seconds: flo
         time.sleep(rng.uniform(0, 0.04))
     elif moment == "middle":
         time.sleep(rng.uniform(0, seconds))
+    elif moment == "never":
+        # A run that is over before its first save would otherwise be killed for ever.
+        child.wait()
     else:
         # The folder of tables appears when the run has only those left to write.
         while child.poll() is None and not (folder / "tables").exists():
@@ -94,7 +97,7 @@ def main() -> None:
                 folder = Path(name)
                 while True:
                     # A shape has no folder of tables to wait for.
-                    moment = rng.choices(["first", "middle", "last"], [3, 8, has_tables])[0]
+                    moment = rng.choices(["first", "middle", "last", "never"], [3, 8, has_tables, 0.5])[0]
                     if not run_until_killed(command, folder, moment, seconds * 0.7, rng):
                         break
                     kills[moment] += 1
