@@ -58,13 +58,12 @@ impl<'m> Pool<'m> {
 
     fn blank_page(&self) -> Page<'m> {
         let mut spare = locked(&self.spare);
-        let Some(used) = spare.0.pop() else {
-            // The system has cleared it.
-            return spare.1.next().expect("the schedule promises no more than the arena holds");
-        };
+        let page = spare.0.pop().or_else(|| spare.1.next());
         drop(spare);
-        used.fill(0);
-        used
+        let page = page.expect("the schedule promises no more than the arena holds");
+        // A fresh page too: if it were first read, it would be faulted in twice.
+        page.fill(0);
+        page
     }
 }
 
