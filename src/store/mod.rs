@@ -38,7 +38,7 @@ use rusqlite::types::{Assign, ToSql, Value};
 
 pub(crate) use boards::{derive_square, record_summaries};
 pub(crate) use checked::record_checks;
-pub(crate) use file::{beside, bytes_on_disk};
+pub(crate) use file::{beside, bytes_on_disk, size_of};
 pub(crate) use ledger::Ledger;
 #[cfg(all(feature = "python", unix))]
 pub(crate) use lock::held_locks;

@@ -18,7 +18,7 @@ use crate::codec::{Chunk, Flaw, within};
 use crate::cost::Budget;
 use crate::engine::{Found, Sink, Source, locked};
 use crate::fault::{Fault, Result};
-use crate::rank::{Intervals, Strip, StripId, Tallier, Tally, positions_in};
+use crate::rank::{Intervals, Strip, StripId, Tallier, Tally};
 use crate::run::context::{COMMIT_EVERY, Run};
 use crate::store::{Ledger, Store, Writer};
 
@@ -108,7 +108,7 @@ fn write(store: &Store, batch: &[Arc<Packed>], ledger: &mut Ledger, run_id: i64)
     let mut tally = Tally::default();
     batch.iter().for_each(|packed| tally.absorb(&packed.tally));
     ledger.add(store, &ranks, &tally, run_id)?;
-    Ok(ranks.iter().map(|range| positions_in(&range)).sum())
+    Ok(ranks.positions())
 }
 
 struct Database<'a> {

@@ -10,12 +10,13 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Mutex;
 
-use super::files::{self, Brief, Folder, Group, Head, Place, next_record, record_of, size_of, unwritable};
+use super::files::{self, Brief, Folder, Group, Head, Place, next_record, record_of, unwritable};
 use super::tiles::{Tile, Tiles, write_at};
 use crate::codec::Chunk;
 use crate::engine::locked;
 use crate::fault::{Fault, Result};
 use crate::rank::{Intervals, Strip, Tally, Waves};
+use crate::store::size_of;
 
 /// One record of an index.
 #[derive(Default, bincode::Encode, bincode::Decode)]

@@ -22,7 +22,7 @@ use crate::fault::{Fault, Result};
 use crate::files::{remove_file, replace_file};
 use crate::rank::{Layout, Strip, Tally, Waves};
 use crate::run::Settings;
-use crate::store::beside;
+use crate::store::{beside, size_of};
 
 const HEAD: &str = "chomp-work";
 const LOCK: &str = "chomp-work.lock";
@@ -262,10 +262,6 @@ impl Folder {
             self.path.display()
         )))
     }
-}
-
-pub(super) fn size_of(path: &Path) -> u64 {
-    path.metadata().map_or(0, |file| file.len())
 }
 
 pub(super) fn open_to_write(path: &Path) -> io::Result<File> {

@@ -7,11 +7,12 @@ use std::io::{self, ErrorKind};
 use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
-use super::files::{Folder, Group, open_to_write, size_of, unwritable};
+use super::files::{Folder, Group, open_to_write, unwritable};
 use crate::codec::{Chunk, Flaw};
 use crate::engine::{Source, locked};
 use crate::fault::{Fault, Result};
 use crate::rank::StripId;
+use crate::store::size_of;
 
 /// The memory of one entry of the index.
 pub(in crate::run) const BYTES_PER_TILE: u64 = 80;
