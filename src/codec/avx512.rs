@@ -46,14 +46,15 @@ pub(super) fn encode(offsets: &[u32], streams: &mut Streams) -> usize {
     done
 }
 
-#[inline]
-#[target_feature(enable = "avx512cd,avx512vbmi2,avx512vl,bmi2,popcnt")]
-fn running_sums(mut values: __m512i) -> __m512i {
-    let zero = _mm512_setzero_si512();
-    values = _mm512_add_epi32(values, _mm512_alignr_epi32(values, zero, 15));
-    values = _mm512_add_epi32(values, _mm512_alignr_epi32(values, zero, 14));
-    values = _mm512_add_epi32(values, _mm512_alignr_epi32(values, zero, 12));
-    _mm512_add_epi32(values, _mm512_alignr_epi32(values, zero, 8))
+/// Each step of decoding waits for the one before, so it is taken for this many groups of sixteen in turn.
+const GROUPS: usize = 4;
+
+/// An array with the value of the expression for each group.
+macro_rules! each {
+    ($group:ident => $value:expr) => {{
+        let value = |$group: usize| $value;
+        [value(0), value(1), value(2), value(3)]
+    }};
 }
 
 #[target_feature(enable = "avx512cd,avx512vbmi2,avx512vl,bmi2,popcnt")]
@@ -82,31 +83,47 @@ pub(super) fn decode(order: u32, streams: &[u8], unary: &[[u8; 8]], offsets: &mu
         (_mm512_set1_epi32(1), _mm512_set1_epi32(15), _mm512_mullo_epi32(lane, _mm512_set1_epi32(excess)));
     let (mut last, mut all_lengths, mut all_numbers) =
         (_mm512_set1_epi32(-1), _mm512_setzero_si512(), _mm512_setzero_si512());
-    for (offsets, first) in offsets.chunks_mut(16).zip((0..).step_by(16)) {
-        let (lanes, start) = (_bzhi_u32(0xffff, offsets.len() as u32) as u16, end_at(first) + first as i32 * excess);
-        let (group, bytes) = (ends[first..].as_ptr().cast::<i16>(), streams.get(start as usize / 8..)?);
-        debug_assert!(lanes.count_ones() as usize == offsets.len() && first + offsets.len() <= count);
-        // SAFETY: the masks keep each load to the ends that are written, and to the stream.
-        let (before, after, window) = unsafe {
-            let window = _mm512_maskz_loadu_epi8(_bzhi_u64(!0, bytes.len().min(64) as u32), bytes.as_ptr().cast());
-            (_mm256_maskz_loadu_epi16(lanes, group), _mm256_maskz_loadu_epi16(lanes, group.add(1)), window)
+    for (offsets, first) in offsets.chunks_mut(16 * GROUPS).zip((0..).step_by(16 * GROUPS)) {
+        let all_lanes = _bzhi_u64(!0, offsets.len() as u32);
+        let (lanes, firsts) = (each!(g => (all_lanes >> (16 * g)) as u16), each!(g => count.min(first + 16 * g)));
+        let start = each!(g => end_at(firsts[g]) + firsts[g] as i32 * excess);
+        streams.get(start[GROUPS - 1] as usize / 8..)?;
+        let bytes = each!(g => streams.get(start[g] as usize / 8..).unwrap_or_default());
+        debug_assert!(first + offsets.len() <= count);
+        // SAFETY: the masks keep each load to the stream, and to the ends that are written.
+        let (window, [before, after]) = unsafe {
+            let ends_from = |g: usize, next: usize| {
+                _mm512_cvtepu16_epi32(_mm256_maskz_loadu_epi16(lanes[g], ends.as_ptr().add(firsts[g] + next).cast()))
+            };
+            (
+                each!(g => _mm512_maskz_loadu_epi8(_bzhi_u64(!0, bytes[g].len().min(64) as u32), bytes[g].as_ptr().cast())),
+                [each!(g => ends_from(g, 0)), each!(g => ends_from(g, 1))],
+            )
         };
-        let (before, after) = (_mm512_cvtepu16_epi32(before), _mm512_cvtepu16_epi32(after));
-        let lengths = _mm512_maskz_add_epi32(lanes, _mm512_sub_epi32(after, before), _mm512_set1_epi32(excess));
-        let starts =
-            _mm512_add_epi32(_mm512_add_epi32(before, excesses), _mm512_set1_epi32((start & 7) - end_at(first)));
-        let word = _mm512_srli_epi32(starts, 5);
-        let [low, high] = [word, _mm512_add_epi32(word, one)].map(|word| _mm512_permutexvar_epi32(word, window));
-        let top = _mm512_sllv_epi32(one, lengths);
-        let mantissas = _mm512_and_si512(_mm512_shrdv_epi32(low, high, starts), _mm512_sub_epi32(top, one));
-        let gaps = _mm512_maskz_sub_epi32(lanes, _mm512_or_si512(mantissas, top), _mm512_set1_epi32(1 << order));
-        let steps = running_sums(_mm512_mask_add_epi32(gaps, lanes, gaps, one));
-        let found = _mm512_add_epi32(last, steps);
-        // SAFETY: the mask keeps the store to this group.
-        unsafe { _mm512_mask_storeu_epi32(offsets.as_mut_ptr().cast(), lanes, found) };
-        last = _mm512_add_epi32(last, _mm512_permutexvar_epi32(last_lane, steps));
-        all_lengths = _mm512_or_si512(all_lengths, lengths);
-        all_numbers = _mm512_or_si512(all_numbers, _mm512_or_si512(gaps, found));
+        let lengths = each!(g => _mm512_maskz_add_epi32(lanes[g], _mm512_sub_epi32(after[g], before[g]), _mm512_set1_epi32(excess)));
+        let skew = each!(g => _mm512_set1_epi32((start[g] & 7) - end_at(firsts[g])));
+        let starts = each!(g => _mm512_add_epi32(_mm512_add_epi32(before[g], excesses), skew[g]));
+        let word = each!(g => _mm512_srli_epi32(starts[g], 5));
+        let low = each!(g => _mm512_permutexvar_epi32(word[g], window[g]));
+        let high = each!(g => _mm512_permutexvar_epi32(_mm512_add_epi32(word[g], one), window[g]));
+        let top = each!(g => _mm512_sllv_epi32(one, lengths[g]));
+        let mantissas =
+            each!(g => _mm512_and_si512(_mm512_shrdv_epi32(low[g], high[g], starts[g]), _mm512_sub_epi32(top[g], one)));
+        let gaps = each!(g => _mm512_maskz_sub_epi32(lanes[g], _mm512_or_si512(mantissas[g], top[g]), _mm512_set1_epi32(1 << order)));
+        let (sums, zero) = (each!(g => _mm512_mask_add_epi32(gaps[g], lanes[g], gaps[g], one)), _mm512_setzero_si512());
+        let sums = each!(g => _mm512_add_epi32(sums[g], _mm512_alignr_epi32(sums[g], zero, 15)));
+        let sums = each!(g => _mm512_add_epi32(sums[g], _mm512_alignr_epi32(sums[g], zero, 14)));
+        let sums = each!(g => _mm512_add_epi32(sums[g], _mm512_alignr_epi32(sums[g], zero, 12)));
+        let sums = each!(g => _mm512_add_epi32(sums[g], _mm512_alignr_epi32(sums[g], zero, 8)));
+        let totals = each!(g => _mm512_permutexvar_epi32(last_lane, sums[g]));
+        for g in 0..GROUPS {
+            let found = _mm512_add_epi32(last, sums[g]);
+            // SAFETY: the mask keeps the store to these offsets.
+            unsafe { _mm512_mask_storeu_epi32(offsets.as_mut_ptr().wrapping_add(16 * g).cast(), lanes[g], found) };
+            last = _mm512_add_epi32(last, totals[g]);
+            all_lengths = _mm512_or_si512(all_lengths, lengths[g]);
+            all_numbers = _mm512_or_si512(all_numbers, _mm512_or_si512(gaps[g], found));
+        }
     }
     let mantissa_bits = (end_at(count) + count as i32 * excess) as usize;
     // While every gap and every offset is below 2^31, no sum has wrapped.

@@ -7,22 +7,22 @@ use crate::machine::Room;
 use crate::rank::{Strip, Waves};
 
 /// The program, the writer's page cache, and the rounding of the shadows to huge pages.
-const BASE: u64 = 16_000_000;
+const BASE: u64 = 13_000_000;
 /// A stack, a reader's page cache, and the allocator's slack.
 const PER_THREAD: u64 = 2_000_000;
 /// The masks, the table of heights, and a part-used page of two shadows.
-const PER_LEVEL: u64 = 240_000 + 2 * PAGE_BYTES;
+const PER_LEVEL: u64 = 160_000 + 2 * PAGE_BYTES;
 /// The summaries, which are all in memory when the tables are written.
 const PER_BOARD: u64 = 400;
 /// A tile that waits its turn.
 const PER_WAITING_TILE: u64 = 600;
 /// Enough to hide the waits of the sieve.
-const LANES: u64 = 3;
+const LANES: u64 = 2;
 /// A budget is too small if it slows a strip down more than this many times.
 const SLOWEST: f64 = 20.0;
 
 /// A thin tile has about so many P-positions.
-const THIN_TILE_P_POSITIONS: f64 = 20_000.0;
+const THIN_TILE_P_POSITIONS: f64 = 10_000.0;
 
 // The least and the most of each.
 const TILE_POSITIONS: (u64, u64) = (1 << 17, 1 << 22);
@@ -33,6 +33,8 @@ const BATCH_BYTES: (u64, u64) = (500_000, 4_000_000);
 const BATCH_BYTES_PER_THREAD: u64 = 1_500_000;
 /// About a second of one thread's chunks, so that a slow sync holds up no sweep.
 const BACKLOG_BYTES_PER_THREAD: u64 = 24_000_000;
+/// The next tile pulls from the same pages of the database, about four for each of its pulls.
+const READER_BYTES: (u64, u64) = (1_000_000, 4_000_000);
 const LEAST_SHADOW_BYTES: u64 = 1_000_000;
 
 /// How many bytes of chunks are in memory.
@@ -44,6 +46,8 @@ pub(crate) struct Buffering {
     pub(crate) backlog_bytes: u64,
     /// Of the newest that are committed, so that pulling seldom reads the database.
     pub(crate) kept_bytes: u64,
+    /// Of the database's pages, for each thread that pulls.
+    pub(crate) reader_bytes: u64,
 }
 
 /// How one strip uses the memory.
@@ -101,20 +105,21 @@ impl Budget {
         // Small and thin strips get small tiles, so that every thread has some under each top row.
         let top_slice = strip.block(strip.height() - 1, strip.width());
         let shared_out = (all_positions / 128).min(top_slice / 8) / threads;
-        let positions = (spare / 4 / threads / working_bytes(4) * 4).min(shared_out);
+        let positions = (spare / 6 / threads / working_bytes(4) * 4).min(shared_out);
         let positions = positions.clamp(TILE_POSITIONS.0, TILE_POSITIONS.1);
         let batch_bytes = (spare / 16).min(threads * BATCH_BYTES_PER_THREAD).clamp(BATCH_BYTES.0, BATCH_BYTES.1);
         let backlog_bytes = (spare / 16).min(threads * BACKLOG_BYTES_PER_THREAD).max(2 * batch_bytes);
         let lookahead =
             threads * (spare / 32 / PER_WAITING_TILE / threads).clamp(LOOKAHEAD_PER_THREAD.0, LOOKAHEAD_PER_THREAD.1);
-        let working = threads * working_bytes(positions) + backlog_bytes;
+        let reader_bytes = (READER_BYTES.0 + spare / 10 / threads).min(READER_BYTES.1);
+        let working = threads * (working_bytes(positions) + reader_bytes - READER_BYTES.0) + backlog_bytes;
         // A twentieth is for the shadows' page tables, and for what the allocator wastes.
         let for_shadows = LEAST_SHADOW_BYTES
             + shadowing.least_bits() / 8
             + spare.saturating_sub(working + lookahead * PER_WAITING_TILE) / 20 * 19;
         // The rest is for the tiles that run ahead, under other rows.
-        let ahead = (threads * LANES).saturating_mul(2 * positions);
-        let most_bits = (for_shadows - ahead.min(for_shadows / 3)).saturating_mul(8);
+        let ahead = (threads * LANES).saturating_mul(3 * positions);
+        let most_bits = (for_shadows - ahead.min(for_shadows / 4)).saturating_mul(8);
         let sparse = (THIN_TILE_P_POSITIONS * all_positions as f64 / cost.p_positions) as u64;
         let thin_positions = sparse.min(shared_out).clamp(THIN_TILE_POSITIONS.0, THIN_TILE_POSITIONS.1);
         let forced = setting("CHOMP_TILE_POSITIONS").map(|forced| forced.min(1 << 28));
@@ -123,8 +128,8 @@ impl Budget {
         let (shadow_bits, pulling) = best_shadow_bits((strip, shadowing), cost, positions, most_bits.min(all_bits));
         let shadow_bits = setting("CHOMP_SHADOW_BITS").unwrap_or(shadow_bits);
         let rolling = shadow_bits.min(all_bits) / 8;
-        // Few pulls reach back further than half of the strip. The rest of what is left over is for the system's cache.
-        let wanted = if shadow_bits < all_bits { cost.disk_bytes as u64 / 2 } else { 0 };
+        // Most pulls are of what is new. The system's cache serves the rest almost as fast.
+        let wanted = if shadow_bits < all_bits { cost.disk_bytes as u64 / 8 } else { 0 };
         let kept_bytes = wanted.min(for_shadows.saturating_sub(rolling + ahead) / 2);
         // The backlog is seldom full.
         let working = working - backlog_bytes + 2 * batch_bytes;
@@ -137,7 +142,7 @@ impl Budget {
             },
             pulling,
             crawls: pulling.left(0.0) > SLOWEST * cost.seconds.max(0.25),
-            buffering: Buffering { batch_bytes, backlog_bytes, kept_bytes },
+            buffering: Buffering { batch_bytes, backlog_bytes, kept_bytes, reader_bytes },
             expected_bytes: memory
                 .min(least / 2 + working.min(all_positions / 16) + rolling + ahead.min(rolling) + kept_bytes),
         })

@@ -11,6 +11,7 @@
 //!
 //! What the sink has taken, the source must give back. A database is one such pair, and [`Memory`] is another.
 
+mod diagonal;
 mod memory;
 mod schedule;
 mod shadow;

@@ -4,8 +4,10 @@ use std::collections::BTreeMap;
 use std::iter::Peekable;
 use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
 
 use super::Sizes;
+use super::diagonal::Diagonal;
 use super::shadow::{PAGE_BYTES, Pool, Shadow};
 use super::shadowing::Shadowing;
 use super::tiling::{Cut, Node, Tile, Tiling};
@@ -22,6 +24,10 @@ pub(super) struct LiveNode<'a> {
     pub(super) shadow: Option<Shadow<'a>>,
     /// What the sweep remembers of the shadow, if the blocks inside are thin pairs.
     pub(super) open_words: OpenWords,
+    /// If the node has three parts.
+    pub(super) diagonal: Diagonal,
+    /// If it has two: the shadow has taken in the diagonal of the node above, up to this slice.
+    pub(super) diagonal_taken: AtomicU32,
     /// The last slice whose shadow is written out.
     pub(super) last_kept: u32,
 }
@@ -154,7 +160,14 @@ impl<'a> Schedule<'a> {
                 let thin_cap = if can_be_thin { self.sizes.tiles.thin_cap } else { u32::MAX };
                 let (open_words, last_kept) =
                     (OpenWords::new(self.strip, tails, thin_cap), self.shadowing.last_kept(node.block));
-                self.nodes.push(Arc::new(LiveNode { node, shadow, open_words, last_kept }));
+                self.nodes.push(Arc::new(LiveNode {
+                    node,
+                    shadow,
+                    open_words,
+                    diagonal: Diagonal::default(),
+                    diagonal_taken: 0.into(),
+                    last_kept,
+                }));
             }
         }
         match self.cuts.next() {

@@ -12,7 +12,7 @@ use memmap2::MmapMut;
 
 use super::locked;
 use crate::fault::{Fault, Result};
-use crate::sweep::{Shadows, Sweeper, fill_bits, or_bits, or_far_bits, set_bit};
+use crate::sweep::{Shadows, Sweeper, fill_bits, or_bits, or_far_bits, set_bits};
 
 pub(crate) const PAGE_BYTES: u64 = 1 << 16;
 const PAGE_BITS: u64 = 8 * PAGE_BYTES;
@@ -137,10 +137,7 @@ impl<'a> Shadow<'a> {
             let (here, later) =
                 offsets.split_at(offsets.partition_point(|&at| start.wrapping_add(at.into()) < PAGE_BITS));
             let mut page = locked(&self.pages[index as usize]);
-            let page = self.written(&mut page);
-            for &offset in here {
-                set_bit(page, start.wrapping_add(offset.into()) as usize);
-            }
+            set_bits(self.written(&mut page), start as u32, here);
             offsets = later;
         }
     }
@@ -239,6 +236,7 @@ impl Drop for Shadow<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::sweep::set_bit;
 
     #[test]
     fn pages_behave_like_one_array() {

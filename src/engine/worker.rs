@@ -2,6 +2,7 @@
 //! passes on their P-positions.
 
 use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
 
 use super::schedule::Assignment;
 use super::shadow::Windows;
@@ -10,7 +11,7 @@ use super::{Engine, Found};
 use crate::codec::within;
 use crate::fault::{Fault, Result};
 use crate::rank::positions_in;
-use crate::sweep::{Band, Sweeper, Tables, set_bit};
+use crate::sweep::{Band, Sweeper, Tables, set_bits};
 
 /// A tile that others may now build on.
 pub(super) struct Done {
@@ -87,9 +88,15 @@ impl<'a> Worker<'a> {
         let top = Share::above(&assignment, strip).next().flatten().filter(|top| top.rolls);
         if let Some(top) = &top {
             for pull in tile.pulls(strip).filter(|pull| pull.rolls) {
-                engine.pull(pull.start, tile.len(), &mut self.offsets, |origin, offsets| {
-                    top.shadow.mark(origin.wrapping_add(top.bits.start), offsets);
-                })?;
+                engine.pull(
+                    pull.start,
+                    tile.len(),
+                    &mut self.offsets,
+                    #[inline(always)]
+                    |origin, offsets| {
+                        top.shadow.mark(origin.wrapping_add(top.bits.start), offsets);
+                    },
+                )?;
             }
         }
         if assignment.nodes.last().is_some_and(|own| engine.stored.covers(&own.node.ranks)) {
@@ -108,8 +115,11 @@ impl<'a> Worker<'a> {
         let is_swept = if tile.is_thin {
             let mut windows =
                 Windows::new(Share::above(&assignment, strip).flatten().map(|share| (share.shadow, share.bits.start)));
-            let parent = &assignment.nodes[assignment.nodes.len() - 2];
-            self.sweeper.sweep_thin(lane, band, &mut windows, &parent.open_words, read_own);
+            let [.., parent, own] = &assignment.nodes[..] else { unreachable!("a thin tile has a node above its own") };
+            self.sweeper.sweep_thin(lane, band, &mut windows, &parent.open_words, |shadow| {
+                read_own(shadow);
+                parent.diagonal.mark(own.diagonal_taken.swap(tile.first, Relaxed)..tile.first, shadow);
+            });
             true
         } else {
             self.sweeper.begin(lane, band, |wins, shadow| {
@@ -119,9 +129,15 @@ impl<'a> Worker<'a> {
                     engine.marks.mark(tile.ranks.clone(), wins);
                 }
                 for pull in tile.pulls(strip).filter(|pull| !(pull.rolls && top.is_some())) {
-                    engine.pull(pull.start, tile.len(), &mut self.offsets, |origin, offsets| {
-                        offsets.iter().for_each(|&offset| set_bit(wins, offset.wrapping_add(origin as u32) as usize));
-                    })?;
+                    engine.pull(
+                        pull.start,
+                        tile.len(),
+                        &mut self.offsets,
+                        #[inline(always)]
+                        |origin, offsets| {
+                            set_bits(wins, origin as u32, offsets);
+                        },
+                    )?;
                 }
                 Ok::<(), Fault>(())
             })?
@@ -165,6 +181,12 @@ impl<'a> Worker<'a> {
     /// Adds a tile's P-positions to every shadow that later slices will read.
     fn cast(&self, assignment: &Assignment, found: &[u32], own_shadow: Option<&[u64]>) {
         let strip = self.engine.strip;
+        if let [.., parent, own] = &assignment.nodes[..]
+            && strip.parts(parent.node.block.level) == Some(3)
+            && strip.parts(own.node.block.level) == Some(2)
+        {
+            parent.diagonal.note(strip, &assignment.tile, found);
+        }
         self.engine.kernel.accelerate(
             #[inline(always)]
             || {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Strip;
 use crate::Position;
+use crate::cpu::accelerate;
 use crate::game::Hook;
 
 /// Blocks up to this size have their heights in a table.
@@ -145,7 +146,16 @@ impl<'a> Tallier<'a> {
         if rows == 2 {
             // Slices of thin strips hold one position each, too few to search for.
             let origin = run.origin as i64 as f64;
-            empties.extend(run.offsets.iter().map(|&offset| u8::from(starts_a_slice(origin + f64::from(offset)))));
+            accelerate(
+                #[inline(always)]
+                || {
+                    let known = empties.len();
+                    empties.resize(known + run.offsets.len(), 0);
+                    for (empty, &offset) in empties[known..].iter_mut().zip(run.offsets) {
+                        *empty = starts_a_slice(origin + f64::from(offset)).into();
+                    }
+                },
+            );
         } else if rows > 0 {
             for (_, inner) in run.slices(self.strip, rows) {
                 self.list_empty_rows(rows - 1, inner, empties);
@@ -166,7 +176,24 @@ impl<'a> Tallier<'a> {
                 found.extend(self.even_legs(top_width, low_width, run).map(|height| hook(low_width, height)));
             }
         } else if level == 2 && strip.layout().is_board() {
-            for (upper, lower) in run.offsets.iter().map(|&offset| pair_at(run.at(offset))) {
+            // Few groups have a pair that starts or ends a slice, or is in the last.
+            let (origin, last_slice) = (run.origin as i64 as f64, strip.slice_start(2, top_width) as f64);
+            let is_even = |at: f64| starts_a_slice(at) | starts_a_slice(at + 1.0) | (at >= last_slice);
+            let has_one = |group: &&[u32]| {
+                accelerate(
+                    #[inline(always)]
+                    || {
+                        let mut any = false;
+                        for &offset in *group {
+                            any |= is_even(origin + f64::from(offset));
+                        }
+                        any
+                    },
+                )
+            };
+            for (upper, lower) in
+                run.offsets.chunks(128).filter(has_one).flatten().map(|&offset| pair_at(run.at(offset)))
+            {
                 if lower == 0 || lower == upper || upper == top_width {
                     let rows = [vec![top_width; top_rows as usize], vec![upper, lower]].concat();
                     found.extend(Position::new(rows).ok().as_ref().and_then(Hook::of));

@@ -35,6 +35,12 @@ impl Filed {
 }
 
 impl Store {
+    /// Keeps so many bytes of the pages that it has read.
+    pub(crate) fn with_cache(self, bytes: u64) -> Result<Self> {
+        self.db.pragma_update(None, "cache_size", -((bytes / 1024) as i64))?;
+        Ok(self)
+    }
+
     /// Visits each row that ends after this rank, in order and unchecked, with its `chunk_id`, for as long as the
     /// visitor returns `true`.
     pub(crate) fn raw_chunks<'a>(
@@ -169,8 +175,8 @@ impl Store {
         const ROWS: usize = 16;
         let (Filed { table, strip, value, .. }, mut chunks) = (Filed::new(of.into()), Vec::from_iter(chunks));
         let (more, columns) = if value.is_some() { (", nim_value", 6) } else { ("", 5) };
-        // Full chunks fill their pages exactly, unless short ones come between them.
-        chunks.sort_by_key(|chunk| !chunk.is_full());
+        // Full chunks fill their pages exactly, unless short ones come between them. Neighbours are read together.
+        chunks.sort_by_key(|chunk| (!chunk.is_full(), chunk.ranks.start));
         let (many, rest) = chunks.split_at(chunks.len() / ROWS * ROWS);
         for (chunks, rows) in [(many, ROWS), (rest, 1)].into_iter().filter(|(chunks, _)| !chunks.is_empty()) {
             // With FAIL, SQLite keeps no journal to undo the statement alone.

@@ -75,6 +75,33 @@ pub(crate) fn set_bit(words: &mut [u64], bit: usize) {
     bytemuck::cast_slice_mut::<u64, u8>(words)[byte_of(bit)] |= 1 << (bit % 8);
 }
 
+/// Sets the bit `origin + offset`, in wrapping arithmetic, for each offset. Each must be in the words.
+#[inline(always)]
+pub(crate) fn set_bits(words: &mut [u64], origin: u32, offsets: &[u32]) {
+    let mut last = 0;
+    for offset in offsets {
+        last = origin.wrapping_add(*offset).max(last);
+    }
+    assert!((last as usize) < 64 * words.len());
+    let halves = Words::writing(words).cast::<u32>();
+    let set = |offset: &u32| {
+        let bit = origin.wrapping_add(*offset);
+        // SAFETY: no bit is past the last.
+        unsafe {
+            *halves.add((bit as usize / 32) ^ usize::from(cfg!(target_endian = "big"))).get_mut() |= 1 << (bit % 32)
+        }
+    };
+    // Neighbours may share a word, and would wait for each other. So the list is read in eight places by turns.
+    let stride = offsets.len() / 8;
+    let parts: [&[u32]; 8] = std::array::from_fn(|part| &offsets[part * stride..][..stride]);
+    for at in 0..stride {
+        for part in parts {
+            set(&part[at]);
+        }
+    }
+    offsets[8 * stride..].iter().for_each(set);
+}
+
 /// From 1 to 63 bits, which may straddle two words.
 #[inline(always)]
 fn few_bits(words: &[u64], at: usize, count: usize) -> u64 {

@@ -22,6 +22,7 @@ mod kernel;
 mod line;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod open_words;
 mod pairs;
 mod portable;
 mod sieve;
@@ -32,11 +33,12 @@ mod tests;
 mod thin;
 mod widen;
 
-pub(crate) use bits::{fill_bits, or_bits, or_far_bits, set_bit};
+pub(crate) use bits::{fill_bits, or_bits, or_far_bits, set_bit, set_bits};
 pub(crate) use kernel::Kernel;
+pub(crate) use open_words::OpenWords;
 pub(crate) use sweeper::Sweeper;
 pub(crate) use tables::Tables;
-pub(crate) use thin::{OpenWords, Shadows};
+pub(crate) use thin::Shadows;
 
 use crate::rank::{Block, Strip};
 

@@ -13,25 +13,46 @@ const LAST_SHORT: usize = 62;
 /// The first slice, the last slice, and the cap of the last part.
 pub(super) type Slices = [usize; 3];
 
-/// The positions that win by a bite in a part above.
-///
-/// # Safety
-/// The CPU has the kernel's instructions, and each bit that is named is in the band.
-pub(super) trait Wins {
-    unsafe fn line<L: Line>(&mut self, at: usize) -> L;
+/// One slice of pairs, and what is left of it to search.
+#[derive(Clone, Copy)]
+pub(super) struct Slice {
+    pub(super) index: usize,
+    /// Where it starts in the wins, and its size.
+    pub(super) start: usize,
+    pub(super) size: usize,
+    /// The shadow has all the words before this one, and all the bits from this one on.
+    pub(super) first_word: usize,
+    pub(super) end_bit: usize,
+}
 
-    /// A word of the slice at this bit before which all are ones, or `None` if the whole slice is.
+/// The positions that win by a bite in a part above.
+pub(super) trait Wins {
+    /// Whether all of the slice is known to win.
     #[inline(always)]
-    unsafe fn first_open_word<L: Line>(&mut self, _slice: usize, _start: usize, _length: usize) -> Option<usize> {
-        Some(0)
+    fn is_full(&self, _slice: usize) -> bool {
+        false
     }
+
+    /// The first last part that is neither here nor in the shadow. One from `end_bit` on means nothing.
+    ///
+    /// # Safety
+    /// The CPU has the kernel's instructions, the slice is in the band, and the shadow has a bit for each of its positions.
+    unsafe fn first_zero<L: Line>(&mut self, slice: Slice, shadow: Words) -> Option<usize>;
 }
 
 impl Wins for Words {
     #[inline(always)]
-    unsafe fn line<L: Line>(&mut self, at: usize) -> L {
-        // SAFETY: passed on to the caller.
-        unsafe { L::load_bits(*self, at) }
+    unsafe fn first_zero<L: Line>(&mut self, slice: Slice, shadow: Words) -> Option<usize> {
+        let mut at = 64 * slice.first_word;
+        while at < slice.end_bit {
+            // SAFETY: each load starts inside the slice.
+            let zero = unsafe { L::load_bits(*self, slice.start + at).or(L::load(shadow.add(at / 64))).first_zero() };
+            if let Some(zero) = zero {
+                return Some(at + zero);
+            }
+            at += LINE;
+        }
+        None
     }
 }
 
@@ -101,7 +122,9 @@ pub(super) unsafe fn solve_by_lines<L: Line>(
         for slice in first..=last {
             let start = end;
             end += slice.min(low_cap) + 1;
-            let Some(open_word) = wins.first_open_word::<L>(slice, start, end - start) else { continue };
+            if wins.is_full(slice) {
+                continue;
+            }
             let length = limit.min(slice + 1);
             while 64 * full_words < length && *shadow.add(full_words).get() == !0 {
                 full_words += 1;
@@ -109,20 +132,14 @@ pub(super) unsafe fn solve_by_lines<L: Line>(
             if 64 * full_words >= limit {
                 break;
             }
-            let mut at = 64 * full_words.max(open_word);
-            while at < length {
-                if let Some(zero) = wins.line::<L>(start + at).or(L::load(shadow.add(at / 64))).first_zero() {
-                    let low = at + zero;
-                    let is_p = low < length;
-                    found.write(base.wrapping_add((start + low) as u32));
-                    found = found.add(usize::from(is_p));
-                    *shadow.add(low / 64).get_mut() |= u64::from(is_p) << (low % 64);
-                    if is_p && low == slice {
-                        limit = close(shadow, slice, longest);
-                    }
-                    break;
-                }
-                at += LINE;
+            let left = Slice { index: slice, start, size: end - start, first_word: full_words, end_bit: length };
+            let Some(low) = wins.first_zero::<L>(left, shadow) else { continue };
+            let is_p = low < length;
+            found.write(base.wrapping_add((start + low) as u32));
+            found = found.add(usize::from(is_p));
+            *shadow.add(low / 64).get_mut() |= u64::from(is_p) << (low % 64);
+            if is_p && low == slice {
+                limit = close(shadow, slice, longest);
             }
         }
     }

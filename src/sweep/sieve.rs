@@ -75,7 +75,7 @@ impl Sieve {
 /// Goes round a ring of sieves until one has finished its twig, and returns that one.
 ///
 /// # Safety
-/// Each sieve of the ring is started and unfinished, and its list has an entry to spare.
+/// Each sieve of the ring is started, and its list has an entry to spare.
 #[inline(always)]
 pub(super) unsafe fn take_turns<L: Line>(tables: &Tables, mut turn: *mut Sieve) -> *mut Sieve {
     let masks = Cursor::reading(&tables.masks);
@@ -83,6 +83,10 @@ pub(super) unsafe fn take_turns<L: Line>(tables: &Tables, mut turn: *mut Sieve) 
     // next leaf starts no later than the end of the block.
     unsafe {
         loop {
+            // Noticed a round late, when it has long been worked out: a wrong guess then throws away no other's step.
+            if (*turn).leaf == (*turn).end {
+                return turn;
+            }
             let stored = Words::reading(&*turn.cast::<[u64; WORDS + 1]>());
             let known = L::load(stored);
             let tail = known.first_zero_or_end(stored);
@@ -105,9 +109,6 @@ pub(super) unsafe fn take_turns<L: Line>(tables: &Tables, mut turn: *mut Sieve) 
             L::select(is_done, next.or(L::load(leaf.past_next.words())).or(shadow), known)
                 .store(sieve.known.words_mut());
             sieve.leaf = select_unpredictable(is_done, sieve.leaf.add(1), sieve.leaf);
-            if sieve.leaf == sieve.end {
-                return turn;
-            }
             turn = sieve.next;
         }
     }

@@ -5,8 +5,9 @@ use super::block::{Buffers, Frame, Walk};
 use super::cursor::{Cursor, Words, words_for};
 use super::kernel::{Kernel, Task};
 use super::line::{LINE, Line, WORDS};
+use super::open_words::OpenWords;
 use super::sieve::take_turns;
-use super::thin::{OpenWords, Shadows, Thin};
+use super::thin::{Shadows, Thin};
 use super::{Band, Tables};
 
 /// The buffers of one band.

@@ -2,29 +2,20 @@
 //!
 //! Such a band has one P-position in thousands, and most of its bits are never looked at. So
 //! copying the shadows above it into one buffer would cost far more than the sweep.
-//!
-//! The shadow just above is nearly all ones, and only ever gains bits. So each slice of pairs
-//! remembers its first open word in it, or that it has none:
-//!
-//! ```text
-//! slice c      1111 1111 1111 1111 1        full: it is skipped
-//! slice c + 1  1111 1111 1101 0100 00       the search starts at the third word
-//! ```
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use super::cursor::{Cursor, Words};
 use super::kernel::Task;
-use super::line::{Line, WORDS};
-use super::pairs::{Wins, solve_by_lines};
+use super::line::{LINE, Line, WORDS};
+use super::open_words::{FULL, OpenWords, advance};
+use super::pairs::{Slice, Wins, solve_by_lines};
 use super::tables::Method;
 use super::widen::widen;
 use super::{Band, Tables};
-use crate::rank::{Block, Strip};
 
-/// In place of a first open word.
-const FULL: u16 = u16::MAX;
-/// The slices of a band of pairs lie far apart, so each is fetched this many slices early.
+/// The slices of pairs lie far apart, so each is fetched this many slices early.
 const AHEAD: usize = 12;
 
 /// The shadows above a band, whose OR is its wins.
@@ -38,41 +29,6 @@ pub(crate) trait Shadows {
 
     /// Where this bit of the lowest is likely to be. It is only a hint to the cache.
     fn address_of(&self, bit: usize) -> usize;
-}
-
-/// The first open word of each slice of pairs in one shadow.
-#[derive(Default)]
-pub(crate) struct OpenWords {
-    words: Vec<AtomicU16>,
-    /// The entries for each block of pairs: one for each slice, and then the first slice that is not full.
-    stride: usize,
-}
-
-impl OpenWords {
-    /// For the shadow whose tails are this block. It is empty unless a band of the block can be thin.
-    pub(crate) fn new(strip: &Strip, tails: Block, thin_cap: u32) -> Self {
-        let band = Band { level: tails.level, first: tails.cap, last: tails.cap, keeps_shadow: false };
-        let pairs = (strip.parts(tails.level) != Some(0)).then(|| band.pairs(strip)).flatten();
-        let Some(pairs) = pairs.filter(|pairs| pairs.cap.min(strip.cap(pairs.level - 1)) >= thin_cap) else {
-            return Self::default();
-        };
-        let (blocks, stride) =
-            (if pairs.level == tails.level { 1 } else { tails.cap as usize + 1 }, pairs.cap as usize + 2);
-        Self { words: (0..blocks * stride).map(|_| AtomicU16::new(0)).collect(), stride }
-    }
-
-    fn of_block(&self, block: usize) -> &[AtomicU16] {
-        &self.words[block * self.stride..][..self.stride - 1]
-    }
-
-    /// Most full slices come first in their block, and are passed over together.
-    fn first_open_slice(&self, block: usize) -> usize {
-        let remembered = &self.words[(block + 1) * self.stride - 1];
-        let known = usize::from(remembered.load(Relaxed));
-        let first = known + self.of_block(block)[known..].iter().take_while(|word| word.load(Relaxed) == FULL).count();
-        remembered.store(u16::try_from(first).unwrap_or(u16::MAX), Relaxed);
-        first
-    }
 }
 
 /// Reads through the windows, and turns them when it must.
@@ -94,6 +50,29 @@ impl<S: Shadows> Reader<'_, S> {
         }
     }
 
+    /// # Safety
+    /// For this and the next: the CPU has the kernel's instructions. Each window then holds a line and a word from any bit
+    /// that it has reached, and lasts until the next turn.
+    #[inline(always)]
+    unsafe fn lowest_word(&mut self, bit: usize) -> u64 {
+        self.reach(bit);
+        // SAFETY: as above.
+        unsafe { self.lowest.0.word_at(bit.wrapping_add(self.lowest.1)) }
+    }
+
+    #[inline(always)]
+    unsafe fn line<L: Line>(&mut self, bit: usize) -> L {
+        self.reach(bit);
+        // SAFETY: as above.
+        unsafe {
+            let mut line = L::load_bits(self.lowest.0, bit.wrapping_add(self.lowest.1));
+            for &(words, shift) in &self.others {
+                line = line.or(L::load_bits(words, bit.wrapping_add(shift)));
+            }
+            line
+        }
+    }
+
     #[cold]
     #[inline(never)]
     fn turn_to(&mut self, bit: usize) {
@@ -110,54 +89,118 @@ impl<S: Shadows> Reader<'_, S> {
     }
 }
 
-/// The wins of one block of pairs. If it is a slice of the band, the band's own shadow is among them.
-struct Pairs<'r, 'a, S, const IS_SLICE: bool> {
+/// Where a later slice starts, unless the last part has reached its cap.
+#[inline(always)]
+fn start_ahead(slice: Slice) -> usize {
+    slice.start + AHEAD * slice.size + AHEAD * (AHEAD - 1) / 2
+}
+
+/// The wins of a band of pairs.
+struct InPairs<'r, 'a, S> {
+    reader: &'r mut Reader<'a, S>,
+    open_words: &'r [AtomicU16],
+    /// The longest run of full words that has been met in the band's shadow.
+    run: Range<usize>,
+}
+
+impl<S: Shadows> InPairs<'_, '_, S> {
+    /// The first word of the shadow from this one on that is not full, or else one from `end` on.
+    #[inline(always)]
+    unsafe fn past_full(&mut self, shadow: Words, from: usize, end: usize) -> usize {
+        let mut to = if self.run.contains(&from) { self.run.end } else { from };
+        // SAFETY: the caller's shadow has the words before `end`.
+        while to < end && unsafe { *shadow.add(to).get() } == !0 {
+            to = if to == self.run.start { self.run.end.max(to + 1) } else { to + 1 };
+        }
+        if self.run.contains(&from) {
+            self.run.end = to;
+        } else if to - from > self.run.len() {
+            self.run = from..to;
+        }
+        to
+    }
+}
+
+impl<S: Shadows> Wins for InPairs<'_, '_, S> {
+    #[inline(always)]
+    fn is_full(&self, slice: usize) -> bool {
+        self.open_words[slice].load(Relaxed) == FULL
+    }
+
+    #[inline(always)]
+    unsafe fn first_zero<L: Line>(&mut self, slice: Slice, shadow: Words) -> Option<usize> {
+        if let Some(later) = self.open_words.get(slice.index + AHEAD) {
+            for word in [usize::from(later.load(Relaxed)), self.run.end] {
+                L::prefetch(self.reader.shadows.address_of(start_ahead(slice) + 64 * word));
+            }
+        }
+        // SAFETY: each load starts inside the slice.
+        unsafe {
+            let reader = &mut *self.reader;
+            let open = advance(&self.open_words[slice.index], slice.size, |at| reader.lowest_word(slice.start + at))?;
+            let mut word = open.max(slice.first_word);
+            // It is mostly in the first word. A line would wait for the bit that the last slice has stored.
+            if reader.others.is_empty() && 64 * word < slice.end_bit {
+                let zeros = !(reader.lowest_word(slice.start + 64 * word) | shadow.add(word).get());
+                if zeros != 0 {
+                    return Some(64 * word + zeros.trailing_zeros() as usize);
+                }
+                word += 1;
+            }
+            loop {
+                word = self.past_full(shadow, word, slice.end_bit.div_ceil(64));
+                if 64 * word >= slice.end_bit {
+                    return None;
+                }
+                let line = self.reader.line::<L>(slice.start + 64 * word).or(L::load(shadow.add(word)));
+                if let Some(zero) = line.first_zero() {
+                    return Some(64 * word + zero);
+                }
+                word += WORDS;
+            }
+        }
+    }
+}
+
+/// The wins of a block of pairs that is one slice of the band. The band's own shadow is among them.
+struct InSlice<'r, 'a, S> {
     reader: &'r mut Reader<'a, S>,
     open_words: &'r [AtomicU16],
     /// Where it starts in the band.
     start: usize,
     own_shadow: Words,
+    /// Whether the open words are brought up to date.
+    advances: bool,
 }
 
-impl<S: Shadows, const IS_SLICE: bool> Wins for Pairs<'_, '_, S, IS_SLICE> {
+impl<S: Shadows> Wins for InSlice<'_, '_, S> {
     #[inline(always)]
-    unsafe fn line<L: Line>(&mut self, at: usize) -> L {
-        let (reader, bit) = (&mut *self.reader, self.start + at);
-        reader.reach(bit);
-        // SAFETY: each window holds a line and a word from there on, and lasts until the next turn.
-        unsafe {
-            L::prefetch(reader.lowest.0.add(bit.wrapping_add(reader.lowest.1) / 64 + 4 * WORDS).address());
-            let mut line = L::load_bits(reader.lowest.0, bit.wrapping_add(reader.lowest.1));
-            for &(words, shift) in &reader.others {
-                line = line.or(L::load_bits(words, bit.wrapping_add(shift)));
-            }
-            if IS_SLICE { line.or(L::load_bits(self.own_shadow, at)) } else { line }
-        }
+    fn is_full(&self, slice: usize) -> bool {
+        self.open_words[slice].load(Relaxed) == FULL
     }
 
     #[inline(always)]
-    unsafe fn first_open_word<L: Line>(&mut self, slice: usize, start: usize, length: usize) -> Option<usize> {
-        let remembered = &self.open_words[slice];
-        let mut word = usize::from(Some(remembered.load(Relaxed)).filter(|&word| word != FULL)?);
-        if !IS_SLICE && let Some(later) = self.open_words.get(slice + AHEAD) {
-            let bit = start + AHEAD * length + AHEAD * (AHEAD - 1) / 2 + 64 * usize::from(later.load(Relaxed));
-            let address = self.reader.shadows.address_of(bit);
-            [address, address + 64].into_iter().for_each(L::prefetch);
-        }
-        loop {
-            let bit = self.start + start + 64 * word;
-            self.reader.reach(bit);
-            // SAFETY: as in `line`.
-            let open = unsafe { !self.reader.lowest.0.word_at(bit.wrapping_add(self.reader.lowest.1)) };
-            if 64 * word + (open.trailing_zeros() as usize) >= length {
-                remembered.store(FULL, Relaxed);
-                return None;
-            } else if open != 0 {
-                return Some(word);
+    unsafe fn first_zero<L: Line>(&mut self, slice: Slice, shadow: Words) -> Option<usize> {
+        let (reader, remembered, start) = (&mut *self.reader, &self.open_words[slice.index], self.start + slice.start);
+        // SAFETY: each load starts inside the slice.
+        unsafe {
+            let open = if self.advances {
+                advance(remembered, slice.size, |at| reader.lowest_word(start + at))?
+            } else {
+                remembered.load(Relaxed).into()
+            };
+            let mut at = 64 * open.max(slice.first_word);
+            while at < slice.end_bit {
+                let line = reader.line::<L>(start + at).or(L::load_bits(self.own_shadow, slice.start + at));
+                let ahead = (self.start + start_ahead(slice) + at).wrapping_add(reader.lowest.1);
+                L::prefetch(reader.lowest.0.add(ahead / 64).address());
+                if let Some(zero) = line.or(L::load(shadow.add(at / 64))).first_zero() {
+                    return Some(at + zero);
+                }
+                at += LINE;
             }
-            word += 1;
-            remembered.store(word as u16, Relaxed);
         }
+        None
     }
 }
 
@@ -185,18 +228,22 @@ impl<S: Shadows> Task for Thin<'_, S> {
         // SAFETY: passed on to the caller; the offsets that are listed lie in their slice.
         unsafe {
             if let Method::Pairs { low_cap } = tables.level(band.level).method {
-                let mut wins =
-                    Pairs::<_, false> { reader, open_words: open_words.of_block(0), start, own_shadow: shadow };
+                // Such a band has no P-position, but a shadow that is closed must be so over its last slice.
+                if open_words.first_open_slice(0) > last && shadow.word_at(first.min(low_cap)) & 1 == 0 {
+                    return found;
+                }
+                let mut wins = InPairs { reader, open_words: open_words.of_block(0), run: 0..0 };
                 return solve_by_lines::<L>([first, last, low_cap], 0, &mut wins, shadow, 0, found);
             }
             for slice in first..=last {
                 let (level, cap) = tables.inner(band.level, slice);
                 let Method::Pairs { low_cap } = tables.level(level).method else { unreachable!("the band is thin") };
-                scratch.slice(cap.min(low_cap) / 64 + 1).fill(0);
-                let mut wins =
-                    Pairs::<_, true> { reader, open_words: open_words.of_block(slice), start, own_shadow: shadow };
                 let (mut listed, open) = (found, open_words.first_open_slice(slice));
                 if open <= cap {
+                    scratch.slice(cap.min(low_cap) / 64 + 1).fill(0);
+                    let advances = open_words.are_due(slice);
+                    let mut wins =
+                        InSlice { reader, open_words: open_words.of_block(slice), start, own_shadow: shadow, advances };
                     let at = open.checked_sub(1).map_or(0, |full| tables.block(level, full));
                     found = solve_by_lines::<L>([open, cap, low_cap], at, &mut wins, scratch, start as u32, found);
                 }

@@ -71,7 +71,7 @@ fn fill(
     work: impl FnOnce(&Database) -> Result<bool> + Send,
 ) -> Result<u64> {
     let (strip, queue) = (&plan.strip, &Queue::new(budget.buffering, run.disk.room()));
-    let committed = Committed::new(run.database, strip.id());
+    let committed = Committed::new(run.database, strip.id(), &budget);
     let (database, before) =
         (Database { run, plan, tallier: Tallier::new(strip), queue, committed }, locked(&run.row).positions_done);
     run.control.beside(|| queue.filled_by(|| work(&database)), |_| commit_all(run, writer, strip, queue))?;
@@ -123,13 +123,14 @@ struct Database<'a> {
 pub(super) struct Committed<'a> {
     path: &'a Path,
     strip: StripId,
+    cache_bytes: u64,
     /// The connections that no thread is reading from.
     readers: Mutex<Vec<Store>>,
 }
 
 impl<'a> Committed<'a> {
-    pub(super) fn new(path: &'a Path, strip: StripId) -> Self {
-        Self { path, strip, readers: Mutex::default() }
+    pub(super) fn new(path: &'a Path, strip: StripId, budget: &Budget) -> Self {
+        Self { path, strip, cache_bytes: budget.buffering.reader_bytes, readers: Mutex::default() }
     }
 }
 
@@ -139,7 +140,7 @@ impl Source for Committed<'_> {
             return Ok(());
         }
         let idle = locked(&self.readers).pop();
-        let store = idle.map_or_else(|| Store::open(self.path), Ok)?;
+        let store = idle.map_or_else(|| Store::open(self.path)?.with_cache(self.cache_bytes), Ok)?;
         store.chunks(self.strip, ranks, visit)?;
         locked(&self.readers).push(store);
         Ok(())

@@ -38,7 +38,8 @@ pub(super) struct Solver<'a> {
 
 impl<'a> Solver<'a> {
     pub(super) fn new(run: &'a Run<'a>, book: &'a Book, course: &'a Course, stored: &'a Intervals) -> Result<Self> {
-        let (committed, tallier) = (Committed::new(run.database, book.strip.id()), Tallier::new(&book.strip));
+        let (committed, tallier) =
+            (Committed::new(run.database, book.strip.id(), &course.budget), Tallier::new(&book.strip));
         let solver = Self { run, book, course, stored, committed, tallier, room: 0.into() };
         let (held, tallied) = book.held_and_tallied();
         match tallied.without(&held).without(stored).iter().next() {
