@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Compile every kind of LaTeX, TikZ and Typst output, and use the HTML page in a browser.
 
-Needs pdflatex (with amsart, Beamer, booktabs, geometry and TikZ), pdftotext, pdftohtml, typst and chromedriver on PATH,
-and the Python package selenium.
+Needs pdflatex (with amsart, Beamer, booktabs, geometry and TikZ), pdftotext, pdftohtml, typst, dot and chromedriver on
+PATH, and the Python package selenium.
 Fails on any error, overfull box, text outside its page or under 7pt, or message on the browser's console.
 """
 
@@ -18,7 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from rendering import CheckFailed, Checks, Chomp, defaults, page, venues
+from rendering import CheckFailed, Checks, Chomp, defaults, page, trees, venues
 from rendering.browser import DRIVERS
 from rendering.cases import PARTLY_UNSOLVED, REGION, SEARCHED
 from selenium.common import WebDriverException
@@ -41,6 +41,7 @@ def checks(chomp: Chomp, folder: Path, arguments: argparse.Namespace) -> Checks:
         "page": partial(page.checks, chomp, folder, arguments.browser),
         "defaults": partial(defaults.checks, chomp, folder),
         "venues": partial(venues.checks, chomp, folder),
+        "trees": partial(trees.checks, chomp, folder),
     }
     return {name: check for group in arguments.only or groups for name, check in groups[group]().items()}
 
@@ -57,11 +58,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("chomp", type=Path, help="the chomp binary")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the sources, PDFs and screenshots here")
-    parser.add_argument("--only", action="append", choices=["page", "defaults", "venues"], help="run just these")
+    parser.add_argument("--only", action="append", choices=["page", "defaults", "venues", "trees"], help="run just these")
     parser.add_argument("--firefox", action="store_true", help="use the page in Firefox, not Chromium")
     arguments = parser.parse_args()
     arguments.browser = "firefox" if arguments.firefox else "chromium"
-    for name in ("pdflatex", "pdftotext", "pdftohtml", "typst", DRIVERS[arguments.browser], arguments.chomp.resolve()):
+    programs = ["pdflatex", "pdftotext", "pdftohtml", "typst", "dot", DRIVERS[arguments.browser]]
+    for name in [*programs, str(arguments.chomp.resolve())]:
         if not shutil.which(name):
             parser.error(f"cannot find {name}")
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -38,6 +38,8 @@ pub(crate) enum Fault {
     NoRoom { by: DiskUse, path: PathBuf, needed: u64, free: u64 },
     #[error("{} of disk is too little for the checkpoints of these nim-values", size(*allowed))]
     TooLittleDisk { allowed: u64, least: u64 },
+    #[error("these families need at least {} of memory, and may use {}", size(*needed), size(*allowed))]
+    NoRoomForFamilies { needed: u64, allowed: u64 },
 
     #[error("{0}")]
     Unsolved(Box<Unsolved>),
@@ -282,6 +284,7 @@ impl Fault {
         match self {
             EmptyRegion | OutOfRange { .. } | StripTooTall(_) | NoThreads(_) | TooLittleMemory { .. } => Error::Input,
             CannotReserve { .. } | NoRoom { .. } | OverMemoryLimit { .. } | TooLittleDisk { .. } => Error::Input,
+            NoRoomForFamilies { .. } => Error::Input,
             Unsolved(_) | NoValue(_) | NotStored(_) | NoPositions => Error::NotSolved,
             Unsound { .. } | LostSummary { .. } | BadValues { .. } | BadChunk { .. } => Error::Damaged,
             Disagreement(_) | BadSource { .. } => Error::Damaged,
@@ -295,6 +298,7 @@ impl Fault {
             Self::NoThreads(_) => "ask for fewer".into(),
             Self::TooLittleMemory { least_megabytes, .. } => format!("the least that will do is {least_megabytes} MB"),
             Self::OverMemoryLimit { least, .. } => format!("raise that limit to {} MB", least.div_ceil(1_000_000)),
+            Self::NoRoomForFamilies { .. } => "name smaller lower rows".into(),
             Self::CannotReserve { .. } => "allow less memory".into(),
             Self::NoRoom { .. } => "free some space, or choose another disk".into(),
             Self::Unsolved(unsolved) => format!("a census of {} {}", unsolved.limit, unsolved.cost()),

@@ -51,6 +51,7 @@
 //! | `engine` | solves a strip on many threads, between a source and a sink of P-positions |
 //! | `cost` | what a strip will take, and how best to lay it out and share the memory |
 //! | `values` | nim-values and remoteness |
+//! | `families` | proves where the P-positions over fixed lower rows end or repeat |
 //! | `tablebase` | the outcome and winning bites of any position |
 //! | `search` | chooses the hooks that promise most for their cost |
 //! | `run` | plans, commits and resumes a census or a search |
@@ -75,6 +76,7 @@ mod engine;
 mod error;
 #[cfg(feature = "extension")]
 mod extension;
+mod families;
 mod fault;
 #[cfg(feature = "sqlite")]
 mod files;

@@ -27,6 +27,7 @@ TABLES = [
     "table counts 16",
     "table nim-values",
     f"table known 14 {SEARCHED}",
+    "table families 11,11",
     "table p-positions 4x5",
     "table p-positions 8x8",
     "table replies 4x5",
@@ -56,6 +57,7 @@ FIGURES = [
     f"plot bites 16 {OTHER_CONVENTIONS}",
     "plot tracks 4x500",
     "plot tracks 16",
+    "plot sheet 40",
 ]
 NOTES = [
     "notes 4x5",
@@ -78,6 +80,7 @@ SHORT_TABLES = [
     "table counts 8 --squares",
     "table p-positions 4x4",
     "table replies 3x4",
+    "table families 3,3",
     "table nim-values 6x8",
     POSITIONS_AND_REALS,
     f"{POSITIONS_AND_REALS} --digits 2 --no-header",
@@ -106,6 +109,7 @@ DIAGRAMS = [
     "plot bites 16",
     "plot tracks 4x100",
     "plot tracks 8x30",
+    "plot sheet 6,3",
     f"plot map {SEARCHED}",
 ]
 GAMES = [f"draw {GAME}", "draw 10x30 --moves '5,26 8,9' --no-verdicts --poison bottom-left", "draw 2x3 --best-play"]

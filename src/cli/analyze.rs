@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::ValueHint;
 
 use super::shared::advice::{limit_word, unless_unsolved};
+use super::shared::analysis_basis;
 use super::shared::analysis_values::Values;
 use super::shared::console;
 use super::shared::input::{self, PositionFile, Text};
@@ -14,7 +15,7 @@ use crate::fault::{Fault, Result};
 use crate::game::{Checked, KnownMoves};
 use crate::report::table::{Cell, Format, Style, TableWriter};
 use crate::report::{Convention, diagram};
-use crate::tablebase::Oracle;
+use crate::tablebase::{Basis, Oracle};
 use crate::words;
 use crate::{Bite, Board, Outcome, Position};
 
@@ -27,7 +28,8 @@ const MOST_LOSSES_NAMED: usize = 30;
 ///
 /// A position is its row lengths, longest first. It is P if the player to move loses, and N if that
 /// player wins. The answer comes from the census, from a proved strategy (one row, two rows, hooks
-/// and squares), or from solving a small position on the spot. What none of these settles is
+/// and squares), from a proved pattern if the rows from the third on are small, or from solving a
+/// small position on the spot. What none of these settles is
 /// reported as not solved, with the command that would solve it, and the exit code is 1. Any
 /// bites that a search has proved to win or to lose are still given, as lists that may be incomplete.
 ///
@@ -84,6 +86,7 @@ struct Answer {
     checked: Vec<bool>,
     /// If they were asked for.
     values: Option<Values>,
+    basis: Option<Basis>,
 }
 
 impl Analyze {
@@ -140,6 +143,7 @@ impl Analyze {
         let known = known.chain(has_checks.then_some("checked"));
         let values = self.values.then_some(Values::COLUMNS).into_iter().flatten();
         let columns = ["position", "outcome", "winning_moves"].into_iter().chain(known).chain(values);
+        let columns = columns.chain((format == Format::Json).then_some("family"));
         let mut table = TableWriter::new(out, Style::new(format), &Vec::from_iter(columns))?;
         for answer in answers {
             table.row(answer?.cells(format, has_checks))?;
@@ -167,7 +171,8 @@ impl Answer {
             false => position.after(bite).is_some_and(|left| passed.holds(&left)),
         };
         let checked = moves.as_ref().unwrap_or(&searched.bites()).iter().map(has_passed).collect();
-        Ok(Self { position, outcome, moves, searched, losses, checked, values })
+        let basis = oracle.basis(&position)?;
+        Ok(Self { position, outcome, moves, searched, losses, checked, values, basis })
     }
 
     fn known(&self) -> Vec<Bite> {
@@ -188,6 +193,8 @@ impl Answer {
         }
         cells.extend(has_checks.then(|| Cell::Json(serde_json::json!(self.checked).to_string())));
         cells.extend(self.values.iter().flat_map(Values::cells));
+        // It is last, so that it can be left out.
+        cells.extend(self.basis.as_ref().filter(|_| format == Format::Json).map(analysis_basis::json));
         cells
     }
 
@@ -210,6 +217,7 @@ impl Answer {
             text += &format!("The bite {bite} wins, and leaves {left}.{}{checked}\n", proof.unwrap_or_default());
         }
         text += &self.losses_in_prose(convention);
+        text.extend(self.basis.as_ref().map(analysis_basis::prose));
         text.extend(self.values.iter().map(|values| values.prose(&self.position, convention)));
         // A diagram would pass for the whole answer.
         match &self.moves {

@@ -11,8 +11,9 @@ use crate::fault::{Fault, Result};
 use crate::report::Convention;
 use crate::report::figure::{Annotations, Drawing, Strip};
 use crate::report::game::Game;
+use crate::report::tree::Tree;
 
-/// Draw a position, or a whole game
+/// Draw a position, a whole game, or a winning strategy
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Draw {
@@ -28,6 +29,12 @@ pub(super) struct Draw {
     /// Mark the winning bites; on a searched board, those that are proved
     #[arg(long)]
     winning: bool,
+    /// Write the winning strategy as a graph for Graphviz
+    #[arg(long, conflicts_with_all = NOT_FOR_TREES)]
+    tree: bool,
+    /// Show only the first N bites of the tree
+    #[arg(long, value_name = "N", requires = "tree", value_parser = clap::value_parser!(u32).range(1..))]
+    depth: Option<u32>,
     /// How to write the figure
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -55,10 +62,14 @@ pub(super) struct Draw {
     convention: Convention,
 }
 
+const NOT_FOR_TREES: [&str; 9] =
+    ["moves", "best_play", "winning", "overlays", "players", "no_labels", "no_names", "no_verdicts", "bare"];
+
 const EXAMPLES: &str = "\
 Examples:
   chomp draw 8x10 --winning --format svg > board.svg
   chomp draw 4x5 --best-play
+  chomp draw 3x4 --tree --format dot | dot -Tpdf > tree.pdf
   chomp draw 4x5 --moves \"3,3 1,4 2,1 1,2 1,1\" --format tikz --players Ann,Bo
   chomp draw 4x5 --moves \"3,3 1,4\" --format tikz --overlays";
 
@@ -71,6 +82,8 @@ enum Format {
     /// Typst
     #[value(alias = "typst")]
     Typ,
+    /// Graphviz, for --tree
+    Dot,
 }
 
 fn parse_players(text: &str) -> Result<[String; 2], String> {
@@ -86,6 +99,12 @@ impl Draw {
         let is_paged = matches!(self.format, Format::Tikz | Format::Typ);
         refuse_any([("--overlays", self.overlays && !is_paged)], "is for slides; use --format tikz or typ")?;
         let position: Position = self.position.join(" ").parse()?;
+        if self.tree || matches!(self.format, Format::Dot) {
+            refuse_any([("--tree", !matches!(self.format, Format::Dot))], "is laid out by Graphviz; add --format dot")?;
+            refuse_any([("--format dot", !self.tree)], "is for a strategy; add --tree")?;
+            self.figure.refuse_all("is not for a tree, which Graphviz sets; give dot its own options")?;
+            return console::print(Tree::new(position, self.depth, &oracle(context)?)?.dot(self.convention));
+        }
         let (convention, moves) = (self.convention, self.moves.unwrap_or_default());
         Strip::check_size(&position, 0)?;
         let (mut game, oracle) = (Game::read(position, &moves, convention)?, oracle(context)?);
@@ -111,7 +130,7 @@ impl Draw {
             console::say("The stars are the bites that are proved to win. There may be other winning moves.");
         }
         let format = match self.format {
-            Format::Text => return console::print(strip.text(&self.figure.text_caption(self.bare)?)),
+            Format::Text | Format::Dot => return console::print(strip.text(&self.figure.text_caption(self.bare)?)),
             Format::Svg => Drawing::Svg,
             Format::Tikz => Drawing::Tikz,
             Format::Typ => Drawing::Typst,

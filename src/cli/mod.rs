@@ -5,6 +5,7 @@ mod cluster;
 mod draw;
 mod enumerate;
 mod export;
+mod families;
 mod invocation;
 mod manual;
 mod merge;

@@ -32,11 +32,12 @@ Examples:
   chomp table multiple --format md --bite size
   chomp table known 200 --format csv
   chomp table nim-values 14 --squares --format bfile
+  chomp table families 2x12
   chomp table replies 4x5
   chomp table moves 10x42 --only --format tex --width 8cm
   chomp table counts --squares --format bfile
 
-With no limit, a table covers every finished board. P-positions and replies need no database on small boards.";
+With no limit, a table covers every finished board. Families need no database, nor do P-positions and replies on small boards.";
 
 #[derive(Debug, clap::Subcommand)]
 enum Kind {
@@ -52,6 +53,8 @@ enum Kind {
     Known(BoardArgs),
     /// The nim-values of the boards, by height and width
     NimValues(BoardArgs),
+    /// Where the P-positions over fixed lower rows end, or how they repeat for ever
+    Families(super::families::Families),
     /// The P-positions that fit in a small board
     PPositions {
         /// HEIGHTxWIDTH
@@ -121,6 +124,7 @@ impl Table {
                     console::stream(|out| write_nim_values(out, coverage, style))
                 });
             }
+            Kind::Families(families) => return families.run(style),
             Kind::PPositions { board } => {
                 let board: Board = board.join(" ").parse()?;
                 return console::stream(|out| write_p_positions(out, &oracle(context)?, board, style));

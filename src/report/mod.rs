@@ -17,6 +17,7 @@ mod purpose;
 mod room;
 mod summary;
 pub(crate) mod table;
+pub(crate) mod tree;
 mod typeset;
 
 pub(crate) use convention::{Convention, Corner, Naming};

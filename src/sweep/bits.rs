@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cursor::{Words, byte_of};
+use super::cursor::{Cursor, Words, byte_of};
 use super::line::{LINE, WORDS, prefetch_far};
 
 /// One line of bits, in one line of the cache.
@@ -92,11 +92,11 @@ pub(crate) fn set_bits(words: &mut [u64], origin: u32, offsets: &[u32]) {
         }
     };
     // Neighbours may share a word, and would wait for each other. So the list is read in eight places by turns.
-    let stride = offsets.len() / 8;
-    let parts: [&[u32]; 8] = std::array::from_fn(|part| &offsets[part * stride..][..stride]);
+    let (stride, list) = (offsets.len() / 8, Cursor::reading(offsets));
     for at in 0..stride {
-        for part in parts {
-            set(&part[at]);
+        for part in 0..8 {
+            // SAFETY: it is below eight strides.
+            set(unsafe { list.add(part * stride + at).get() });
         }
     }
     offsets[8 * stride..].iter().for_each(set);

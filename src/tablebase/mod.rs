@@ -1,15 +1,16 @@
 //! The outcome and winning bites of any position.
 //!
 //! ```text
-//! a question --> a theorem? --> a stored strip? --> a stored summary? --> small enough? --> unsolved
-//!                (strategy)     (lookup, scan)      (store)               (spot)
+//! a question --> a theorem? --> a stored strip? --> a summary? --> small lower rows? --> small enough? --> unsolved
+//!                (strategy)     (lookup, scan)      (store)        (long_rows)           (spot)
 //! ```
 
 mod cache;
-mod family;
 mod found;
 mod kept;
 mod known;
+mod listing;
+mod long_rows;
 mod lookup;
 #[cfg(not(feature = "sqlite"))]
 mod no_store;
@@ -28,21 +29,23 @@ mod window;
 use std::cell::RefCell;
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::Weak;
+use std::sync::{Arc, Weak};
 
-pub(crate) use family::Listing;
 pub(crate) use found::Found;
+pub(crate) use listing::Listing;
+pub(crate) use long_rows::Basis;
 pub use public::Tablebase;
 pub(crate) use scan::Scan;
 pub(crate) use window::Window;
 
-use self::family::Family;
 use self::kept::OpenClasses;
+use self::listing::Batch;
 use self::lookup::{Lookup, OpenChunk, Solved};
 #[cfg(not(feature = "sqlite"))]
 use self::no_store::Store;
 use self::spot::Spot;
 use self::spot_values::SpotValues;
+use crate::families::Families;
 use crate::fault::Result;
 use crate::game::{Hook, KnownMoves, Searched, strategy};
 use crate::interrupt::Interrupt;
@@ -61,13 +64,14 @@ pub(crate) struct Oracle {
     stored: RefCell<Vec<Solved>>,
     searched: RefCell<Searched>,
     spot: RefCell<Spot>,
+    families: RefCell<cache::Cache<Arc<Families>>>,
     chunk: RefCell<OpenChunk>,
     /// The store's strips of nim-values, at the last look.
     kept: RefCell<Vec<OpenClasses>>,
     /// By their measure.
     spot_values: [RefCell<SpotValues>; 2],
-    /// The families that are being listed.
-    expected: RefCell<Vec<Weak<Family>>>,
+    /// The batches that are being listed.
+    expected: RefCell<Vec<Weak<Batch>>>,
     pub(crate) interrupt: Interrupt,
 }
 
@@ -93,7 +97,10 @@ impl Oracle {
             Some(solved) => self.lookup(&solved).is_p(position)?,
             None => match self.is_p_hook(position)? {
                 Some(is_p) => is_p,
-                None => self.lookup(&self.on_the_spot(position)?).is_p(position)?,
+                None => match self.winning_moves_by_family(position)? {
+                    Some(moves) => moves.is_empty(),
+                    None => self.lookup(&self.on_the_spot(position)?).is_p(position)?,
+                },
             },
         };
         Ok(if is_p { Outcome::P } else { Outcome::N })
@@ -122,6 +129,9 @@ impl Oracle {
         }
         if self.is_p_hook(position)? == Some(true) {
             return Ok(Vec::new());
+        }
+        if let Some(moves) = self.winning_moves_by_family(position)? {
+            return Ok(moves);
         }
         self.lookup(&self.on_the_spot(position)?).winning_moves(position)
     }

@@ -8,7 +8,7 @@ use crate::{Bite, Board, BoardSummary, Outcome, Position, Result, fault};
 /// Answers questions about positions from a census database, also while a run is writing it.
 ///
 /// Outside the census it uses the proved strategies (one row, two rows, an L and squares), or
-/// solves a small position on the spot. It never guesses: anything else is
+/// solves a small position on the spot. A position is small enough if its rows from the third on are. It never guesses: anything else is
 /// [`Error::NotSolved`](crate::Error::NotSolved). Threads may share one, and then take turns.
 #[derive(Debug, Default)]
 pub struct Tablebase(pub(super) Mutex<Oracle>);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::family::Family;
+use super::listing::Batch;
 use super::lookup::{OpenChunk, Solved};
 use super::{Found, Oracle, Window};
 use crate::fault::Result;
@@ -17,7 +17,7 @@ pub(crate) struct Scan {
     ell: Option<Vec<u32>>,
     is_at_ell: bool,
     chunk: OpenChunk,
-    _expected: Option<Arc<Family>>,
+    _expected: Option<Arc<Batch>>,
 }
 
 impl Oracle {

@@ -1,9 +1,9 @@
-//! Solves the values of small families in memory, and keeps them for the next question.
+//! Solves the values of small batches in memory, and keeps them for the next question.
 
 use std::sync::Arc;
 
 use super::cache::{Cache, make_room};
-use super::family::Family;
+use super::listing::Batch;
 use super::spot::fitted;
 use crate::cost::cheapest_strip;
 use crate::engine::Threads;
@@ -21,7 +21,7 @@ pub(super) const MOST_SQUARES: u64 = 2000;
 const WORK_PER_SQUARE: u64 = 5000;
 /// By size each option is looked up, so a position costs as much as this many of a shape.
 const WORK_BY_SIZE: u64 = 10;
-/// A family that is listed but too large is solved a shape at a time, up to this much work.
+/// A batch that is listed but too large is solved a shape at a time, up to this much work.
 const MOST_PIECEMEAL: u64 = 2 * MOST_POSITIONS;
 /// Less work than this is not worth a thread.
 const POSITIONS_PER_THREAD: u64 = 1 << 22;
@@ -29,13 +29,13 @@ const POSITIONS_PER_THREAD: u64 = 1 << 22;
 const BYTES_PER_POSITION: u64 = 3;
 
 /// In positions, or `None` if it is past the limits.
-fn work(family: &Family) -> Option<u64> {
-    match *family {
-        Family::Within(ref shape) if shape.squares() <= MOST_SQUARES => {
+fn work(batch: &Batch) -> Option<u64> {
+    match *batch {
+        Batch::Within(ref shape) if shape.squares() <= MOST_SQUARES => {
             let positions = shape.position_count().filter(|&positions| positions <= MOST_POSITIONS)?;
             Some(positions + WORK_PER_SQUARE * shape.squares())
         }
-        Family::BySize(squares) if squares <= BySize::MAX_SQUARES => Some(WORK_BY_SIZE * BySize::new(squares).end()),
+        Batch::BySize(squares) if squares <= BySize::MAX_SQUARES => Some(WORK_BY_SIZE * BySize::new(squares).end()),
         _ => None,
     }
 }
@@ -43,11 +43,11 @@ fn work(family: &Family) -> Option<u64> {
 /// The tables of one measure.
 #[derive(Default)]
 pub(super) struct SpotValues {
-    tables: Cache<(Family, Table)>,
-    /// The work on single shapes, since a wider family was last solved.
+    tables: Cache<(Batch, Table)>,
+    /// The work on single shapes, since a wider batch was last solved.
     spent: u64,
-    /// The listed family that is too large, and the work on its members.
-    piecemeal: Option<(Arc<Family>, u64)>,
+    /// The listed batch that is too large, and the work on its members.
+    piecemeal: Option<(Arc<Batch>, u64)>,
 }
 
 impl SpotValues {
@@ -55,54 +55,54 @@ impl SpotValues {
         self.tables.iter().rev().find_map(|((_, table), _)| table.get(position))
     }
 
-    /// What to solve for the position, given the listed families that hold it. The error is what is too large.
-    pub(super) fn choose(&mut self, position: &Position, listed: &[Arc<Family>]) -> Result<Family, Family> {
-        if let Some(family) = listed.iter().find(|family| work(family).is_some()) {
-            return Ok(Family::clone(family));
+    /// What to solve for the position, given the listed batches that hold it. The error is what is too large.
+    pub(super) fn choose(&mut self, position: &Position, listed: &[Arc<Batch>]) -> Result<Batch, Batch> {
+        if let Some(batch) = listed.iter().find(|batch| work(batch).is_some()) {
+            return Ok(Batch::clone(batch));
         }
-        let own = Family::Within(position.clone());
+        let own = Batch::Within(position.clone());
         let Some(own_work) = work(&own) else { return Err(own) };
         let chosen = self.wider_if_due(position, own_work).unwrap_or(own);
-        if let Some(family) = listed.last() {
-            let before = self.piecemeal.take().filter(|(old, _)| old == family).map_or(0, |(_, spent)| spent);
+        if let Some(batch) = listed.last() {
+            let before = self.piecemeal.take().filter(|(old, _)| old == batch).map_or(0, |(_, spent)| spent);
             if before > MOST_PIECEMEAL {
-                return Err(Family::clone(family));
+                return Err(Batch::clone(batch));
             }
-            self.piecemeal = Some((Family::clone(family).into(), before + work(&chosen).unwrap_or(0)));
+            self.piecemeal = Some((Batch::clone(batch).into(), before + work(&chosen).unwrap_or(0)));
         }
         Ok(chosen)
     }
 
     /// The position's own shape costs least, but its board or its size serves later questions too. So
     /// shapes are solved until they have cost as much as one of those would.
-    fn wider_if_due(&mut self, position: &Position, own_work: u64) -> Option<Family> {
+    fn wider_if_due(&mut self, position: &Position, own_work: u64) -> Option<Batch> {
         self.spent += own_work;
         let board = Board::around(position).landscape();
-        let wider = [Family::Within(board.position()), Family::BySize((position.squares() as u32).next_multiple_of(5))];
-        let due = wider.into_iter().filter_map(|family| Some((work(&family).filter(|&it| it <= self.spent)?, family)));
-        let (_, family) = due.min_by_key(|&(work, _)| work)?;
+        let wider = [Batch::Within(board.position()), Batch::BySize((position.squares() as u32).next_multiple_of(5))];
+        let due = wider.into_iter().filter_map(|batch| Some((work(&batch).filter(|&it| it <= self.spent)?, batch)));
+        let (_, batch) = due.min_by_key(|&(work, _)| work)?;
         self.spent = 0;
         // With room to spare, a list of ever wider positions does not start again at each one.
         let (height, width) = (board.height(), board.width());
-        let is_as_high = |old: &Family| matches!(old, Family::Within(old) if old.is_board() && old.height() == height);
-        if !is_as_high(&family) || !self.tables.iter().any(|((old, _), _)| is_as_high(old)) {
-            return Some(family);
+        let is_as_high = |old: &Batch| matches!(old, Batch::Within(old) if old.is_board() && old.height() == height);
+        if !is_as_high(&batch) || !self.tables.iter().any(|((old, _), _)| is_as_high(old)) {
+            return Some(batch);
         }
-        let roomier = (width..=width + width / height).rev().map(|it| Family::Within(Board::of(height, it).position()));
-        roomier.into_iter().find(|family| work(family).is_some())
+        let roomier = (width..=width + width / height).rev().map(|it| Batch::Within(Board::of(height, it).position()));
+        roomier.into_iter().find(|batch| work(batch).is_some())
     }
 
-    /// The family is one that `choose` gave.
-    pub(super) fn solve(&mut self, measure: Measure, family: Family, go_on: GoOn) -> Result<()> {
-        make_room(&mut self.tables, |(old, _)| match (old, &family) {
-            (Family::Within(old), _) => family.holds(old),
-            (Family::BySize(old), Family::BySize(new)) => old <= new,
-            (Family::BySize(_), _) => false,
+    /// The batch is one that `choose` gave.
+    pub(super) fn solve(&mut self, measure: Measure, batch: Batch, go_on: GoOn) -> Result<()> {
+        make_room(&mut self.tables, |(old, _)| match (old, &batch) {
+            (Batch::Within(old), _) => batch.holds(old),
+            (Batch::BySize(old), Batch::BySize(new)) => old <= new,
+            (Batch::BySize(_), _) => false,
         });
-        let table = match (&family, measure) {
-            (&Family::BySize(squares), measure) => Table::by_size(squares, measure, go_on)?,
-            (Family::Within(shape), Measure::Remoteness) => Table::of_remoteness(shape, go_on)?,
-            (Family::Within(shape), Measure::NimValue) => {
+        let table = match (&batch, measure) {
+            (&Batch::BySize(squares), measure) => Table::by_size(squares, measure, go_on)?,
+            (Batch::Within(shape), Measure::Remoteness) => Table::of_remoteness(shape, go_on)?,
+            (Batch::Within(shape), Measure::NimValue) => {
                 let board = Board::around(shape).landscape();
                 let strip =
                     if shape.is_board() { Strip::new(board.height(), board.width()) } else { cheapest_strip(shape)? };
@@ -111,13 +111,13 @@ impl SpotValues {
             }
         };
         let bytes = table.bytes();
-        self.tables.push(((family, table), bytes));
+        self.tables.push(((batch, table), bytes));
         Ok(())
     }
 
     #[cfg(test)]
-    pub(super) fn families(&self) -> Vec<Family> {
-        self.tables.iter().map(|((family, _), _)| family.clone()).collect()
+    pub(super) fn batches(&self) -> Vec<Batch> {
+        self.tables.iter().map(|((batch, _), _)| batch.clone()).collect()
     }
 }
 
@@ -127,7 +127,7 @@ mod tests {
 
     #[test]
     fn the_largest_boards_are_those_that_a_refusal_names() {
-        let is_small = |height, width| work(&Family::Within(Board::of(height, width).position())).is_some();
+        let is_small = |height, width| work(&Batch::Within(Board::of(height, width).position())).is_some();
         for board in super::super::values::LARGEST {
             assert!(is_small(board.height(), board.width()) && !is_small(board.height(), board.width() + 1), "{board}");
         }

@@ -3,8 +3,9 @@
 use super::Oracle;
 use crate::Error;
 use crate::cost::{Cost, cheapest_strip};
+use crate::families::{MOST_FAMILIES, MOST_THIRD_ROW};
 use crate::fault::{Fault, Result, Unsolved};
-use crate::{Board, Position, Region};
+use crate::{Board, Position, Region, words};
 
 /// A board is named instead of a shape in it unless it costs this many times more, since it settles far more.
 const WORTH_A_SHAPE: f64 = 4.0;
@@ -26,7 +27,11 @@ impl Oracle {
             Err(_) => as_shape(),
         };
         let (limit, cost) = cheapest.map_err(|why| {
-            Fault::Plain(Error::NotSolved(format!("{name} is not solved, and no run can solve it: {why}")))
+            let [row, count] = [MOST_THIRD_ROW.into(), MOST_FAMILIES].map(words::count);
+            Fault::Plain(Error::NotSolved(format!(
+                "{name} is not solved, and no run can solve it: {why}. Two top rows of any length are answered over one \
+                 third row of at most {row}, or over lower rows in which at most {count} positions fit"
+            )))
         })?;
         let has_summary = limit == board.to_string() && self.board(board)?.is_some();
         let (database, seconds, disk_bytes) = (self.path.clone(), cost.seconds, cost.disk_bytes as u64);

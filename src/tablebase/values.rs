@@ -6,8 +6,8 @@
 //! ```
 
 use super::Oracle;
-use super::family::Family;
 use super::kept::OpenClasses;
+use super::listing::Batch;
 use super::spot_values::{MOST_POSITIONS, MOST_SQUARES};
 use crate::fault::{Fault, NoValue, Result};
 use crate::game::strategy;
@@ -47,12 +47,12 @@ impl Oracle {
 
     /// The outcome, if the position is among those that are being listed by size.
     pub(super) fn outcome_by_size(&self, position: &Position) -> Result<Option<Outcome>> {
-        let Some(family) = self.expected_with(position).into_iter().find(|it| matches!(**it, Family::BySize(_))) else {
+        let Some(batch) = self.expected_with(position).into_iter().find(|it| matches!(**it, Batch::BySize(_))) else {
             return Ok(None);
         };
         let mut spot = self.spot_values[Measure::NimValue as usize].borrow_mut();
         if spot.find(position).is_none() {
-            spot.solve(Measure::NimValue, Family::clone(&family), &|| self.interrupt.check())?;
+            spot.solve(Measure::NimValue, Batch::clone(&batch), &|| self.interrupt.check())?;
         }
         Ok(spot.find(position).map(|value| if value == 0 { Outcome::P } else { Outcome::N }))
     }
@@ -76,8 +76,8 @@ impl Oracle {
             return Ok(value);
         }
         let chosen = spot.choose(position, &self.expected_with(position));
-        let family = chosen.map_err(|too_large| self.no_value(measure, position, &too_large))?;
-        spot.solve(measure, family, &|| self.interrupt.check())?;
+        let batch = chosen.map_err(|too_large| self.no_value(measure, position, &too_large))?;
+        spot.solve(measure, batch, &|| self.interrupt.check())?;
         spot.find(position).ok_or_else(|| Fault::internal(format!("{position} was left without a {measure}")))
     }
 
@@ -103,10 +103,10 @@ impl Oracle {
         })
     }
 
-    fn no_value(&self, measure: Measure, position: &Position, too_large: &Family) -> Fault {
+    fn no_value(&self, measure: Measure, position: &Position, too_large: &Batch) -> Fault {
         let (limit, is_listed) = match too_large {
-            Family::Within(shape) => (shape, shape != position),
-            Family::BySize(_) => (position, false),
+            Batch::Within(shape) => (shape, shape != position),
+            Batch::BySize(_) => (position, false),
         };
         let [first, second, third] = LARGEST;
         let cause = format!(
@@ -135,8 +135,8 @@ mod tests {
         text.parse().unwrap()
     }
 
-    fn solved(oracle: &Oracle, measure: Measure) -> Vec<Family> {
-        oracle.spot_values[measure as usize].borrow().families()
+    fn solved(oracle: &Oracle, measure: Measure) -> Vec<Batch> {
+        oracle.spot_values[measure as usize].borrow().batches()
     }
 
     #[test]
@@ -154,18 +154,18 @@ mod tests {
     }
 
     #[test]
-    fn a_family_that_is_listed_is_solved_once() {
+    fn a_batch_that_is_listed_is_solved_once() {
         let (oracle, shape) = (Oracle::new(None), position("12,12,2^9"));
         for listed in oracle.positions(Window::new(shape.clone())).unwrap() {
             oracle.remoteness(&listed).unwrap();
-            assert!(solved(&oracle, Measure::Remoteness).iter().all(|it| *it == Family::Within(shape.clone())));
+            assert!(solved(&oracle, Measure::Remoteness).iter().all(|it| *it == Batch::Within(shape.clone())));
         }
         let mut reference = Reference::default();
         for listed in oracle.positions_of_size(18).unwrap() {
             assert_eq!(oracle.winning_moves(&listed).unwrap(), reference.winning_moves(&listed));
             assert_eq!(oracle.outcome(&listed).unwrap(), reference.outcome(&listed));
         }
-        assert_eq!(solved(&oracle, Measure::NimValue), [Family::BySize(18)]);
+        assert_eq!(solved(&oracle, Measure::NimValue), [Batch::BySize(18)]);
         assert!(oracle.spot.borrow().find(|strip| !strip.holds(&shape) && !strip.holds(&shape.transposed())).is_none());
     }
 

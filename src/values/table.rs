@@ -1,4 +1,4 @@
-//! The value of every position of a small family, in memory.
+//! The value of every position of a small batch, in memory.
 
 use std::sync::Mutex;
 

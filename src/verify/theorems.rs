@@ -9,19 +9,19 @@ use crate::game::Hook;
 use crate::{Bite, Board};
 
 /// Hooks of which exactly one of each width is P.
-struct Family {
+struct Kind {
     theorem: &'static str,
     has: fn(&Hook) -> bool,
     p_of_width: fn(u32) -> Hook,
 }
 
-const FAMILIES: [Family; 2] = [
-    Family {
+const KINDS: [Kind; 2] = [
+    Kind {
         theorem: "two rows are P exactly when they are n,n-1",
         has: |hook| hook.height() == 2,
         p_of_width: |w| Hook::new((w, 1), (w - 1, 1)),
     },
-    Family {
+    Kind {
         theorem: "an L is P exactly when its arms are equal",
         has: |hook| hook.top_rows == 1 && hook.low_width == 1,
         p_of_width: |w| Hook::new((w, 1), (1, w - 1)),
@@ -64,7 +64,7 @@ pub(super) fn check_boards(snapshot: &Snapshot, findings: &mut Findings) {
 }
 
 /// Rectangles, Ls and two-row positions have at most two blocks, so the pass has listed every
-/// one that is stored as P. Each family counts once for each width.
+/// one that is stored as P. Each kind counts once for each width.
 pub(super) fn check_positions(stored: &StoredStrip, contents: &Contents, findings: &mut Findings) {
     let (strip, outline) = (&stored.name, stored.strip.outline());
     if stored.width > 0 && !contents.rectangles.contains(&Board::of(1, 1)) {
@@ -77,7 +77,7 @@ pub(super) fn check_positions(stored: &StoredStrip, contents: &Contents, finding
     }
     findings.count(Check::Theorems, stored.width.into());
     for w in (2..=stored.width).filter(|_| outline.len() > 1) {
-        for Family { theorem, has, p_of_width } in FAMILIES {
+        for Kind { theorem, has, p_of_width } in KINDS {
             let packed: BTreeSet<Hook> = contents.hooks.range(Hook::of_width(w)).copied().filter(has).collect();
             let fits = |hook: &Hook| outline.get(hook.height() as usize - 1).is_some_and(|&row| row >= hook.low_width);
             let proved = BTreeSet::from_iter(Some(p_of_width(w)).filter(fits));

@@ -78,3 +78,41 @@ fn plots_and_the_page_say_what_they_cover() {
     assert!(!page.contains("{{") && !page.replace("http://www.w3.org/2000/svg", "").contains("http"));
     folder.fails("report --out data/chomp.db", 2, "the database itself");
 }
+
+#[test]
+fn a_sheet_marks_its_period_and_stays_small() {
+    let folder = Folder::new();
+    assert_has(&folder.ok("plot sheet 120"), &["period 2 starts", "second row of 170", "a bite in a lower row wins"]);
+    assert_has(&folder.ok("plot sheet 2,2 --format tikz"), &["the family has ended"]);
+    for sheet in ["100 --to 1100", "700 --to 1700", "2x45 --to 1045", "6,3 --to 20006"] {
+        assert!(folder.ok(&format!("plot sheet {sheet}")).len() < 250_000, "{sheet}");
+    }
+    for (options, message) in [
+        ("sheet", "rows from the third on"),
+        ("sheet 100 --to 100", "from 101 to 20100"),
+        ("sheet 10001", "at most 10,000"),
+        ("sheet 5 --height 3", "is for tracks"),
+        ("map --to 9", "is for sheets"),
+    ] {
+        folder.fails(&format!("plot {options}"), 2, message);
+    }
+}
+
+#[test]
+fn a_tree_that_is_too_large_is_refused_with_the_greatest_depth_that_will_do() {
+    let folder = Folder::new();
+    assert_has(&folder.ok("draw 3x4 --tree --format dot"), &[r#""4,4,4" -> "4,2,2" [label="(2,3)""#]);
+    let refusal = folder.fails("draw 7x8 --tree --format dot", 2, "too large to read").stderr;
+    let depth: u32 = refusal.split("--depth ").nth(1).unwrap().split(' ').next().unwrap().parse().unwrap();
+    assert_has(&folder.ok(&format!("draw 7x8 --tree --format dot --depth {depth}")), &["dashed"]);
+    folder.fails(&format!("draw 7x8 --tree --format dot --depth {}", depth + 1), 2, &format!("--depth {depth} "));
+    for (options, message) in [
+        ("--tree", "add --format dot"),
+        ("--format dot", "add --tree"),
+        ("--depth 2", "--tree"),
+        ("--tree --format dot --moves 2,2", "--moves"),
+        ("--tree --format dot --caption Hello", "not for a tree"),
+    ] {
+        folder.fails(&format!("draw 3x4 {options}"), 2, message);
+    }
+}

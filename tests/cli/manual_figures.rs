@@ -8,7 +8,8 @@ use crate::support::{Folder, repository};
 #[test]
 fn the_examples_and_figures_of_the_docs_are_current() {
     let figures = check_page("README.md") + check_page("docs/publishing.md");
-    assert_eq!(fs::read_dir(repository("docs/figures")).unwrap().count(), figures, "a figure has no command");
+    // Graphviz makes one more, and scripts/render_check.py compares that with its source.
+    assert_eq!(fs::read_dir(repository("docs/figures")).unwrap().count(), figures + 1, "a figure has no command");
 }
 
 #[test]

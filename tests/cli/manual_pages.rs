@@ -44,3 +44,8 @@ fn the_page_on_values_shows_real_output() {
 fn the_page_on_searching_shows_real_output() {
     replay("docs/search.md");
 }
+
+#[test]
+fn the_page_on_families_shows_real_output() {
+    replay("docs/families.md");
+}

@@ -77,8 +77,8 @@ fn the_published_counts_and_lists_of_moves_come_out() {
 }
 
 #[test]
-fn the_published_periods_come_out_as_far_as_the_width_shows_them() {
-    let found = rows(&Folder::solved("3x4000"), &query("three_row_periods"));
+fn the_published_periods_come_out() {
+    let found = rows(&Folder::new(), &query("three_row_periods").replace("families(450)", "families(1500)"));
     let is_shown = |row: &String| leading(row, 1).parse::<u32>().unwrap() <= 1500;
     let expected: Vec<String> = published("three_row_periods").into_iter().filter(is_shown).collect();
     assert!(expected.len() > 25);

@@ -43,6 +43,9 @@ pub(in crate::cli) fn worded(fault: &Fault) -> String {
                 MemoryLimit::Container => format!("{fewer}give it {} MB", least.div_ceil(1_000_000)),
             }
         }
+        Fault::NoRoomForFamilies { .. } => {
+            "name smaller lower rows, or give `chomp table families` more --memory".into()
+        }
         Fault::CannotReserve { .. } => "give a lower --memory".into(),
         Fault::NoRoom { by: DiskUse::Run { results_only }, .. } => format!(
             "{}choose a smaller limit or another disk with --db, or add --max-disk or --time-limit to go as far as it can",

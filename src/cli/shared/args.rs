@@ -59,6 +59,14 @@ impl RegionArgs {
         Region::and_shapes(self.positions()?, self.max_squares)
     }
 
+    /// For a sheet, which takes lower rows in the place of the limits.
+    pub(in crate::cli) fn lower_rows(&self) -> Result<Position> {
+        if self.limits.is_empty() || self.max_squares.is_some() {
+            return Err(Fault::input("a sheet takes the rows from the third on, as in: chomp plot sheet 100"));
+        }
+        Ok(self.limits.join(" ").parse()?)
+    }
+
     fn positions(&self) -> Result<Vec<Position>> {
         rejoined(&self.limits).map(|limit| Ok(Position::from_limit(&limit)?)).collect()
     }

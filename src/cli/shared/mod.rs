@@ -1,6 +1,7 @@
 //! What several commands use.
 
 pub(super) mod advice;
+pub(super) mod analysis_basis;
 pub(super) mod analysis_values;
 pub(super) mod args;
 pub(super) mod console;

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod conditions;
+mod families;
 mod moves_of;
 mod positions;
 mod series;
@@ -20,6 +21,7 @@ use super::oracle::SharedOracle;
 use super::registry::Registry;
 
 pub(super) fn register(db: &Registry, oracle: &SharedOracle) -> Result<()> {
+    families::function().register(db, oracle)?;
     positions::functions().into_iter().try_for_each(|function| function.register(db, oracle))?;
     moves_of::function().register(db, oracle)?;
     series::function().register(db, oracle)

@@ -135,8 +135,16 @@ impl Canvas {
         self.shapes.push((colour, Shape::Areas(vec![corners])));
     }
 
-    pub(in crate::report) fn rectangle(&mut self, (x0, y0): Point, (x1, y1): Point, colour: Colour) {
-        self.fill(vec![(x0, y0), (x1, y0), (x1, y1), (x0, y1)], colour);
+    pub(in crate::report) fn rectangle(&mut self, from: Point, to: Point, colour: Colour) {
+        self.rectangles(vec![[from, to]], colour);
+    }
+
+    /// Each is given by two opposite corners.
+    pub(in crate::report) fn rectangles(&mut self, all: Vec<[Point; 2]>, colour: Colour) {
+        if !all.is_empty() {
+            let corners = |[(x0, y0), (x1, y1)]: [Point; 2]| vec![(x0, y0), (x1, y0), (x1, y1), (x0, y1)];
+            self.shapes.push((colour, Shape::Areas(all.into_iter().map(corners).collect())));
+        }
     }
 
     pub(in crate::report) fn lines(&mut self, segments: Vec<[Point; 2]>, colour: Colour, width: f32) {

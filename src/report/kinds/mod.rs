@@ -1,12 +1,14 @@
 //! What each kind of table holds.
 
 mod boards;
+mod families;
 mod grid;
 mod known;
 mod nim_values;
 mod positions;
 
 pub(crate) use boards::BoardTable;
+pub(crate) use families::{require_format_for_families, write_families};
 pub(crate) use known::write_known;
 pub(crate) use nim_values::write_nim_values;
 pub(super) use positions::p_positions;

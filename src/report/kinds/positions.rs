@@ -24,7 +24,7 @@ pub(in crate::report) fn p_positions(oracle: &Oracle, board: Board) -> Result<Ve
     Ok(positions)
 }
 
-fn position_cell(position: &Position, style: &Style) -> Cell {
+pub(super) fn position_cell(position: &Position, style: &Style) -> Cell {
     match style.format {
         Format::Json => Cell::Json(format!("[{position}]")),
         format if format.is_data() => Cell::Text(position.to_string()),

@@ -49,7 +49,7 @@ impl Axis {
         } else {
             let mut steps = decades().flat_map(|decade| [decade, 2.0 * decade, 5.0 * decade]);
             let step = steps.find(|step| step * self.length / (high - low) >= spacing).unwrap_or(high);
-            (0u16..).map(|index| f32::from(index) * step).take_while(|&tick| tick <= high).collect()
+            ((low.max(0.0) / step) as u32..).map(|index| index as f32 * step).take_while(|&tick| tick <= high).collect()
         };
         ticks.retain(|tick| (low..=high).contains(tick));
         ticks

@@ -20,6 +20,7 @@ pub(super) enum Key {
     /// A mark that is drawn on an area of this colour.
     MarkOn(Look, Colour),
     Area(Colour),
+    Line(Colour),
     Hatched,
     Blank,
 }
@@ -201,6 +202,7 @@ impl Plot {
             Key::Mark((marker, colour)) | Key::MarkOn((marker, colour), _) => {
                 self.canvas.marks(vec![(x + 4.0, y + 4.0)], marker, 2.6, colour);
             }
+            Key::Line(colour) => self.canvas.lines(vec![[(x + 4.0, y), (x + 4.0, y + 8.0)]], colour, 0.6),
             Key::Hatched => self.hatch(from, to),
             Key::Blank => self.canvas.lines(edges(from, to), Colour::Quiet, 0.3),
             Key::Area(_) => {}

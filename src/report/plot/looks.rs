@@ -20,8 +20,21 @@ pub(super) const BY_THEOREM: Look = (Marker::Square, Colour::GREY);
 pub(super) const ONLY_MOVE: Look = (Marker::Disc, Colour::GREEN);
 pub(super) const ONE_OF_SEVERAL: Look = (Marker::Diamond, Colour::PURPLE);
 
-const TAKEN: [Look; 9] =
-    [TWO_KNOWN, MORE_KNOWN, NO_MOVE, TWO_MOVES, THREE_MOVES, MORE_MOVES, BY_THEOREM, ONLY_MOVE, ONE_OF_SEVERAL];
+/// Positions of a sheet.
+pub(super) const P_POSITION: Look = (Marker::Square, Colour::Fixed(0xb2182b));
+
+const TAKEN: [Look; 10] = [
+    P_POSITION,
+    TWO_KNOWN,
+    MORE_KNOWN,
+    NO_MOVE,
+    TWO_MOVES,
+    THREE_MOVES,
+    MORE_MOVES,
+    BY_THEOREM,
+    ONLY_MOVE,
+    ONE_OF_SEVERAL,
+];
 
 /// The track with so many long rows.
 pub(super) fn track(long_rows: u32) -> Look {

@@ -24,6 +24,20 @@ pub(super) fn set(bits: &mut [u64], at: usize) {
     bits[at / 64] |= 1 << (at % 64);
 }
 
+/// Sets the bit `origin + offset`, in wrapping arithmetic, for each offset. Neighbours may share a word and wait for
+/// each other, so the list is read in four places by turns.
+#[inline(always)]
+pub(super) fn set_all(bits: &mut [u64], origin: usize, offsets: &[u32]) {
+    let quarter = |index: usize| &offsets[offsets.len() / 4 * index..][..offsets.len() / 4];
+    let mut set_one = |offset: &u32| set(bits, origin.wrapping_add(*offset as usize));
+    for ((a, b), (c, d)) in quarter(0).iter().zip(quarter(1)).zip(quarter(2).iter().zip(quarter(3))) {
+        for offset in [a, b, c, d] {
+            set_one(offset);
+        }
+    }
+    offsets[offsets.len() / 4 * 4..].iter().for_each(set_one);
+}
+
 /// Replaces this bit and the rest of its word.
 #[inline(always)]
 fn overwrite(bits: &mut [u64], at: usize, word: u64) {

@@ -211,14 +211,20 @@ fn each_wins_or_is_listed(size: usize, start: usize, listed: &[usize], wins: &mu
     bits::first_zero(wins.iter().copied(), size).map_or(Ok(()), |tail| Err(start + tail))
 }
 
-/// Splits off the offsets below an end. They are usually few, so it gallops.
+/// Splits off the offsets below an end. They are usually few, so it counts those with no branch, or else gallops.
 #[inline(always)]
 fn take_below<'a>(listed: &mut &'a [usize], end: usize) -> &'a [usize] {
-    let mut reach = 8;
-    while listed.get(reach).is_some_and(|&offset| offset < end) {
-        reach *= 4;
-    }
+    let count = match listed.first_chunk::<16>() {
+        Some(few) if few[15] >= end => few.iter().map(|&offset| usize::from(offset < end)).sum(),
+        _ => {
+            let mut reach = 64;
+            while listed.get(reach).is_some_and(|&offset| offset < end) {
+                reach *= 4;
+            }
+            listed[..reach.min(listed.len())].partition_point(|&offset| offset < end)
+        }
+    };
     let own;
-    (own, *listed) = listed.split_at(listed[..reach.min(listed.len())].partition_point(|&offset| offset < end));
+    (own, *listed) = listed.split_at(count);
     own
 }

@@ -79,7 +79,12 @@ impl Piece {
                     || shadow.widen(strip, block),
                 );
                 let ranks = start..start + size(strip, block) as u64;
-                listing(ranks, &mut |first, offsets| shadow.add(offsets_from(start, first, offsets)))?;
+                listing(ranks, &mut |first, offsets| {
+                    accelerate(
+                        #[inline(always)]
+                        || bits::set_all(shadow.bits, first.wrapping_sub(start) as usize, offsets),
+                    );
+                })?;
             }
         }
         shadow.widen(strip, self.block);

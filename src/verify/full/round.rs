@@ -15,6 +15,9 @@ use crate::verify::lookup::{Chunks, Lookup};
 const PIECE_POSITIONS: (u64, u64) = (1 << 22, 1 << 35);
 /// So that the threads end nearly together. Smaller pieces read each listed position more often.
 const PIECES_PER_THREAD: u64 = 4;
+/// Where neighbouring rows differ little, smaller pieces read little more, and fresh memory costs more than that. So a
+/// piece then has at most the first number of positions, or one in the second number of them all.
+const STOCKY: (u64, u64) = (1 << 29, 128);
 
 /// It reads only these ranks, and those to which a bite leads from them.
 pub(crate) struct Round<'a> {
@@ -32,6 +35,9 @@ impl<'a> Round<'a> {
     /// eight positions, that allows one in 64 to be P.
     pub(crate) fn new(checker: &'a Checker<'a>, ranks: &Intervals, threads: usize, bytes: u64) -> Self {
         let most_positions = Self::most_positions(ranks.positions(), threads).min(bytes / 4 * 8);
+        let is_stocky = (checker.strip.width() as usize) < 2 * checker.strip.height();
+        let worthwhile = if is_stocky { (ranks.positions() / STOCKY.1).max(STOCKY.0) } else { u64::MAX };
+        let most_positions = most_positions.min(worthwhile);
         Self {
             checker,
             left: Mutex::new(ranks.iter().collect()),

@@ -70,7 +70,7 @@ impl<'a> Shadow<'a> {
             (narrow.cap + 1..wide.cap).for_each(|slice| self.append_slice(strip, wide, narrow, slice, to, from));
             to += strip.slice_start(wide.level, wide.cap) as usize;
             from += strip.slice_start(narrow.level, narrow.cap) as usize;
-            [wide, narrow] = [wide, narrow].map(|block| strip.inner(block.level, block.cap));
+            (wide, narrow) = (strip.inner(wide.level, wide.cap), strip.inner(narrow.level, narrow.cap));
             if wide.level != narrow.level {
                 return self.append_clipped(strip, wide, narrow, to, from);
             }

@@ -36,6 +36,12 @@ impl FigureArgs {
         self.captions.no_caption
     }
 
+    pub(in crate::cli) fn refuse_all(&self, why: &str) -> Result<()> {
+        refuse_any([("--standalone", self.standalone), ("--float", self.float.is_some())], why)?;
+        refuse_any(self.captions.flags(), why)?;
+        refuse_any(self.room.flags(), why).and_then(|()| self.refuse_numbering(why))
+    }
+
     /// The caption of a figure in plain text, which has no other option.
     pub(in crate::cli) fn text_caption(&self, is_bare: bool) -> Result<Caption> {
         refuse_any(self.room.flags(), "is for a figure on a page; use --format svg, tikz or typ")?;

@@ -1,4 +1,4 @@
-//! Lists every position of a family, and remembers that questions about all of them are coming.
+//! Lists every position of a batch, and remembers that questions about all of them are coming.
 
 use std::sync::Arc;
 
@@ -10,14 +10,14 @@ use crate::values::BySize;
 
 /// Positions that can be solved together.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Family {
+pub(crate) enum Batch {
     /// Those that fit in a shape.
     Within(Position),
     /// Those of at most so many squares.
     BySize(u32),
 }
 
-impl Family {
+impl Batch {
     pub(super) fn holds(&self, position: &Position) -> bool {
         match self {
             Self::Within(shape) => position.fits_either_way(shape.rows()),
@@ -34,7 +34,7 @@ pub(crate) struct Listing {
     rows: Vec<u32>,
     /// `None` past the end.
     step: Option<Advance>,
-    _expected: Option<Arc<Family>>,
+    _expected: Option<Arc<Batch>>,
 }
 
 impl Listing {
@@ -72,25 +72,25 @@ impl Oracle {
         if squares > BySize::MAX_SQUARES {
             return Err(Fault::input(format!("positions are listed by size up to {} squares", BySize::MAX_SQUARES)));
         }
-        let _expected = Some(self.expect(Family::BySize(squares)));
+        let _expected = Some(self.expect(Batch::BySize(squares)));
         let mut positions = BySize::exactly(squares);
         let step = move |rows: &mut Vec<u32>| positions.next().map(|next| next.rows().clone_into(rows)).is_some();
         Ok(Listing { rows: Vec::new(), step: Some(Box::new(step)), _expected })
     }
 
-    pub(super) fn expect_window(&self, window: &Window) -> Option<Arc<Family>> {
-        window.largest().map(|shape| self.expect(Family::Within(shape)))
+    pub(super) fn expect_window(&self, window: &Window) -> Option<Arc<Batch>> {
+        window.largest().map(|shape| self.expect(Batch::Within(shape)))
     }
 
-    fn expect(&self, family: Family) -> Arc<Family> {
-        let (family, mut expected) = (Arc::new(family), self.expected.borrow_mut());
-        expected.retain(|family| family.strong_count() > 0);
-        expected.push(Arc::downgrade(&family));
-        family
+    fn expect(&self, batch: Batch) -> Arc<Batch> {
+        let (batch, mut expected) = (Arc::new(batch), self.expected.borrow_mut());
+        expected.retain(|batch| batch.strong_count() > 0);
+        expected.push(Arc::downgrade(&batch));
+        batch
     }
 
-    /// The families that are being listed and hold the position, the outermost first.
-    pub(super) fn expected_with(&self, position: &Position) -> Vec<Arc<Family>> {
-        self.expected.borrow().iter().filter_map(|family| family.upgrade()).filter(|it| it.holds(position)).collect()
+    /// The batches that are being listed and hold the position, the outermost first.
+    pub(super) fn expected_with(&self, position: &Position) -> Vec<Arc<Batch>> {
+        self.expected.borrow().iter().filter_map(|batch| batch.upgrade()).filter(|it| it.holds(position)).collect()
     }
 }
