@@ -1,0 +1,2 @@
+import Chomp.Decide
+import Chomp.Handout
