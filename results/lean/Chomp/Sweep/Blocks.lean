@@ -39,19 +39,19 @@ def index : Block → List Nat → Nat
   | _, _ => 0
 
 /-- How the two parts of a block belong together. -/
-structure Parts (v size : Nat) (table : Array Masks) (init last : Block) : Prop where
+structure Parts (v size : Nat) (table : Array Nat) (init last : Block) : Prop where
   init_slices : init.slices = v
   last_slices : last.slices ≤ v + 1
   first : v = 0 → init = empty
   nested : v ≠ 0 → init.last = last.narrow v
   size_eq : size = init.size + last.size
-  table_eq : table = tableOf v init last
+  table_eq : ∃ leafSize, table = tableOf leafSize v init last
 
 def Valid : Block → Prop
   | node v size table init last => init.Valid ∧ last.Valid ∧ Parts v size table init last
   | _ => True
 
-variable {b init last : Block} {v n x j : Nat} {table : Array Masks} {t u : List Nat}
+variable {b init last : Block} {v n x j limit : Nat} {table : Array Nat} {t u : List Nat}
 
 @[simp] theorem size_node : (node v n table init last).size = n := rfl
 @[simp] theorem slices_node : (node v n table init last).slices = v + 1 := rfl
@@ -157,6 +157,31 @@ theorem mem_move (valid : b.Valid) (h : b.Mem t) (move : Move t u) : b.Mem u ∧
       · simpa [*] using ihLast valid.2.1 h below
       · simpa [*] using ihInit (u := y :: u) valid.1 h (.inr ⟨rfl, below⟩)
 
+theorem valid_last (valid : b.Valid) : b.last.Valid := by
+  cases b
+  case node => exact valid.2.1
+  all_goals trivial
+
+theorem mem_first_rows (valid : b.Valid) (h : b.last.Mem t) (lt : j < b.slices) : b.Mem (j :: clip j t) := by
+  cases b with
+  | empty | point => simp [slices] at lt
+  | node v n table init last =>
+    have top : (node v n table init last).Mem (v :: t) := by simpa [Mem] using h
+    by_cases e : j = v
+    · rwa [e, clip_eq valid.2.1 h valid.2.2.last_slices]
+    · exact (mem_clip valid top (by simp at lt; omega)).1
+
+theorem mem_of_init (valid : (node v n table init last).Valid) (h : init.Mem t) :
+    ∃ x u, t = x :: u ∧ x ≠ v ∧ (node v n table init last).Mem t := by
+  cases v with
+  | zero => simp [valid.2.2.first rfl] at h
+  | succ v =>
+    obtain ⟨_, _, _, rfl⟩ := init_eq valid
+    match t, h with
+    | x :: u, h =>
+      have ne : x ≠ v + 1 := Nat.ne_of_lt (head_lt valid.1 h)
+      exact ⟨x, u, rfl, ne, by rwa [Mem, if_neg ne]⟩
+
 theorem valid_narrow (valid : b.Valid) : (b.narrow v).Valid := by
   cases b <;> simp only [narrow, valid]
   split
@@ -168,25 +193,25 @@ theorem slices_narrow (valid : b.Valid) (short : b.slices ≤ v + 1) : (b.narrow
   | empty | point => simp [narrow, slices]
   | node => have := valid.2.2.init_slices; rw [narrow]; split <;> simp at * <;> omega
 
-@[simp] theorem slices_addRow : (b.addRow n).slices = n := by cases n <;> rfl
+@[simp] theorem slices_addRow : (b.addRow limit n).slices = n := by cases n <;> rfl
 
-theorem valid_addRow (valid : b.Valid) (short : b.slices ≤ n) : (b.addRow n).Valid := by
+theorem valid_addRow (valid : b.Valid) (short : b.slices ≤ n) : (b.addRow limit n).Valid := by
   induction n generalizing b with
   | zero => trivial
   | succ v ih =>
-    refine ⟨ih (valid_narrow valid) (slices_narrow valid short), valid, slices_addRow, short, ?_, ?_, rfl, rfl⟩
+    refine ⟨ih (valid_narrow valid) (slices_narrow valid short), valid, slices_addRow, short, ?_, ?_, rfl, _, rfl⟩
     all_goals cases v <;> simp [addRow]
 
 theorem mem_addRow (valid : b.Valid) (short : b.slices ≤ n) (h : b.Mem t) (clipped : clip x t = t) (lt : x < n) :
-    (b.addRow n).Mem (x :: t) := by
-  have top : ∀ v, b.slices ≤ v + 1 → (b.addRow (v + 1)).Mem (v :: t) := by simp [addRow, Mem, h]
+    (b.addRow limit n).Mem (x :: t) := by
+  have top : ∀ v, b.slices ≤ v + 1 → (b.addRow limit (v + 1)).Mem (v :: t) := by simp [addRow, Mem, h]
   obtain ⟨v, rfl⟩ : ∃ v, n = v + 1 := ⟨n - 1, by omega⟩
   by_cases e : x = v
   · exact e ▸ top x (e ▸ short)
   · exact clipped ▸ (mem_clip (valid_addRow valid short) (top v short) (by omega)).1
 
 theorem valid_ofShape {shape : List Nat} (sorted : Fits n shape shape) :
-    (ofShape shape).Valid ∧ (ofShape shape).slices ≤ n + 1 := by
+    (ofShape limit shape).Valid ∧ (ofShape limit shape).slices ≤ n + 1 := by
   induction shape generalizing n with
   | nil => simp [ofShape, Valid, slices]
   | cons cap caps ih =>
@@ -194,13 +219,13 @@ theorem valid_ofShape {shape : List Nat} (sorted : Fits n shape shape) :
     exact ⟨valid_addRow (ih sorted.2).1 (ih sorted.2).2, by simp [ofShape, sorted.1]⟩
 
 theorem mem_ofShape {shape : List Nat} (sorted : Fits n shape shape) (fits : Fits j t shape) :
-    (ofShape shape).Mem t ∧ clip j t = t := by
+    (ofShape limit shape).Mem t ∧ clip j t = t := by
   induction shape generalizing n j t with
   | nil => cases t <;> simp_all [Fits, ofShape]
   | cons cap caps ih =>
     cases t <;> simp [Fits] at sorted fits
     have ⟨mem, clipped⟩ := ih sorted.2 fits.2
-    have ⟨valid, short⟩ := valid_ofShape sorted.2
+    have ⟨valid, short⟩ := valid_ofShape (limit := limit) sorted.2
     refine ⟨mem_addRow valid short mem clipped (by omega), ?_⟩
     rw [clip_cons, Nat.min_eq_left fits.1.1, clip_eq_self clipped fits.1.1]
 

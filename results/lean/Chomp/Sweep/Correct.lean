@@ -7,27 +7,7 @@ namespace Chomp.Sweep
 
 open Block Tails
 
-variable {b init last : Block} {v n : Nat} {table : Array Masks} {t p : List Nat} {Q alive : List Nat → Prop}
-
-theorem mem_first_rows {j : Nat} (valid : b.Valid) (h : b.last.Mem t) (lt : j < b.slices) : b.Mem (j :: clip j t) := by
-  cases b with
-  | empty | point => simp [slices] at lt
-  | node v n table init last =>
-    have top : (node v n table init last).Mem (v :: t) := by simpa [Mem] using h
-    by_cases e : j = v
-    · rwa [e, clip_eq valid.2.1 h valid.2.2.last_slices]
-    · exact (mem_clip valid top (by simp at lt; omega)).1
-
-theorem mem_of_init (valid : (node v n table init last).Valid) (h : init.Mem t) :
-    ∃ x u, t = x :: u ∧ x ≠ v ∧ (node v n table init last).Mem t := by
-  cases v with
-  | zero => simp [valid.2.2.first rfl] at h
-  | succ v =>
-    obtain ⟨_, _, _, rfl⟩ := init_eq valid
-    match t, h with
-    | x :: u, h =>
-      have ne : x ≠ v + 1 := Nat.ne_of_lt (head_lt valid.1 h)
-      exact ⟨x, u, rfl, ne, by rwa [Mem, if_neg ne]⟩
+variable {b init last : Block} {v n : Nat} {table : Array Nat} {t p : List Nat} {Q alive : List Nat → Prop}
 
 /-- Every bite is in the first row or below it. -/
 theorem no_move_cons : (∀ u, Move (v :: t) u → ¬ Q u) ↔ ¬ Shadow Q v t ∧ ∀ u, Move t u → ¬ Q (v :: u) := by
@@ -37,43 +17,32 @@ theorem no_move_cons : (∀ u, Move (v :: t) u → ¬ Q u) ↔ ¬ Shadow Q v t �
   | j :: _, .inl ⟨lt, e⟩ => exact safe ⟨j, lt, e ▸ q⟩
   | _ :: u, .inr ⟨e, move⟩ => exact below u move (e ▸ q)
 
-theorem solve_right {s : Tails} (valid : b.Valid) (hQ : Classifies b (s.has b ·) Q) :
-    AllBut b Q (solve b s).others ∧ AllBut b.last (Shadow Q b.slices) (solve b s).safe := by
-  have leaf {b : Block} {s : Tails} {Q} {safe : Nat} (valid : b.Valid) (isLeaf : b.IsLeaf) (hQ : Classifies b (s.has b ·) Q)
-      (full : ∀ t, b.last.Mem t → safe.testBit (b.last.index t)) :
-      let solved := solveLeaf b b.size (s.toBits b) (ones b.size) safe
-      AllBut b Q solved.others ∧ AllBut b.last (Shadow Q b.slices) solved.safe := by
-    have ⟨others, shadow⟩ := solveLeaf_right (fuel := b.size) (alive := s.toBits b) (others := ones b.size)
-      (safe := safe) (Q := Q) valid isLeaf
-      (fun i bit => by simpa using Nat.lt_of_not_le fun past => by simp [toBits_past_end valid past] at bit)
-      (fun t h => by simpa only [testBit_toBits valid h] using hQ t h)
-    exact ⟨fun t h => by simp [others t h, index_lt valid h],
-      fun t h => by simp +contextual [shadow t h, full t h, Shadow, mem_first_rows valid h]⟩
-  fun_induction solve b s generalizing Q with
+theorem solve_right {s : Tails} {sliceFollows : Bool} (valid : b.Valid) (hQ : Classifies b (s.has b ·) Q) :
+    AllBut b Q (solve sliceFollows b s).others ∧
+      (sliceFollows → AllBut b.last (Shadow Q b.slices) (solve sliceFollows b s).safe) := by
+  fun_induction solve sliceFollows b s generalizing Q with
   | case1 b =>
     have dead (t) (h : b.Mem t) : ¬ Q t := by simp [hQ t h]
     exact ⟨fun t h => by simp [has_all valid h, dead t h],
-      fun t h => by simpa [has_all (valid_last valid) h, Shadow] using fun j lt => dead _ (mem_first_rows valid h lt)⟩
-  | case2 => exact leaf valid ‹_› hQ fun t h => by simpa using index_lt valid.2.1 h
-  | case3 v n table init last s _ _ before safe slice =>
+      fun _ t h => by simpa [has_all (valid_last valid) h, Shadow] using fun j lt => dead _ (mem_first_rows valid h lt)⟩
+  | case2 => simp [AllBut, Block.last]
+  | case3 => exact (solveLeaf_right valid rfl hQ).imp_right fun safe _ => safe
+  | case4 => exact (solveLeaf_right valid ‹_› hQ).imp_right fun safe _ => safe
+  | case5 _ v n table init last s _ _ before safe slice =>
     rename_i ihInit ihLast
     have ⟨hBefore, hShadow⟩ := ihInit (Q := Q) valid.1 fun t h => by
       obtain ⟨x, u, rfl, ne, mem⟩ := mem_of_init valid h
       simpa only [has, if_neg ne] using hQ _ mem
-    have hSafe : AllBut last (Shadow Q v) safe := allBut_carry valid hShadow
+    have hSafe : AllBut last (Shadow Q v) safe := allBut_carry valid (hShadow rfl)
     have hSlice : AllBut last (fun t => Q (v :: t)) slice := And.left <| ihLast valid.2.1 fun t h => by
       have := hQ (v :: t) (by simpa [Mem] using h)
       simpa only [has, if_true, no_move_cons, has_inter valid.2.1 h, Bool.and_eq_true, hSafe t h, and_assoc] using this
-    refine ⟨fun t h => ?_, allBut_inter valid hSafe hSlice⟩
+    refine ⟨fun t h => ?_, fun follows => by simpa [follows] using allBut_inter valid hSafe hSlice⟩
     rw [has_join valid h]
     rw [mem_node valid] at h
     obtain ⟨u, rfl, h⟩ | ⟨x, u, rfl, _, ne, h⟩ := h
     · simpa using hSlice u h
     · simpa [ne] using hBefore _ h
-  | case4 b _ _ notNode =>
-    cases b with
-    | node => exact (notNode _ _ _ _ _ rfl).elim
-    | _ => exact leaf valid trivial hQ (by simp [Block.last])
 
 /-- The sweep lets a player eat the poison, and counts what is left as N. -/
 def Losing (p : List Nat) : Prop := p.headD 0 ≠ 0 ∧ IsP p
@@ -123,8 +92,8 @@ theorem solveTop_right {asked : List (List Nat)} (valid : b.Valid) :
     have ⟨short, before, shadow⟩ := ih valid.1
     rw [valid.2.2.init_slices] at short
     have safe := allBut_carry valid shadow
-    have slice := And.left <| solve_right (Q := fun t => Losing (v :: t)) (s := (solveTop asked init).2.carry v last)
-      valid.2.1 fun t h => (losing_cons ‹_›).trans (no_move_cons.trans (and_congr_left' (safe t h).symm))
+    have slice := And.left <| solve_right (Q := fun t => Losing (v :: t)) (sliceFollows := false)
+      (s := (solveTop asked init).2.carry v last) valid.2.1 fun t h => (losing_cons ‹_›).trans (no_move_cons.trans (and_congr_left' (safe t h).symm))
     refine ⟨fun p h => ?_, fun p asks h => ?_, allBut_inter valid safe slice⟩
     · obtain h | h := List.mem_append.1 h
       · have top : p.head? = some v := by simp only [List.mem_filter, Bool.and_eq_true, beq_iff_eq] at h; exact h.2.1

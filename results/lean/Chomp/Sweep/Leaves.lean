@@ -10,10 +10,6 @@ open Block Tails
 def Classifies (b : Block) (alive Q : List Nat → Prop) : Prop :=
   ∀ t, b.Mem t → (Q t ↔ alive t ∧ ∀ u, Move t u → ¬ Q u)
 
-def Block.IsLeaf : Block → Prop
-  | node _ _ _ init last => isLeaf init last
-  | _ => True
-
 /-- `m` is the masks of the tail `p`, whose bit is `i`. -/
 structure MasksOf (b : Block) (i : Nat) (m : Masks) (p : List Nat) : Prop where
   mem : b.Mem p
@@ -22,12 +18,18 @@ structure MasksOf (b : Block) (i : Nat) (m : Masks) (p : List Nat) : Prop where
   others : AllBut b (· = p) (bits m.others)
   safe : AllBut b.last (Shadow (· = p) b.slices) (bits m.safe)
 
-variable {b init last : Block} {v n i : Nat} {table : Array Masks} {t : List Nat}
+variable {b init last : Block} {v n i : Nat} {table : Array Nat} {t : List Nat}
 
-theorem Block.valid_last (valid : b.Valid) : b.last.Valid := by
-  cases b
-  case node => exact valid.2.1
-  all_goals trivial
+theorem MasksOf.unpack_pack {m : Masks} {p : List Nat} (valid : b.Valid) (h : MasksOf b i m p) :
+    MasksOf b i (.unpack b.size b.last.size (m.pack b.size b.last.size)) p := by
+  refine ⟨h.mem, h.index, fun t mem => ?_, fun t mem => ?_, fun t mem => ?_⟩
+  · simp [← h.alive t mem, -not_or, has_bits valid mem, Masks.unpack, Masks.pack, Nat.add_assoc, Nat.not_lt.2]
+  · have lt := index_lt valid mem
+    rw [← h.others t mem]
+    simp [has_bits valid mem, Masks.unpack, Masks.pack, lt, Nat.not_le.2 lt, Nat.not_lt.2]
+  · have lt := index_lt (valid_last valid) mem
+    rw [← h.safe t mem]
+    simp [has_bits (valid_last valid) mem, Masks.unpack, Masks.pack, lt, Nat.not_le.2 lt]
 
 theorem one_row (valid : (node v n table init point).Valid) :
     n = v + 1 ∧ (∀ t, (node v n table init point).Mem t ↔ ∃ x, x ≤ v ∧ t = [x]) ∧
@@ -57,18 +59,18 @@ theorem one_row (valid : (node v n table init point).Valid) :
       · simp only [narrow, bit x (by omega), Block.size]; omega
 
 theorem masks_of_one_row (valid : (node v n table init point).Valid) (lt : i < n) :
-    MasksOf (node v n table init point) i ((node v n table init point).masks i) [v - i] := by
+    MasksOf (node v n table init point) i ⟨ones n ^^^ ones (i + 1), ones n ^^^ 1 <<< i, 0⟩ [v - i] := by
   obtain ⟨rfl, mem, bit⟩ := one_row valid
   refine ⟨(mem _).2 ⟨_, by omega, rfl⟩, by rw [bit] <;> omega, fun t h => ?_, fun t h => ?_, fun t h => ?_⟩
   · rw [has_bits valid h]
     obtain ⟨x, le, rfl⟩ := (mem t).1 h
-    simp [masks, isPoint, bit x le, Move, show v - x < v + 1 by omega]; omega
+    simp [bit x le, Move, show v - x < v + 1 by omega]; omega
   · rw [has_bits valid h]
     obtain ⟨x, le, rfl⟩ := (mem t).1 h
-    simp [masks, isPoint, bit x le, Nat.one_shiftLeft, Nat.testBit_two_pow, show v - x < v + 1 by omega]; omega
+    simp [bit x le, Nat.one_shiftLeft, Nat.testBit_two_pow, show v - x < v + 1 by omega]; omega
   · rw [has_bits (valid_last valid) h]
     obtain rfl := mem_point.1 h
-    simp [masks, isPoint, Shadow]; omega
+    simp [Shadow]; omega
 
 theorem has_concat {s r : Tails} (valid : (node v n table init last).Valid) (h : (node v n table init last).Mem t) :
     (bits ((pair s r).toBits (node v 0 #[] init last))).has (node v n table init last) t
@@ -116,67 +118,86 @@ theorem masks_in_init {p : List Nat} (valid : (node v n table init last).Valid) 
   rw [slices_node, shadow_succ valid h, last_node, has_bits valid.2.1 h, testBit_toBits valid.2.1 h, safe t h]
   simp [ne.symm]
 
-theorem masks_right (valid : b.Valid) (leaf : b.IsLeaf) (lt : i < b.size) : ∃ p, MasksOf b i (b.masks i) p := by
+theorem masks_right (valid : b.Valid) (leaf : b.isLeaf) (lt : i < b.size) : ∃ p, MasksOf b i (b.masks i) p := by
   induction b generalizing i with
   | empty => simp [size] at lt
   | point =>
     refine ⟨[], trivial, by simp [size, index] at *; omega, ?_, ?_, ?_⟩
-    all_goals simp [AllBut, masks, has, toBits, Block.last, -Nat.testBit_zero]
+    all_goals simp [AllBut, masks, packedMasks, Masks.unpack, has, toBits, Block.last, -Nat.testBit_zero]
   | node v n table init last ihInit ihLast =>
     by_cases row : last.isPoint
     · obtain rfl : last = point := by cases last <;> simp_all [isPoint]
-      exact ⟨_, masks_of_one_row valid lt⟩
+      exact ⟨_, (masks_of_one_row valid lt).unpack_pack valid⟩
     have size := valid.2.2.size_eq
+    obtain ⟨_, tabled⟩ := valid.2.2.table_eq
     rw [size_node] at lt
-    have small : init.size + last.size ≤ leafSize := by simpa [IsLeaf, isLeaf, row] using leaf
-    have leafOf {b : Block} (valid : b.Valid) (small : b.size ≤ leafSize) : b.IsLeaf := by
-      cases b <;> simp [IsLeaf, isLeaf]
-      exact .inl (valid.2.2.size_eq ▸ small)
-    have : (node v n table init last).masks i = masksFromParts v init last i := by
-      simp [masks, row, valid.2.2.table_eq, tableOf, isLeaf, small, size ▸ lt]
-    rw [this]
+    simp only [tableOf, ← size] at tabled
+    split at tabled
+    case isFalse => simp [isLeaf, tabled, row] at leaf
+    rename_i small
+    simp only [Bool.and_eq_true] at small
+    suffices ∃ p, MasksOf (node v n table init last) i (masksFromParts v init last i) p from
+      this.imp fun p m => by simpa [masks, packedMasks, row, tabled, lt] using m.unpack_pack valid
     by_cases inLast : i < last.size
-    · obtain ⟨p, below⟩ := ihLast valid.2.1 (leafOf valid.2.1 (by omega)) inLast
+    · obtain ⟨p, below⟩ := ihLast valid.2.1 small.1.2 inLast
       exact ⟨_, masks_in_last valid inLast below⟩
-    · obtain ⟨p, before⟩ := ihInit (i := i - last.size) valid.1 (leafOf valid.1 (by omega)) (by omega)
+    · obtain ⟨p, before⟩ := ihInit (i := i - last.size) valid.1 small.1.1.2 (by omega)
       exact ⟨_, masks_in_init valid inLast before⟩
 
-theorem solveLeaf_right {fuel alive others safe : Nat} {Q : List Nat → Prop} (valid : b.Valid) (leaf : b.IsLeaf)
-    (enough : ∀ i, alive.testBit i → i < fuel ∧ i < b.size) (hQ : Classifies b (alive.testBit <| b.index ·) Q) :
-    (∀ t, b.Mem t → ((solveLeaf b fuel alive others safe).others.has b t ↔ others.testBit (b.index t) ∧ ¬ Q t)) ∧
-    ∀ t, b.last.Mem t → ((solveLeaf b fuel alive others safe).safe.has b.last t ↔
-      safe.testBit (b.last.index t) ∧ ∀ j, j < b.slices → b.Mem (j :: clip j t) → ¬ Q (j :: clip j t)) := by
+theorem unpack_and {size lastSize m n : Nat} :
+    Masks.unpack size lastSize (m &&& n) =
+      let (m, n) := (Masks.unpack size lastSize m, Masks.unpack size lastSize n)
+      ⟨m.alive &&& n.alive, m.others &&& n.others, m.safe &&& n.safe⟩ := by
+  simp only [Masks.unpack, Masks.mk.injEq]
+  refine ⟨?_, ?_, ?_⟩ <;> apply Nat.eq_of_testBit_eq <;> intro i <;> rw [Bool.eq_iff_iff]
+    <;> simp +contextual [iff_def]
+
+theorem strike_right {fuel state : Nat} {start final : Masks} {Q : List Nat → Prop}
+    (valid : b.Valid) (leaf : b.isLeaf) (short : fuel ≤ b.size)
+    (hStart : start = .unpack b.size b.last.size state) (hFinal : final = .unpack b.size b.last.size (strike b fuel state))
+    (enough : ∀ i, start.alive.testBit i → i < fuel)
+    (hQ : Classifies b (start.alive.testBit <| b.index ·) Q) :
+    (∀ t, b.Mem t → (final.others.testBit (b.index t) ↔ start.others.testBit (b.index t) ∧ ¬ Q t)) ∧
+    ∀ t, b.last.Mem t → (final.safe.testBit (b.last.index t) ↔
+      start.safe.testBit (b.last.index t) ∧ ∀ j, j < b.slices → b.Mem (j :: clip j t) → ¬ Q (j :: clip j t)) := by
   have dead {Q alive} (hQ : Classifies b (Nat.testBit alive <| b.index ·) Q) (t) (h : b.Mem t)
       (bit : alive.testBit (b.index t) = false) : ¬ Q t := by simp [hQ t h, bit]
-  induction fuel generalizing alive others safe Q with
+  induction fuel generalizing state start Q with
   | zero =>
     have noP (t h) := dead hQ t h (by simpa using enough (b.index t))
-    simp +contextual [solveLeaf, has_ofBits valid, has_ofBits (valid_last valid), noP]
+    simp +contextual [hFinal.trans hStart.symm, noP]
   | succ fuel ih =>
-    rw [solveLeaf]
-    split
-    · have noP (t h) := dead hQ t h (by simp [*])
-      simp +contextual [has_ofBits valid, has_ofBits (valid_last valid), noP]
-    have first := Nat.testBit_log2 ‹_›
-    obtain ⟨p, m⟩ := masks_right valid leaf (enough _ first).2
+    have bit (i : Nat) : start.alive.testBit i = state.testBit (b.last.size + b.size + i) := by simp [hStart, Masks.unpack]
+    simp only [strike] at hFinal
+    split at hFinal
+    · have noP (t h) := dead hQ t h (bit _ ▸ testBit_of_log2_lt (by omega))
+      simp +contextual [hFinal.trans hStart.symm, noP]
+    rename_i someAlive
+    generalize position : state.log2 - (b.last.size + b.size) = i at hFinal
+    have first : start.alive.testBit i := by
+      rw [bit, show b.last.size + b.size + i = state.log2 by omega]
+      exact Nat.testBit_log2 fun zero => by simp [zero] at someAlive; omega
+    have earlier {k : Nat} (lt : i < k) : start.alive.testBit k = false := bit k ▸ testBit_of_log2_lt (by omega)
+    obtain ⟨p, m⟩ := masks_right valid leaf (Nat.lt_of_lt_of_le (enough _ first) short)
     have isP : Q p := (hQ p m.mem).2 ⟨by simpa only [m.index], fun u move =>
-      have ⟨mem, earlier⟩ := mem_move valid m.mem move
-      dead hQ u mem (testBit_of_log2_lt (m.index ▸ earlier))⟩
+      have ⟨mem, lt⟩ := mem_move valid m.mem move
+      dead hQ u mem (earlier (m.index ▸ lt))⟩
     have mAlive (t h) := has_bits valid h ▸ m.alive t h
     have mOthers (t h) := has_bits valid h ▸ m.others t h
     have mSafe (t h) := has_bits (valid_last valid) h ▸ m.safe t h
-    have ⟨hOthers, hSafe⟩ := ih (alive := alive &&& (b.masks alive.log2).alive) (Q := fun t => Q t ∧ t ≠ p)
-      (others := others &&& (b.masks alive.log2).others) (safe := safe &&& (b.masks alive.log2).safe)
-      (fun i bit => by
-        rw [Nat.testBit_and, Bool.and_eq_true] at bit
-        have : i ≠ alive.log2 := fun e => (mAlive p m.mem).1 (by rw [m.index, ← e]; exact e ▸ bit.2) (.inl rfl)
-        have : ¬ alive.log2 < i := fun lt => by simp [testBit_of_log2_lt lt] at bit
+    have ⟨hOthers, hSafe⟩ := ih (Q := fun t => Q t ∧ t ≠ p)
+      (start := ⟨start.alive &&& (b.masks i).alive, start.others &&& (b.masks i).others, start.safe &&& (b.masks i).safe⟩)
+      (by omega) (by rw [unpack_and, hStart]; rfl) hFinal
+      (fun k both => by
+        rw [Nat.testBit_and, Bool.and_eq_true] at both
+        have : k ≠ i := fun e => (mAlive p m.mem).1 (by rw [m.index]; exact e ▸ both.2) (.inl rfl)
+        have : ¬ i < k := fun lt => by simp [earlier lt] at both
         have := enough _ first
         omega)
       (fun t h => by
         have := hQ t h
         simp only [Nat.testBit_and, Bool.and_eq_true, mAlive t h] at this ⊢
-        clear ih dead mAlive mOthers mSafe enough
+        clear ih dead mAlive mOthers mSafe enough bit earlier
         grind)
     refine ⟨fun t h => (hOthers t h).trans ?_, fun t h => (hSafe t h).trans ?_⟩
     · simp only [Nat.testBit_and, Bool.and_eq_true, mOthers t h]
@@ -184,5 +205,22 @@ theorem solveLeaf_right {fuel alive others safe : Nat} {Q : List Nat → Prop} (
     · simp only [Nat.testBit_and, Bool.and_eq_true, mSafe t h, Shadow, and_assoc]
       refine and_congr_right fun _ => ⟨fun ⟨a, c⟩ j lt mem q => c j lt mem ⟨q, fun e => a ⟨j, lt, e⟩⟩,
         fun a => ⟨fun ⟨j, lt, e⟩ => a j lt (e ▸ m.mem) (e ▸ isP), fun j lt mem q => a j lt mem q.1⟩⟩
+
+theorem solveLeaf_right {s : Tails} {Q : List Nat → Prop} (valid : b.Valid) (leaf : b.isLeaf)
+    (hQ : Classifies b (s.has b ·) Q) :
+    AllBut b Q (solveLeaf b s).others ∧ AllBut b.last (Shadow Q b.slices) (solveLeaf b s).safe := by
+  let below := b.last.size + b.size
+  have start : ⟨s.toBits b, ones b.size, ones b.last.size⟩
+      = Masks.unpack b.size b.last.size (s.toBits b <<< below ||| ones below) := by
+    simp only [Masks.unpack, Masks.mk.injEq, below]
+    refine ⟨?_, ?_, ?_⟩ <;> apply Nat.eq_of_testBit_eq <;> intro i <;> simp +contextual <;> omega
+  have ⟨others, safe⟩ := strike_right (fuel := b.size) (Q := Q) valid leaf (Nat.le_refl _) start rfl
+    (fun i bit => Nat.lt_of_not_le fun past => by simp [toBits_past_end valid past] at bit)
+    (fun t h => by simpa only [testBit_toBits valid h] using hQ t h)
+  refine ⟨fun t h => ?_, fun t h => ?_⟩
+  · rw [solveLeaf, has_ofBits valid h, others t h]
+    simp [index_lt valid h]
+  · rw [solveLeaf, has_ofBits (valid_last valid) h, safe t h]
+    simp +contextual [index_lt (valid_last valid) h, Shadow, mem_first_rows valid h]
 
 end Chomp.Sweep

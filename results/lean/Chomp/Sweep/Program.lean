@@ -10,23 +10,14 @@ A large set is a tree with a number at each leaf. So taking a slice, and widenin
 
 namespace Chomp.Sweep
 
-/-- What is left once a P-position of a leaf is found, as three sets of bits. -/
-structure Masks where
-  /-- The other tails of the leaf that have no bite into it. -/
-  alive : Nat
-  /-- All other tails of the leaf. -/
-  others : Nat
-  /-- The tails below the first row that have no bite in that row into it. -/
-  safe : Nat
-  deriving Inhabited
-
 /-- The tails that can follow some first rows. Equal blocks are one object, so there are only as many as squares. -/
 inductive Block
   | empty
   /-- Only the tail of no rows. -/
   | point
-  /-- The tails of `init`, and then the row `length` followed by each tail of `last`. -/
-  | node (length size : Nat) (table : Array Masks) (init last : Block)
+  /-- The tails of `init`, and then the row `length` followed by each tail of `last`.
+  A leaf has the masks of each tail in `table`. -/
+  | node (length size : Nat) (table : Array Nat) (init last : Block)
 
 namespace Block
 
@@ -47,19 +38,17 @@ namespace Block
   | point => true
   | _ => false
 
+/-- A leaf is classified with masks, and each set of its tails is one number. -/
+@[inline] def isLeaf : Block → Bool
+  | node _ _ table _ last => !table.isEmpty || last.isPoint
+  | _ => true
+
 /-- The block without its tails that start with the row `v`, which none of them exceeds. -/
 def narrow (v : Nat) : Block → Block
   | b@(node length _ _ init _) => if length = v then init else b
   | b => b
 
 end Block
-
-/-- The most tails in a leaf of several rows. It changes only the speed. -/
-def leafSize : Nat := 2048
-
-/-- Whether the block of these two parts is a leaf, whose sets are single numbers. -/
-@[inline] def isLeaf (init last : Block) : Bool :=
-  init.size + last.size ≤ leafSize || last.isPoint
 
 def ones (count : Nat) : Nat := 1 <<< count - 1
 
@@ -102,25 +91,25 @@ def has : Block → Tails → List Nat → Bool
   | b, s, _ => (s.toBits b).testBit 0
 
 /-- The set with these two parts. -/
-def join (init last : Block) : Tails → Tails → Tails
+def join (b : Block) : Tails → Tails → Tails
   | none, none => none
   | all, all => all
-  | s, t => if isLeaf init last then bits (s.toBits init <<< last.size ||| t.toBits last) else pair s t
+  | s, t => if b.isLeaf then bits ((pair s t).toBits b) else pair s t
 
 def inter : Block → Tails → Tails → Tails
   | _, none, _ | _, _, none => none
   | _, all, s | _, s, all => s
   | _, bits m, bits n => ofBits (m &&& n)
-  | .node _ _ _ init last, s, t =>
-    join init last (inter init (s.init last.size) (t.init last.size)) (inter last (s.last last.size) (t.last last.size))
+  | b@(.node _ _ _ init last), s, t =>
+    join b (inter init (s.init last.size) (t.init last.size)) (inter last (s.last last.size) (t.last last.size))
   | _, _, _ => none
 
 /-- From a set of `b.narrow v` to one of `b`: each tail is treated as it is once it is clipped to `v - 1`. -/
 def widen (v : Nat) : Block → Tails → Tails
   | _, none => none
   | _, all => all
-  | .node length _ _ init last, s =>
-    if length = v then join init last s (widen v last (s.last init.last.size)) else s
+  | b@(.node length _ _ init last), s =>
+    if length = v then join b s (widen v last (s.last init.last.size)) else s
   | _, s => s
 
 /-- The tails of slice `v` that no bite in its first row wins, from the safe tails of the slices before. -/
@@ -129,11 +118,32 @@ def widen (v : Nat) : Block → Tails → Tails
 
 end Tails
 
-/-- The masks for the tail that has bit `i`. A single row may be very long, and needs no table. -/
-@[inline] def Block.masks (i : Nat) : Block → Masks
+/-- The state of a leaf, as three sets of bits. The *masks* of a tail are the state in which it alone is P. -/
+structure Masks where
+  /-- The tails that are not P so far, and have no bite into one that is. -/
+  alive : Nat
+  /-- The tails that are not P so far. -/
+  others : Nat
+  /-- The tails of the last slice that no clipping to a first row of the leaf makes P. -/
+  safe : Nat
+
+/-- As one number, so that a P-position costs one `&&&`. -/
+@[inline] def Masks.pack (size lastSize : Nat) (m : Masks) : Nat :=
+  (m.alive <<< size ||| lowBits size m.others) <<< lastSize ||| lowBits lastSize m.safe
+
+@[inline] def Masks.unpack (size lastSize n : Nat) : Masks :=
+  ⟨n >>> (lastSize + size), lowBits size (n >>> lastSize), lowBits lastSize n⟩
+
+/-- The masks of the tail that has bit `i`. A single row may be very long, and needs no table. -/
+@[inline] def Block.packedMasks (i : Nat) : Block → Nat
   | node _ size table _ last =>
-    if last.isPoint then ⟨ones size ^^^ ones (i + 1), ones size ^^^ 1 <<< i, 0⟩ else table[i]!
-  | _ => ⟨0, 0, 0⟩
+    if last.isPoint then
+      let all := ones size
+      Masks.pack size 1 ⟨all ^^^ ones (i + 1), all ^^^ 1 <<< i, 0⟩
+    else table[i]!
+  | _ => 0
+
+def Block.masks (i : Nat) (b : Block) : Masks := .unpack b.size b.last.size (b.packedMasks i)
 
 /-- The same for a leaf that is being made, from the masks of its two parts. -/
 def masksFromParts (v : Nat) (init last : Block) (i : Nat) : Masks :=
@@ -146,21 +156,23 @@ def masksFromParts (v : Nat) (init last : Block) (i : Nat) : Masks :=
     let safe := Tails.carry v last (.bits m.safe)
     ⟨concat (.bits m.alive) safe, concat (.bits m.others) .all, safe.toBits last⟩
 
-def tableOf (v : Nat) (init last : Block) : Array Masks :=
-  if isLeaf init last && !last.isPoint then (Array.range (init.size + last.size)).map (masksFromParts v init last)
+def tableOf (leafSize v : Nat) (init last : Block) : Array Nat :=
+  let size := init.size + last.size
+  if size ≤ leafSize && init.isLeaf && last.isLeaf && !last.isPoint then
+    (Array.range size).map fun i => (masksFromParts v init last i).pack size last.size
   else #[]
 
 /-- The block of one more row, whose lengths are those below `slices`. -/
-def Block.addRow (below : Block) : (slices : Nat) → Block
+def Block.addRow (leafSize : Nat) (below : Block) : (slices : Nat) → Block
   | 0 => empty
   | v + 1 =>
-    let init := addRow (below.narrow v) v
-    node v (init.size + below.size) (tableOf v init below) init below
+    let init := addRow leafSize (below.narrow v) v
+    node v (init.size + below.size) (tableOf leafSize v init below) init below
 
 /-- All positions that fit in the shape. -/
-def Block.ofShape : List Nat → Block
+def Block.ofShape (leafSize : Nat) : List Nat → Block
   | [] => point
-  | cap :: caps => (ofShape caps).addRow (cap + 1)
+  | cap :: caps => (ofShape leafSize caps).addRow leafSize (cap + 1)
 
 /-- A block, once it is classified. -/
 structure Solved where
@@ -170,25 +182,28 @@ structure Solved where
   safe : Tails
 
 /-- The first tail that is alive is P. Strike out all that have a bite into it, and repeat. -/
-def solveLeaf (b : Block) : (fuel alive others safe : Nat) → Solved
-  | 0, _, others, safe => ⟨.ofBits others, .ofBits safe⟩
-  | fuel + 1, alive, others, safe =>
-    if alive = 0 then ⟨.ofBits others, .ofBits safe⟩
-    else
-      let m := b.masks alive.log2
-      solveLeaf b fuel (alive &&& m.alive) (others &&& m.others) (safe &&& m.safe)
+def strike (b : Block) : (fuel state : Nat) → Nat
+  | 0, state => state
+  | fuel + 1, state =>
+    let (first, below) := (state.log2, b.last.size + b.size)
+    if first < below then state else strike b fuel (state &&& b.packedMasks (first - below))
 
-/-- Classifies a block, given the tails that no bite in the rows above wins. -/
-def solve : Block → Tails → Solved
-  | _, .none => ⟨.all, .all⟩
-  | b@(.node v size _ init last), alive =>
-    if isLeaf init last then solveLeaf b size (alive.toBits b) (ones size) (ones last.size)
+def solveLeaf (b : Block) (alive : Tails) : Solved :=
+  let below := b.last.size + b.size
+  let final := Masks.unpack b.size b.last.size (strike b b.size (alive.toBits b <<< below ||| ones below))
+  ⟨.ofBits final.others, .ofBits final.safe⟩
+
+/-- Classifies a block, given the tails that no bite in the rows above wins. `safe` is needed only if a slice follows. -/
+def solve (sliceFollows : Bool) : Block → Tails → Solved
+  | _, .none | .empty, _ => ⟨.all, .all⟩
+  | .point, alive => solveLeaf .point alive
+  | b@(.node v _ _ init last), alive =>
+    if b.isLeaf then solveLeaf b alive
     else
-      let before := solve init (alive.init last.size)
+      let before := solve true init (alive.init last.size)
       let safe := before.safe.carry v last
-      let slice := (solve last (.inter last (alive.last last.size) safe)).others
-      ⟨.join init last before.others slice, .inter last safe slice⟩
-  | b, alive => solveLeaf b b.size (alive.toBits b) (ones b.size) 0
+      let slice := (solve false last (.inter last (alive.last last.size) safe)).others
+      ⟨.join b before.others slice, if sliceFollows then .inter last safe slice else .all⟩
 
 /-- `solve` for the top row. Of each slice it keeps only the P-positions that were asked about, to save memory. -/
 def solveTop (asked : List (List Nat)) : Block → List (List Nat) × Tails
@@ -198,12 +213,16 @@ def solveTop (asked : List (List Nat)) : Block → List (List Nat) × Tails
     else
       let (found, safe) := solveTop asked init
       let safe := safe.carry v last
-      let slice := (solve last safe).others
+      let slice := (solve false last safe).others
       (asked.filter (fun p => p.head? == some v && !slice.has last p.tail) ++ found, .inter last safe slice)
   | _ => ([], .all)
 
+/-- The most tails in a leaf of several rows. It changes only the speed: a small sweep cannot pay for large tables. -/
+def leafSize (shape : List Nat) : Nat :=
+  min 4096 (2 ^ ((Block.ofShape 0 shape).size.log2 / 2) / 4)
+
 /-- The P-positions among those asked about, which must fit in the shape. -/
 def sweep (shape : List Nat) (asked : List (List Nat)) : List (List Nat) :=
-  (solveTop asked (.ofShape shape)).1
+  (solveTop asked (.ofShape (leafSize shape) shape)).1
 
 end Chomp.Sweep

@@ -22,7 +22,7 @@ theorem testBit_of_log2_lt {n i : Nat} (h : n.log2 < i) : n.testBit i = false :=
 
 namespace Tails
 
-variable {b init last : Block} {v n x i : Nat} {table : Array Masks} {t : List Nat} {s r : Tails}
+variable {b init last : Block} {v n x i : Nat} {table : Array Nat} {t : List Nat} {s r : Tails}
 
 @[simp] theorem has_none : none.has b t = false := by
   induction b generalizing t <;> cases t <;> simp_all [has, toBits, Tails.init, Tails.last]
@@ -86,7 +86,8 @@ theorem testBit_toBits (valid : b.Valid) (h : b.Mem t) : (s.toBits b).testBit (b
     (pair s r).has (node v n table init last) (x :: t) = if x = v then r.has last t else s.has init (x :: t) := rfl
 
 theorem has_join (valid : (node v n table init last).Valid) (h : (node v n table init last).Mem t) :
-    (join init last s r).has (node v n table init last) t = (pair s r).has (node v n table init last) t := by
+    (join (node v n table init last) s r).has (node v n table init last) t
+      = (pair s r).has (node v n table init last) t := by
   unfold join
   split
   · cases t <;> simp [Mem] at h ⊢
@@ -94,7 +95,7 @@ theorem has_join (valid : (node v n table init last).Valid) (h : (node v n table
     · simp [Mem] at h
     · rfl
   · split
-    · rw [has_bits valid h, ← testBit_toBits valid h]; rfl
+    · rw [has_bits valid h, testBit_toBits valid h]
     · rfl
 
 theorem has_inter (valid : b.Valid) (h : b.Mem t) : (inter b s r).has b t = (s.has b t && r.has b t) := by
@@ -144,7 +145,7 @@ def AllBut (b : Block) (Q : List Nat → Prop) (s : Tails) : Prop :=
 def Shadow (Q : List Nat → Prop) (slices : Nat) (t : List Nat) : Prop :=
   ∃ j, j < slices ∧ Q (j :: clip j t)
 
-variable {init last : Block} {v n : Nat} {table : Array Masks} {Q : List Nat → Prop} {s r : Tails}
+variable {init last : Block} {v n : Nat} {table : Array Nat} {Q : List Nat → Prop} {s r : Tails}
 
 theorem allBut_carry (valid : (node v n table init last).Valid) (safe : AllBut init.last (Shadow Q init.slices) s) :
     AllBut last (Shadow Q v) (s.carry v last) := by
