@@ -33,11 +33,6 @@ def Mem : Block → List Nat → Prop
   | node v _ _ init last, x :: t => if x = v then last.Mem t else init.Mem (x :: t)
   | _, _ => False
 
-/-- The bit of a tail: how many tails follow it. -/
-def index : Block → List Nat → Nat
-  | node v _ _ init last, x :: t => if x = v then last.index t else last.size + init.index (x :: t)
-  | _, _ => 0
-
 /-- How the two parts of a block belong together. -/
 structure Parts (v size : Nat) (table : Array Nat) (init last : Block) : Prop where
   init_slices : init.slices = v

@@ -96,13 +96,13 @@ theorem solveTop_right {asked : List (List Nat)} (valid : b.Valid) :
       (s := (solveTop asked init).2.carry v last) valid.2.1 fun t h => (losing_cons ‹_›).trans (no_move_cons.trans (and_congr_left' (safe t h).symm))
     refine ⟨fun p h => ?_, fun p asks h => ?_, allBut_inter valid safe slice⟩
     · obtain h | h := List.mem_append.1 h
-      · have top : p.head? = some v := by simp only [List.mem_filter, Bool.and_eq_true, beq_iff_eq] at h; exact h.2.1
-        simp [top]
+      · simp only [List.mem_filter, Bool.and_eq_true, beq_iff_eq] at h
+        exact h.2.1 ▸ Nat.lt_succ_self _
       · exact Nat.lt_succ_of_lt (short p h)
     rw [mem_node valid] at h
     obtain ⟨u, rfl, h⟩ | ⟨x, u, rfl, _, ne, h⟩ := h
     · have fresh : v :: u ∉ (solveTop asked init).1 := fun old => Nat.lt_irrefl v (short _ old)
-      simpa [asks, fresh] using not_congr (slice u h)
+      simpa [asks, fresh, lookUp_eq valid.2.1 h] using not_congr (slice u h)
     · simp [ne, before _ asks h]
 
 /-- **The sweep is right.** Of the positions that fit in a shape and have the poison, it finds exactly the P-positions.

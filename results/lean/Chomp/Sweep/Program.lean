@@ -5,7 +5,7 @@ This is the method of docs/algorithm.md, whose terms it uses. The other files of
 need not check it.
 
 Each set holds the tails that are *not* yet known to win, which is the complement of the set in that page.
-A large set is a tree with a number at each leaf. So taking a slice, and widening, share the leaves and copy none.
+A large set is a tree of numbers, each used as a set of bits. So taking a slice, and widening, share those and copy none.
 -/
 
 namespace Chomp.Sweep
@@ -38,7 +38,12 @@ namespace Block
   | point => true
   | _ => false
 
-/-- A leaf is classified with masks, and each set of its tails is one number. -/
+/-- The bit of a tail: how many tails follow it. -/
+def index : Block → List Nat → Nat
+  | node v _ _ init last, x :: t => if x = v then last.index t else last.size + init.index (x :: t)
+  | _, _ => 0
+
+/-- A leaf is classified with masks, and not slice by slice. -/
 @[inline] def isLeaf : Block → Bool
   | node _ _ table _ last => !table.isEmpty || last.isPoint
   | _ => true
@@ -53,7 +58,10 @@ end Block
 def ones (count : Nat) : Nat := 1 <<< count - 1
 
 /-- `n % 2 ^ count`, without a division. -/
-@[inline] def lowBits (count n : Nat) : Nat := if n.log2 < count then n else n &&& ones count
+@[inline] def lowBits (count n : Nat) : Nat := if n.log2 < count then n else n ^^^ n >>> count <<< count
+
+/-- A set of up to this many tails is one number. Each operation allocates, so a few large numbers beat many small. -/
+def numberSize : Nat := 16384
 
 /-- A set of the tails of some block. -/
 inductive Tails
@@ -90,11 +98,17 @@ def has : Block → Tails → List Nat → Bool
     if x = v then has last (s.last last.size) t else has init (s.init last.size) (x :: t)
   | b, s, _ => (s.toBits b).testBit 0
 
+/-- `has`, without cutting a number into its slices. -/
+def lookUp : Block → Tails → List Nat → Bool
+  | b, bits n, t => n.testBit (b.index t)
+  | .node v _ _ init last, pair s r, x :: t => if x = v then lookUp last r t else lookUp init s (x :: t)
+  | b, s, t => s.has b t
+
 /-- The set with these two parts. -/
 def join (b : Block) : Tails → Tails → Tails
   | none, none => none
   | all, all => all
-  | s, t => if b.isLeaf then bits ((pair s t).toBits b) else pair s t
+  | s, t => if b.size ≤ numberSize || b.isLeaf then bits ((pair s t).toBits b) else pair s t
 
 def inter : Block → Tails → Tails → Tails
   | _, none, _ | _, _, none => none
@@ -214,12 +228,13 @@ def solveTop (asked : List (List Nat)) : Block → List (List Nat) × Tails
       let (found, safe) := solveTop asked init
       let safe := safe.carry v last
       let slice := (solve false last safe).others
-      (asked.filter (fun p => p.head? == some v && !slice.has last p.tail) ++ found, .inter last safe slice)
+      (asked.filter (fun p => p.headD 0 == v && !slice.lookUp last p.tail) ++ found, .inter last safe slice)
   | _ => ([], .all)
 
-/-- The most tails in a leaf of several rows. It changes only the speed: a small sweep cannot pay for large tables. -/
+/-- The most tails in a leaf of several rows. It changes only the speed: a small sweep cannot pay for large tables, and
+a tall one gains most from them. src/report/lean/cost.rs follows this rule. -/
 def leafSize (shape : List Nat) : Nat :=
-  min 4096 (2 ^ ((Block.ofShape 0 shape).size.log2 / 2) / 4)
+  min (if shape.length ≤ 32 then 2048 else 8192) (2 ^ ((Block.ofShape 0 shape).size.log2 / 2) / 4)
 
 /-- The P-positions among those asked about, which must fit in the shape. -/
 def sweep (shape : List Nat) (asked : List (List Nat)) : List (List Nat) :=

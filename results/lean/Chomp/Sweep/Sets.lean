@@ -18,7 +18,9 @@ theorem testBit_of_log2_lt {n i : Nat} (h : n.log2 < i) : n.testBit i = false :=
   · by_cases h : i < count
     · simp [h]
     · simp [testBit_of_log2_lt (n := n) (i := i) (by omega)]
-  · simp
+  · by_cases h : i < count
+    · simp [h, Nat.not_le.2 h]
+    · simp [h, Nat.not_lt.1 h]
 
 namespace Tails
 
@@ -84,6 +86,13 @@ theorem testBit_toBits (valid : b.Valid) (h : b.Mem t) : (s.toBits b).testBit (b
 
 @[simp] theorem has_pair :
     (pair s r).has (node v n table init last) (x :: t) = if x = v then r.has last t else s.has init (x :: t) := rfl
+
+theorem lookUp_eq (valid : b.Valid) (h : b.Mem t) : s.lookUp b t = s.has b t := by
+  fun_induction lookUp b s t with
+  | case1 => exact (has_bits valid h).symm
+  | case2 => rename_i ih; simpa using ih valid.2.1 (by simpa [Mem] using h)
+  | case3 => rename_i ne ih; simpa [ne] using ih valid.1 (by simpa [Mem, ne] using h)
+  | case4 => rfl
 
 theorem has_join (valid : (node v n table init last).Valid) (h : (node v n table init last).Mem t) :
     (join (node v n table init last) s r).has (node v n table init last) t
