@@ -14,15 +14,16 @@ refuse() { echo "prove.sh: $*" >&2; exit 2; }
 has_lean() { [[ $(cd "$library" && lake --version 2> /dev/null) == *"Lean version $version)"* ]]; }
 
 find_or_install_lean() {
-    [ -x "$installed/bin/lake" ] || ! has_lean || return 0
+    if has_lean; then return; fi
     PATH=$installed/bin:$PATH
-    ! has_lean || return 0
+    if has_lean; then return; fi
     local installer
     installer=$(command -v micromamba || command -v mamba || command -v conda) ||
-        refuse "Lean $version is missing. Put it on the PATH, or install elan, micromamba, mamba or conda, and run this again."
+        refuse "Lean $version is missing. Put it on the PATH, or install micromamba, mamba or conda to fetch it."
     echo "Installing Lean $version from conda-forge in $installed, which takes 4 GB." >&2
-    "$installer" create --yes --quiet --prefix "$installed" --override-channels --channel conda-forge "lean4=$version" >&2 &&
-        has_lean || refuse "Lean $version could not be installed. Mend the fault above, delete $installed, and run this again."
+    "$installer" create --yes --quiet --prefix "$installed" \
+        --override-channels --channel conda-forge "lean4=$version" >&2 || true
+    has_lean || refuse "Lean $version could not be installed. Mend the fault above, and delete $installed."
 }
 
 # Lake runs in the library's folder, so it needs the file's whole path.
@@ -38,11 +39,13 @@ case ${1-} in
     --prepare) shift ;;
 esac
 for file; do
-    [ -f "$file" ] && [ -r "$file" ] || refuse "cannot read the file $file. \`chomp analyze POSITION --format lean > FILE.lean\` writes one."
+    [[ -f $file && -r $file ]] ||
+        refuse "cannot read the file $file. \`chomp analyze POSITION --format lean > FILE.lean\` writes one."
 done
 
 find_or_install_lean
-(cd "$library" && lake --quiet build Chomp:shared) || refuse "the library in $library does not build. Undo any edit there, or delete its folder .lake."
+(cd "$library" && lake --quiet build Chomp:shared) ||
+    refuse "the library in $library does not build. Undo any edit there, or delete its folder .lake."
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT

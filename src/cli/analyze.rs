@@ -12,6 +12,7 @@ use super::shared::input::{self, PositionFile, Text};
 use super::{Context, Exit};
 use crate::fault::{Fault, Result};
 use crate::game::{Checked, KnownMoves};
+use crate::report::lean::{Claim, LeanFile};
 use crate::report::table::{Cell, Format, Style, TableWriter};
 use crate::report::{Convention, diagram};
 use crate::tablebase::Oracle;
@@ -68,6 +69,8 @@ enum AnswerFormat {
     /// One object on each line
     Json,
     Csv,
+    /// Theorems, which scripts/prove.sh checks
+    Lean,
 }
 
 /// What is known of a position.
@@ -128,6 +131,14 @@ impl Analyze {
         let format = match self.format {
             AnswerFormat::Json => Format::Json,
             AnswerFormat::Csv => Format::Csv,
+            AnswerFormat::Lean if self.values => return Err(Fault::input("Lean states no values; leave out --values")),
+            AnswerFormat::Lean => {
+                let mut file = LeanFile::default();
+                for answer in answers {
+                    answer.and_then(|answer| file.state(&answer.position, &answer.claim()))?;
+                }
+                return write!(out, "{}", file.text()).map_err(Fault::output);
+            }
             AnswerFormat::Text => {
                 return answers.enumerate().try_for_each(|(index, answer)| {
                     let (gap, text) = (if index == 0 { "" } else { "\n" }, answer?.prose(self.convention));
@@ -172,6 +183,14 @@ impl Answer {
 
     fn known(&self) -> Vec<Bite> {
         self.moves.clone().unwrap_or_else(|_| self.searched.bites())
+    }
+
+    fn claim(&self) -> Claim {
+        match &self.moves {
+            Ok(moves) => Claim::AllBites(moves.clone()),
+            Err(_) if !self.searched.moves.is_empty() => Claim::SomeBites(self.known()),
+            Err(_) => self.outcome.map_or(Claim::Nothing, Claim::Outcome),
+        }
     }
 
     fn cells(&self, format: Format, has_checks: bool) -> Vec<Cell> {

@@ -7,6 +7,7 @@ pub(crate) mod figure;
 pub(crate) mod game;
 pub(crate) mod json;
 pub(crate) mod kinds;
+pub(crate) mod lean;
 mod measure;
 pub(crate) mod notes;
 mod outputs;

@@ -17,6 +17,7 @@ mod help;
 mod json_reports;
 mod known_moves;
 mod layout;
+mod lean;
 mod library;
 mod manual_figures;
 mod manual_pages;

@@ -70,7 +70,8 @@ theorem isP_of_same_squares (h : ∀ r c, HasSquare p r c ↔ HasSquare q r c) :
   have after (r c : Nat) (legal : CanBite p r c) : IsP (bite p r c) ↔ IsP (bite q r c) :=
     ih r c legal (by simp only [hasSquare_bite, h, implies_true])
   rw [IsP, IsP]
-  exact forall_congr' fun r => forall_congr' fun c => propext (can r c) ▸ imp_congr_right fun legal => not_congr (after r c legal)
+  exact forall_congr' fun r => forall_congr' fun c =>
+    propext (can r c) ▸ imp_congr_right fun legal => not_congr (after r c legal)
 
 theorem mirrors_mirror (sorted : LongestFirst p) : Mirrors p (mirror p) := by
   have column (c i : Nat) (hc : 1 ≤ c) : c ≤ p.getD i 0 ↔ i < p.countP (c ≤ ·) := by

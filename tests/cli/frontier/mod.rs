@@ -51,7 +51,7 @@ fn run_script(folder: &Folder, arguments: &str, code: i32) -> Ran {
 }
 
 /// A folder whose default database is this packed one.
-fn unpacked(packed: &std::path::Path) -> Folder {
+pub fn unpacked(packed: &std::path::Path) -> Folder {
     const UNPACK: &str = "import lzma, sys; sys.stdout.buffer.write(lzma.open(sys.argv[1]).read())";
     let ran = Command::new("python3").args(["-c", UNPACK]).arg(packed).output().unwrap();
     assert!(ran.status.success());

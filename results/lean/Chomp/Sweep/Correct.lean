@@ -7,7 +7,7 @@ namespace Chomp.Sweep
 
 open Block Tails
 
-variable {b init last : Block} {v n : Nat} {table : Array Nat} {t p : List Nat} {Q alive : List Nat → Prop}
+variable {b init last : Block} {v n : Nat} {table : Array Nat} {t p : List Nat} {Q : List Nat → Prop}
 
 /-- Every bite is in the first row or below it. -/
 theorem no_move_cons : (∀ u, Move (v :: t) u → ¬ Q u) ↔ ¬ Shadow Q v t ∧ ∀ u, Move t u → ¬ Q (v :: u) := by
@@ -72,7 +72,8 @@ theorem losing_cons (hasPoison : v ≠ 0) : Losing (v :: t) ↔ ∀ u, Move (v :
     exact isP _ _ ⟨⟨by omega, by omega, lt⟩, (poison above j).1 left⟩ q
   · refine fun h => ⟨hasPoison, fun row col can q => ?_⟩
     match row, col, can with
-    | above + 1, j + 1, ⟨⟨_, _, lt⟩, spared⟩ => exact h _ (move_iff.2 ⟨above, j, lt, rfl⟩) ⟨(poison above j).2 spared, q⟩
+    | above + 1, j + 1, ⟨⟨_, _, lt⟩, spared⟩ =>
+      exact h _ (move_iff.2 ⟨above, j, lt, rfl⟩) ⟨(poison above j).2 spared, q⟩
 
 theorem solveTop_right {asked : List (List Nat)} (valid : b.Valid) :
     (∀ p ∈ (solveTop asked b).1, p.headD 0 < b.slices) ∧
@@ -93,7 +94,8 @@ theorem solveTop_right {asked : List (List Nat)} (valid : b.Valid) :
     rw [valid.2.2.init_slices] at short
     have safe := allBut_carry valid shadow
     have slice := And.left <| solve_right (Q := fun t => Losing (v :: t)) (sliceFollows := false)
-      (s := (solveTop asked init).2.carry v last) valid.2.1 fun t h => (losing_cons ‹_›).trans (no_move_cons.trans (and_congr_left' (safe t h).symm))
+      (s := (solveTop asked init).2.carry v last) valid.2.1
+      fun t h => (losing_cons ‹_›).trans (no_move_cons.trans (and_congr_left' (safe t h).symm))
     refine ⟨fun p h => ?_, fun p asks h => ?_, allBut_inter valid safe slice⟩
     · obtain h | h := List.mem_append.1 h
       · simp only [List.mem_filter, Bool.and_eq_true, beq_iff_eq] at h

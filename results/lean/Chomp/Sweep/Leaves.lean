@@ -81,7 +81,8 @@ theorem masks_in_last {p : List Nat} (valid : (node v n table init last).Valid) 
     (below : MasksOf last i (last.masks i) p) :
     MasksOf (node v n table init last) i (masksFromParts v init last i) (v :: p) := by
   rw [masksFromParts, if_pos lt]
-  refine ⟨by simpa [Mem] using below.mem, by simpa [index] using below.index, fun t h => ?_, fun t h => ?_, fun t h => ?_⟩
+  refine ⟨by simpa [Mem] using below.mem, by simpa [index] using below.index,
+    fun t h => ?_, fun t h => ?_, fun t h => ?_⟩
   iterate 2
     rw [has_concat valid h]
     rw [mem_node valid] at h
@@ -154,7 +155,8 @@ theorem unpack_and {size lastSize m n : Nat} :
 
 theorem strike_right {fuel state : Nat} {start final : Masks} {Q : List Nat → Prop}
     (valid : b.Valid) (leaf : b.isLeaf) (short : fuel ≤ b.size)
-    (hStart : start = .unpack b.size b.last.size state) (hFinal : final = .unpack b.size b.last.size (strike b fuel state))
+    (hStart : start = .unpack b.size b.last.size state)
+    (hFinal : final = .unpack b.size b.last.size (strike b fuel state))
     (enough : ∀ i, start.alive.testBit i → i < fuel)
     (hQ : Classifies b (start.alive.testBit <| b.index ·) Q) :
     (∀ t, b.Mem t → (final.others.testBit (b.index t) ↔ start.others.testBit (b.index t) ∧ ¬ Q t)) ∧
@@ -167,7 +169,8 @@ theorem strike_right {fuel state : Nat} {start final : Masks} {Q : List Nat → 
     have noP (t h) := dead hQ t h (by simpa using enough (b.index t))
     simp +contextual [hFinal.trans hStart.symm, noP]
   | succ fuel ih =>
-    have bit (i : Nat) : start.alive.testBit i = state.testBit (b.last.size + b.size + i) := by simp [hStart, Masks.unpack]
+    have bit (i : Nat) : start.alive.testBit i = state.testBit (b.last.size + b.size + i) := by
+      simp [hStart, Masks.unpack]
     simp only [strike] at hFinal
     split at hFinal
     · have noP (t h) := dead hQ t h (bit _ ▸ testBit_of_log2_lt (by omega))
@@ -186,7 +189,8 @@ theorem strike_right {fuel state : Nat} {start final : Masks} {Q : List Nat → 
     have mOthers (t h) := has_bits valid h ▸ m.others t h
     have mSafe (t h) := has_bits (valid_last valid) h ▸ m.safe t h
     have ⟨hOthers, hSafe⟩ := ih (Q := fun t => Q t ∧ t ≠ p)
-      (start := ⟨start.alive &&& (b.masks i).alive, start.others &&& (b.masks i).others, start.safe &&& (b.masks i).safe⟩)
+      (start := ⟨start.alive &&& (b.masks i).alive, start.others &&& (b.masks i).others,
+        start.safe &&& (b.masks i).safe⟩)
       (by omega) (by rw [unpack_and, hStart]; rfl) hFinal
       (fun k both => by
         rw [Nat.testBit_and, Bool.and_eq_true] at both

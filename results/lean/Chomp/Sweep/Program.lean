@@ -5,7 +5,7 @@ This is the method of docs/algorithm.md, whose terms it uses. The other files of
 need not check it.
 
 Each set holds the tails that are *not* yet known to win, which is the complement of the set in that page.
-A large set is a tree of numbers, each used as a set of bits. So taking a slice, and widening, share those and copy none.
+A large set is a tree of numbers, each used as a set of bits. So slicing and widening share those, and copy none.
 -/
 
 namespace Chomp.Sweep
@@ -207,7 +207,7 @@ def solveLeaf (b : Block) (alive : Tails) : Solved :=
   let final := Masks.unpack b.size b.last.size (strike b b.size (alive.toBits b <<< below ||| ones below))
   ⟨.ofBits final.others, .ofBits final.safe⟩
 
-/-- Classifies a block, given the tails that no bite in the rows above wins. `safe` is needed only if a slice follows. -/
+/-- Classifies a block, given the tails that no bite in the rows above wins. `safe` is valid if a slice follows. -/
 def solve (sliceFollows : Bool) : Block → Tails → Solved
   | _, .none | .empty, _ => ⟨.all, .all⟩
   | .point, alive => solveLeaf .point alive

@@ -12,7 +12,8 @@ open Block
 theorem testBit_of_log2_lt {n i : Nat} (h : n.log2 < i) : n.testBit i = false :=
   Nat.testBit_lt_two_pow (Nat.lt_of_lt_of_le Nat.lt_log2_self (Nat.pow_le_pow_right (by decide) h))
 
-@[simp] theorem testBit_lowBits {count n i : Nat} : (lowBits count n).testBit i = (n.testBit i && decide (i < count)) := by
+@[simp] theorem testBit_lowBits {count n i : Nat} :
+    (lowBits count n).testBit i = (n.testBit i && decide (i < count)) := by
   unfold lowBits
   split
   · by_cases h : i < count
@@ -165,7 +166,8 @@ theorem allBut_carry (valid : (node v n table init last).Valid) (safe : AllBut i
     obtain ⟨_, _, _, rfl⟩ := init_eq valid
     have short := valid.2.2.last_slices
     rw [Tails.carry, if_neg (by omega), Tails.has_widen valid.2.1 h short]
-    refine (safe _ (mem_narrow valid.2.1 h short)).trans (not_congr (exists_congr fun j => and_congr_right fun lt => ?_))
+    refine (safe _ (mem_narrow valid.2.1 h short)).trans
+      (not_congr (exists_congr fun j => and_congr_right fun lt => ?_))
     rw [clip_clip (Nat.le_of_lt_succ lt)]
 
 theorem shadow_succ {t : List Nat} (valid : (node v n table init last).Valid) (h : last.Mem t) :
