@@ -24,29 +24,33 @@ class Tab:
     def __init__(self, driver: webdriver.Chrome | webdriver.Firefox) -> None:
         self.driver = driver
 
-    def resize(self, width: int) -> None:
+    def resize(self, width: int, height: int = 800, is_phone: bool = False) -> None:
         if isinstance(self.driver, webdriver.Chrome):
             # Its window cannot be as narrow as a phone.
-            screen = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+            screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": is_phone}
             self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
         else:
-            self.driver.set_window_size(width, 900)
+            self.driver.set_window_size(width, height + 100)
 
     def evaluate(self, expression: str) -> Any:
         return self.driver.execute_script("return eval(arguments[0])", expression)
 
-    def point(self, at: Point, kind: str = "mouse", presses: bool = False) -> None:
+    def point(self, at: Point, kind: str = "mouse", presses: int = 0) -> None:
         actions = ActionBuilder(self.driver, mouse=PointerInput(kind, kind), duration=0)
         actions.pointer_action.move_to_location(round(at[0]), round(at[1]))
-        if presses:
+        for _ in range(presses):
             actions.pointer_action.click()
         actions.perform()
 
     def click_at(self, at: Point, kind: str = "mouse") -> None:
-        self.point(at, kind, presses=True)
+        self.point(at, kind, presses=1)
 
     def press(self, *keys: str) -> None:
         webdriver.ActionChains(self.driver).send_keys(*keys).perform()
+
+    def press_with_shift(self, key: str) -> None:
+        shift = webdriver.Keys.SHIFT
+        webdriver.ActionChains(self.driver).key_down(shift).send_keys(key).key_up(shift).perform()
 
     def screenshot(self, path: Path) -> None:
         """Of the whole page."""
@@ -82,6 +86,12 @@ class Tab:
     def is_on_screen(self, selector: str) -> bool:
         box = self.box(selector)
         return box["height"] > 0 and box["top"] >= -1 and box["bottom"] <= float(self.evaluate("innerHeight")) + 1
+
+    def is_in_view(self, selector: str) -> bool:
+        """On the screen, with nothing over its middle."""
+        x, y = self.centre(selector)
+        is_on_top = f"[document.elementFromPoint({x}, {y})].some((top) => it.contains(top) || top?.contains(it))"
+        return self.is_on_screen(selector) and bool(self.of(selector, is_on_top))
 
     def scroll_to(self, selector: str) -> None:
         self.of(selector, "it.scrollIntoView({block: 'center', inline: 'center'})")

@@ -42,6 +42,8 @@ FIGURES = [
     "draw 1 --no-labels --no-caption",
     "draw 2x200 --winning",
     "draw 120x120 --winning --index 0",
+    "draw 1000x1000 --winning",
+    f"draw 20x30 --winning {SEARCHED} {OTHER_CONVENTIONS}",
     "draw " + ",".join(map(str, range(60, 0, -1))),
     f"draw {GAME}",
     "draw 3x4 --best-play",
@@ -98,6 +100,7 @@ LONG_TABLES = [
 ]
 DIAGRAMS = [
     "draw 10x30 --winning",
+    f"draw 27x29 --winning {SEARCHED}",
     "draw 5,3,2 --no-caption --no-labels",
     "draw 30^4,25^6 --bare",
     "draw 4x5 --moves '3,3 1,4'",

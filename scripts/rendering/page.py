@@ -3,11 +3,14 @@
 from functools import partial
 from pathlib import Path
 
-from . import Checks, Chomp, game, reading, require
+from harness import REPOSITORY
+
+from . import CheckFailed, Checks, Chomp, game, habits, positions, reading, require
 from .browser import Tab, open_tab
 from .cases import DIAGRAMS, FIGURES, OTHER_CONVENTIONS, SEARCHED
 
 DESKTOP, PHONE = 1000, 360
+PHONE_HEIGHT = 640
 TEXT_OUTSIDE = """{
   const frame = document.documentElement.getBoundingClientRect();
   const isOutside = (box) =>
@@ -21,9 +24,39 @@ def checks(chomp: Chomp, folder: Path, browser: str) -> Checks:
     chomp("report", "--out census.html")
     chomp("report 8x13", f"--out other.html {OTHER_CONVENTIONS}")
     chomp(f"report {SEARCHED}", "--out searched.html")
+    chomp(f"report 20x20 {SEARCHED}", "--out part.html")
     commands = FIGURES + [f"{figure} --width 6cm" for figure in DIAGRAMS]
     drawings = {figure: chomp(figure, "--format svg") for figure in commands}
-    return {"the HTML page and the SVG figures": partial(check, browser, folder, drawings)}
+    return {
+        "the HTML page and the SVG figures": partial(check, browser, folder, drawings),
+        "the published page": partial(use_the_published_page, browser),
+        "the page's answers": partial(compare_answers, chomp, browser, folder),
+    }
+
+
+def use_the_published_page(browser: str) -> None:
+    """A test of its own sees that this file is what chomp writes today."""
+    page = (REPOSITORY / "results/frontier/census.html").as_uri()
+    with open_tab(browser) as tab:
+        for screen in ((PHONE, PHONE_HEIGHT, True), (DESKTOP, 800, False)):
+            tab.resize(*screen)
+            tab.driver.get(page)
+            for habit in habits.ALL:
+                try:
+                    habit(tab)
+                except CheckFailed as error:
+                    raise CheckFailed(f"{habit.__name__}, {screen[0]} pixels wide: {error}") from error
+
+
+def compare_answers(chomp: Chomp, browser: str, folder: Path) -> None:
+    with open_tab(browser) as tab:
+        tab.driver.get((folder / "searched.html").as_uri())
+        positions.compare_with_analyze(tab, positions.analyzed(chomp, folder))
+        positions.compare_with_sql(tab, positions.first_moves(chomp))
+        # (2,3) wins 20x30. A page that leaves the board out must not take the bite to lose.
+        tab.driver.get((folder / "part.html").as_uri() + "?board=20x30")
+        tab.expect("#verdict", "is not on this page")
+        require(tab.of('#bites [data-bite="2,3"]', "it.classList[0]") == "open", "a win is lost outside the scope")
 
 
 def use_the_page(tab: Tab, folder: Path, width: int) -> None:
@@ -32,6 +65,7 @@ def use_the_page(tab: Tab, folder: Path, width: int) -> None:
     reading.browse(tab)
     reading.show_nim_values(tab)
     reading.choose_from_the_list(tab)
+    positions.explore(tab)
     game.win_by_hints(tab)
     game.meet_best_play(tab)
     game.lose_by_keyboard(tab)
@@ -67,6 +101,7 @@ def check(browser: str, folder: Path, drawings: dict[str, str]) -> None:
     with open_tab(browser) as tab:
         for width in (PHONE, DESKTOP):
             use_the_page(tab, folder, width)
+        positions.follow_a_bad_link(tab, (folder / "census.html").as_uri())
         use_other_conventions(tab, folder)
         read_a_searched_board(tab, folder)
         for number, (command, svg) in enumerate(drawings.items()):

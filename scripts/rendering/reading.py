@@ -37,12 +37,14 @@ def browse(tab: Tab) -> None:
     for board, words in (
         ("13x6", "(9,5) and (12,4)"),
         ("2x500", "(2,500)"),
-        ("900", "not in"),
-        ("<b>", "Write a board"),
+        ("900x901", "is not solved yet"),
         ("8 x 10", "(4,9)"),
     ):
         type_board(tab, board)
         tab.expect("#verdict", words)
+    for mistake, words in (("<b>", "Write a board"), ("0x5", "from 1 to"), ("2,1,3", "longest first")):
+        type_board(tab, mistake)
+        tab.expect("#find .mistake", words)
 
 
 def show_nim_values(tab: Tab) -> None:
@@ -84,9 +86,9 @@ def choose_from_the_list(tab: Tab) -> None:
         tab.scroll_to(row)
         before = tab.box(row)["top"]
         tab.click_at(tab.centre(f"{row} button"))
-        tab.expect("#verdict", moves)
+        tab.expect("#one-of-several .verdict", moves)
         require(abs(tab.box(row)["top"] - before) < 2, "the page jumps")
-        require(tab.is_on_screen("#verdict") and tab.is_on_screen(row), "the answer or the list is off screen")
+        require(tab.is_in_view("#one-of-several .verdict") and tab.is_in_view(row), "the answer or the list is hidden")
 
 
 def drawn_marks(tab: Tab, plot: str, colour: str) -> list[Point]:
@@ -130,7 +132,8 @@ def read_marks_by_keyboard(tab: Tab) -> None:
     tab.of("#restart", "it.focus()")
     tab.press(Keys.TAB, Keys.HOME)
     tab.expect(f"{MAP} .tip", "1×1 has no winning move")
-    tab.press(Keys.RIGHT, Keys.RIGHT, Keys.RIGHT)
+    for _ in range(3):
+        tab.press_with_shift(Keys.RIGHT)
     tab.expect(f"{MAP} .tip p", "7×30 has 2 winning first moves: (4,21) and (5,20).")
     tab.press(Keys.ENTER)
     tab.expect(f"{MAP} .verdict", "7×30 has")

@@ -31,7 +31,7 @@ def on_paper(chomp: Chomp, form: str, width: float) -> list[str]:
     size = f"--format {form} --width {width}cm"
     commands = [*SHORT_TABLES, *LONG_TABLES, *DIAGRAMS, *GAMES]
     commands += [f"{table} --float none" for table in SHORT_TABLES[:3]]
-    commands += [f"{command} --label x:{number}" for number, command in enumerate(DIAGRAMS[3:7])]
+    commands += [f"{command} --label x:{number}" for number, command in enumerate(DIAGRAMS[4:8])]
     commands += [f"{command} {RAW_CAPTIONS[form]}" for command in ("table grid 8", "draw 4x5", "plot map 8")]
     commands += ["table p-positions 6x6 --font-size 8", "table counts 16 --squares --float table --no-caption"]
     commands += [

@@ -25,7 +25,7 @@ pub(super) struct Draw {
     /// Play on to the end, after any --moves: the winner hurries and the loser delays
     #[arg(long)]
     best_play: bool,
-    /// Mark the winning bites; on a searched board, those that are proved
+    /// Mark the winning bites; on a searched board, also those that lose and those that are open
     #[arg(long)]
     winning: bool,
     /// How to write the figure
@@ -87,12 +87,15 @@ impl Draw {
         refuse_any([("--overlays", self.overlays && !is_paged)], "is for slides; use --format tikz or typ")?;
         let position: Position = self.position.join(" ").parse()?;
         let (convention, moves) = (self.convention, self.moves.unwrap_or_default());
-        Strip::check_size(&position, 0)?;
+        let may_be_cut = self.winning && position.is_board() && moves.is_empty() && !self.best_play;
+        Strip::check_size(&position, 0).or_else(|fault| if may_be_cut { Ok(()) } else { Err(fault) })?;
         let (mut game, oracle) = (Game::read(position, &moves, convention)?, oracle(context)?);
         if self.best_play {
             game.play_out(&oracle)?;
         }
-        Strip::check_size(&game.start, game.turns.len())?;
+        if !may_be_cut {
+            Strip::check_size(&game.start, game.turns.len())?;
+        }
         let shown = Annotations {
             labels: !self.no_labels && !self.bare,
             // With nothing else around a single position, its name would be a caption.
@@ -108,7 +111,7 @@ impl Draw {
             other => other,
         })?;
         if strip.may_lack_stars() {
-            console::say("The stars are the bites that are proved to win. There may be other winning moves.");
+            console::say("Only bites that are proved to win have a star. There may be other winning moves.");
         }
         let format = match self.format {
             Format::Text => return console::print(strip.text(&self.figure.text_caption(self.bare)?)),

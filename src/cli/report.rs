@@ -34,10 +34,15 @@ impl Report {
     pub(super) fn run(self, context: &Context) -> Result<()> {
         let file = Outputs::new(vec![(self.out.clone(), Purpose::Page)], &context.db, "--out");
         let scope = self.region.scope()?;
-        file.check(|board| scope.as_ref().is_none_or(|scope| scope.contains(board)))?;
+        let is_wanted = |board| scope.as_ref().is_none_or(|scope| scope.contains(board));
+        file.check(is_wanted)?;
+        // Shapes are only ever added. So if they are read first, the moves that are read next include all of theirs.
+        let shapes = &oracle(context)?.shape_names()?;
         publish_with_searched(context, &self.region, |coverage| {
-            let nim_values = Store::open(&context.db)?.nim_values()?;
-            let html = page::html(coverage, &nim_values, &oracle(context)?, self.convention)?;
+            let store = Store::open(&context.db)?;
+            let (nim_values, packed) = (&store.nim_values()?, &store.unpacked(is_wanted)?);
+            let extras = page::Extras { scope: scope.as_ref(), nim_values, packed, shapes };
+            let html = page::html(coverage, &extras, self.convention)?;
             file.replace(|_| Ok(html.clone()))?;
             console::say(format_args!("wrote {}", self.out.display()));
             Ok(())

@@ -30,6 +30,7 @@ const ADVICE: Advice = Advice {
 /// p_positions(max_height, max_width) lists the P-positions that fit in a solved board, with the
 /// columns position, height, width, squares and row1 to row32. outcome(position) is 'P' or 'N', and
 /// winning_moves_of(position) is a JSON list of bites. Asking about what is not solved is an error.
+/// first_moves_of(board) says of each first move whether it wins, loses or is open, and what proves it.
 ///
 /// SQLite's math functions and generate_series work, and so do several statements and temporary
 /// tables and views.

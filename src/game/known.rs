@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Bite, Board, BoardSummary, Hook, Position, Verdicts};
+use super::{Bite, Board, BoardSummary, Checked, Hook, Position, Proof, Verdicts};
 
 /// A winning bite, and the name of the solved shape that proves it. A finished board needs none.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -89,15 +89,7 @@ impl Searched {
 
     /// The bites off the top row and the left column whose hooks are solved, and are not P. They are sorted.
     pub(crate) fn losses_of(&self, board: Board) -> Vec<Bite> {
-        // The hooks that fit in a shape are those of a rectangle of bites, from (2,2) to a far corner.
-        let far_corner = |shape: &Position, board: Board| {
-            let (rows, columns) = (shape.column(board.width()), shape.row(board.height()));
-            Bite::new(board.height().min(rows + 1), board.width().min(columns + 1))
-        };
-        let corners = self
-            .shapes()
-            .flat_map(|it| [far_corner(&it.shape, board), far_corner(&it.shape, board.transposed()).transposed()]);
-        let corners: BTreeSet<Bite> = corners.filter(|far| far.row > 1 && far.col > 1).collect();
+        let corners: BTreeSet<Bite> = self.shapes().flat_map(|it| far_corners(&it.shape, board)).collect();
         let last_col = |row| corners.range(Bite::new(row, 1)..).map(|far| far.col).max().unwrap_or(1);
         let rows = 2..=corners.last().map_or(1, |far| far.row);
         let (decided, wins) = (
@@ -105,6 +97,14 @@ impl Searched {
             self.moves_of(board).bites(),
         );
         decided.filter(|bite| !wins.contains(bite)).collect()
+    }
+
+    /// What each shape decides on the board, cheapest first.
+    pub(crate) fn proofs(&self, board: Board, checked: &Checked) -> Vec<Proof> {
+        let proofs = self.shapes.iter().flat_map(|(name, Verdicts { shape, .. })| {
+            far_corners(shape, board).map(|far| Proof::of_shape(name, far, checked.holds(shape)))
+        });
+        proofs.collect()
     }
 
     /// The proved moves of each board that has one, sorted.
@@ -116,6 +116,17 @@ impl Searched {
     pub(crate) fn known(&self) -> Known {
         self.wins.keys().map(|&board| (board, self.moves_of(board))).collect()
     }
+}
+
+/// The hooks that fit in a shape are those of a rectangle of bites, from (2,2) to a far corner. Its mirror has another.
+fn far_corners(shape: &Position, board: Board) -> impl Iterator<Item = Bite> + use<> {
+    let far_corner = |board: Board| {
+        let (rows, columns) = (shape.column(board.width()), shape.row(board.height()));
+        Bite::new(board.height().min(rows + 1), board.width().min(columns + 1))
+    };
+    [far_corner(board), far_corner(board.transposed()).transposed()]
+        .into_iter()
+        .filter(|far| far.row > 1 && far.col > 1)
 }
 
 /// The rectangles of bites that these winning moves leave open, each by its corners near to and far from the poison.

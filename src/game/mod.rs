@@ -3,6 +3,7 @@
 mod agreement;
 mod board;
 mod checked;
+mod first_moves;
 mod known;
 mod notation;
 mod position;
@@ -16,6 +17,7 @@ pub(crate) use agreement::{Conflict, conflicts};
 pub use board::Board;
 pub(crate) use board::{maximal, whole_corners};
 pub(crate) use checked::Checked;
+pub(crate) use first_moves::{FirstMove, FirstMoves, Proof};
 pub(crate) use known::{Known, KnownMove, KnownMoves, Searched, open_bites};
 pub(crate) use notation::{EqualRows, TIMES};
 pub use position::{Bite, Outcome, Position};

@@ -107,6 +107,12 @@ fn page(text: &str) -> Option<Vec<Fact>> {
         let (board, moves) = (board_of(entry)?, entry.as_array()?.iter().filter_map(|it| move_of(it.as_array()?)));
         facts.extend(moves.chain((entry[2] == 1).then_some(About::CompleteList)).map(|about| Fact { board, about }));
     }
+    for run in data["packed"].as_array().into_iter().flatten() {
+        let first = board_of(run)?;
+        for (width, _) in (first.width()..).zip(run[2].as_str()?.split(' ')) {
+            facts.push(Fact { board: Board::new(first.height(), width).ok()?, about: About::CompleteList });
+        }
+    }
     for entry in data["nimValues"].as_array().into_iter().flatten() {
         facts.push(Fact { board: board_of(entry)?, about: About::NimValue });
     }

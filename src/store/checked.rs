@@ -1,5 +1,7 @@
 //! The table of the boards and shapes that have passed the full check.
 
+use std::sync::Arc;
+
 use super::Store;
 use super::rows::row;
 use crate::fault::Result;
@@ -26,6 +28,18 @@ impl Store {
             }
         }
         Ok(Checked { boards: maximal(boards.into_iter()), shapes })
+    }
+
+    /// The same for a reader that asks often. It is read again once someone else has changed the file.
+    pub(crate) fn cached_checked(&self) -> Result<Arc<Checked>> {
+        self.pinned(|| {
+            if let Some(checked) = self.passed()?.checked.clone() {
+                return Ok(checked);
+            }
+            let checked = Arc::new(self.checked()?);
+            self.passed()?.checked = Some(checked.clone());
+            Ok(checked)
+        })
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::Store;
 use super::packed::Packed;
 use crate::fault::{Fault, Result};
-use crate::game::Summaries;
+use crate::game::{Checked, Summaries};
 
 /// What has passed its checks since someone else last changed the file.
 #[derive(Default)]
@@ -16,6 +16,7 @@ pub(super) struct Passed {
     pub(super) seals: Vec<&'static str>,
     pub(super) boards: Option<Arc<Summaries>>,
     pub(super) packed: Option<Arc<Packed>>,
+    pub(super) checked: Option<Arc<Checked>>,
     everything: bool,
 }
 

@@ -7,6 +7,7 @@
 
 mod cache;
 mod family;
+mod first_moves;
 mod found;
 mod kept;
 mod known;

@@ -1,10 +1,11 @@
 //! In a build without SQLite there can be no store. This is all that a tablebase would ask of one.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use crate::codec::{Chunk, Flaw};
 use crate::fault::{Fault, Result};
-use crate::game::{Searched, Verdicts};
+use crate::game::{Checked, Searched, Verdicts};
 use crate::rank::{ChunksOf, Kept, Layout};
 use crate::{Board, BoardSummary, Position};
 
@@ -26,6 +27,7 @@ never_called! {
     fn verdicts_of(&Position) -> Result<Option<Verdicts>>;
     fn count_shapes() -> Result<u64>;
     fn searched() -> Result<Searched>;
+    fn cached_checked() -> Result<Arc<Checked>>;
     fn nim_value_of(&Position) -> Result<Option<u32>>;
     fn kept_strips() -> Result<Vec<Kept>>;
     fn bad_values(String) -> Fault;

@@ -73,8 +73,18 @@ fn plots_and_the_page_say_what_they_cover() {
     let data = page.split("id=\"data\">").nth(1).and_then(|rest| rest.split("</script>").next()).unwrap();
     let data: serde_json::Value = serde_json::from_str(data).unwrap();
     assert_eq!(data["rows"][7][2], serde_json::json!([4, 9, 5, 6]));
-    let losing: Vec<&str> = data["losing"].as_str().unwrap().split(' ').collect();
-    assert!(losing.contains(&"aaaa5555") && !losing.contains(&"aaaaaaaa"));
     assert!(!page.contains("{{") && !page.replace("http://www.w3.org/2000/svg", "").contains("http"));
     folder.fails("report --out data/chomp.db", 2, "the database itself");
+}
+
+#[test]
+fn the_page_has_the_packed_boards_that_its_map_lacks_and_is_not_replaced_by_one_without_them() {
+    let folder = Folder::solved("3x4");
+    folder.ok("enumerate 3x8 --db long.db --out long");
+    folder.ok("enumerate 3x4 --db short.db --out short");
+    folder.ok("merge long.db --summary-only --packed");
+    folder.ok("report --out page.html");
+    // The moves are (3,4), (2,4), (3,5) and (2,5).
+    assert_has(&folder.read("page.html"), &["\"packed\":[[3,5,\"34 24 31 21\"]]", "from 3×5 to 3×8 are solved too"]);
+    folder.fails("report --db short.db --out page.html", 2, "3x5");
 }

@@ -47,12 +47,12 @@ fn analyze_leads_with_what_is_known_and_names_the_losing_bites() {
 fn draw_marks_the_known_moves_and_says_that_there_may_be_more() {
     let folder = searched();
     let ran = folder.fails("draw 40x60 --winning", 0, "There may be other winning moves.");
-    assert_eq!(ran.stdout.matches('*').count(), 1);
+    assert_eq!(ran.stdout.split_once("40x60").unwrap().0.matches('*').count(), 1);
     assert_has(&ran.stdout, &["more bites may win"]);
     assert_has(&folder.ok("draw 60x40 --winning --format svg"), &["proved to win, (3,2). There may be more."]);
     assert_eq!(folder.ok("draw 40x60 --winning --moves 2,3").matches("more bites may win").count(), 1);
     assert!(!folder.ok("draw 8x10 --winning").contains("may"));
-    folder.fails("draw 41x60 --winning", 1, "41x60 is not solved");
+    folder.fails("draw 61x70 --winning", 1, "61x70 is not solved");
 }
 
 #[test]

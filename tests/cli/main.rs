@@ -12,6 +12,7 @@ mod draw_and_plot;
 mod edited_tables;
 mod enumerate;
 mod export;
+mod first_moves;
 mod frontier;
 mod help;
 mod json_reports;

@@ -1,5 +1,5 @@
 use crate::support::Folder;
-use crate::support::output::assert_has;
+use crate::support::output::{assert_has, rows};
 
 fn play(arguments: &str, input: &[u8]) -> String {
     let ran = Folder::new().run_with_input(&format!("play {arguments}"), input);
@@ -50,6 +50,20 @@ fn a_homework_sheet_gives_nothing_away_and_its_solutions_match_it() {
     for board in ["1x1", "3x4", "30x2"] {
         assert_has(&folder.ok(&format!("notes {board} --exercises --solutions")), &["(f) ("]);
     }
+}
+
+#[test]
+fn no_exercise_is_answered_by_a_proof_of_the_handout() {
+    let folder = Folder::new();
+    let (handout, answers) = (folder.ok("notes 4x5"), folder.ok("notes 4x5 --exercises --solutions"));
+    let is_proved = |line: &&str| line.starts_with("**Theorem.**") || line.starts_with("**Proof.**");
+    let proved: Vec<&str> = answers.lines().filter(is_proved).collect();
+    assert!(proved.len() == 6 && !proved.iter().any(|line| handout.contains(line)), "{proved:#?}");
+    // What the answers claim, as far as a width of 60.
+    assert_has(&answers, &["(a,b,1) is a P-position only for (3,1,1) and (2,2,1)", "exactly when a=b+2"]);
+    let query = "SELECT position FROM positions(3, 60)
+                 WHERE row3 = 1 AND outcome = 'P' OR row3 = 2 AND (outcome = 'P') <> (row1 = row2 + 2)";
+    assert_eq!(rows(&folder, query), ["\"2,2,1\"", "\"3,1,1\""]);
 }
 
 #[test]

@@ -46,6 +46,14 @@ def test_it_has_the_functions_and_tables_that_solve(format_2):
     assert in_the_shell(format_2, query) == in_python(format_2, query) == chomp_sql(format_2, query)
 
 
+def test_it_gives_the_verdict_on_every_first_move(small):
+    run(CHOMP, "--db", small, "enumerate", "60,2^39", "--check")
+    query = "SELECT verdict, proved_by, checked, count(*) AS n FROM first_moves_of('40x60') GROUP BY 1, 2, 3"
+    expected = chomp_sql(small, query)
+    assert {"verdict": "wins", "proved_by": "60,2^39", "checked": 1, "n": 1} in expected
+    assert in_the_shell(small, query) == in_python(small, query) == expected
+
+
 @pytest.mark.parametrize(
     "table, condition",
     [
@@ -55,6 +63,7 @@ def test_it_has_the_functions_and_tables_that_solve(format_2):
         ("positions('3x4')", "row1 = 4 OR height = 1"),
         ("positions_of_size(6)", "row1 = 4 OR row2 = 1"),
         ("moves_of('3,3')", "bite_row = 2 OR bite_col = 3"),
+        ("first_moves_of('3x4')", "bite_row = 3 OR verdict = 'wins'"),
         ("generate_series(1, 9)", "value = 8 OR value < 3"),
     ],
 )

@@ -81,6 +81,11 @@ def test_sql_gives_what_the_command_gives(format_1):
         assert pd.DataFrame(base.sql(file.read_text())).to_dict("records") == chomp_sql(format_1, file.read_text())
 
 
+def test_sql_gives_the_verdict_on_every_first_move(small):
+    moves = Tablebase(small).sql("SELECT * FROM first_moves_of(?) WHERE bite_row = 2 AND bite_col < 4", ["50x60"])
+    assert list(moves["verdict"]) == ["loses", "loses", "open"] and list(moves["checked"]) == [1, 1, 0]
+
+
 def test_sql_keeps_every_value_as_it_is():
     base, values = Tablebase(), [None, 2**63 - 1, 0.5, "it's; --", b"\x00\xff", np.int16(3), True]
     for value in values:

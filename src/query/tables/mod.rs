@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 mod conditions;
+mod first_moves_of;
 mod moves_of;
 mod positions;
 mod series;
@@ -21,6 +22,7 @@ use super::registry::Registry;
 
 pub(super) fn register(db: &Registry, oracle: &SharedOracle) -> Result<()> {
     positions::functions().into_iter().try_for_each(|function| function.register(db, oracle))?;
+    first_moves_of::function().register(db, oracle)?;
     moves_of::function().register(db, oracle)?;
     series::function().register(db, oracle)
 }

@@ -9,7 +9,7 @@ use rusqlite::vtab::{Context, IndexInfo};
 
 use super::positions::text;
 use super::{Call, Function, Rows, misuse};
-use crate::fault::Fault;
+use crate::fault::{self, Fault};
 use crate::query::functions::position_of;
 use crate::query::oracle::SharedOracle;
 use crate::tablebase::Found;
@@ -34,24 +34,33 @@ pub(super) fn function() -> Function<Moves> {
     Function { name: c"moves_of", schema: SCHEMA.into(), arguments: 3..4, is_innocuous: true, estimate, start }
 }
 
-fn estimate(plan: &mut IndexInfo, _: c_int) -> Result<f64> {
+pub(super) fn estimate(plan: &mut IndexInfo, _: c_int) -> Result<f64> {
     if plan.num_of_order_by() == 0 && plan.constraints().any(|it| it.operator() == SQLITE_INDEX_CONSTRAINT_LIMIT) {
         plan.set_idx_cstr(LIMITED);
     }
     Ok(30.0)
 }
 
+/// `mark` is what `estimate` left on the plan.
+pub(super) fn require_few_bites(function: &str, position: &Position, mark: Option<&CStr>) -> fault::Result<()> {
+    if position.squares() <= MOST_SQUARES || mark == Some(LIMITED) {
+        return Ok(());
+    }
+    Err(Fault::input(format!(
+        "{function} lists the bites of at most {} squares, and {} has {}; \
+         take the first few with LIMIT, or the winning ones with winning_moves_of",
+        words::count(MOST_SQUARES),
+        position.short_name(),
+        words::count(position.squares())
+    )))
+}
+
 fn start(oracle: &SharedOracle, Call { values, mark, .. }: Call) -> Result<Option<Moves>> {
     let argument = values.iter().next().ok_or_else(|| misuse(USAGE))?;
-    let position = oracle.go_on(|_| match position_of("moves_of", &[argument])? {
-        Some(position) if position.squares() > MOST_SQUARES && mark != Some(LIMITED) => Err(Fault::input(format!(
-            "moves_of lists the bites of at most {} squares, and {} has {}; \
-                 take the first few with LIMIT, or the winning ones with winning_moves_of",
-            words::count(MOST_SQUARES),
-            position.short_name(),
-            words::count(position.squares())
-        ))),
-        position => Ok(position),
+    let position = oracle.go_on(|_| {
+        let position = position_of("moves_of", &[argument])?;
+        position.iter().try_for_each(|position| require_few_bites("moves_of", position, mark))?;
+        Ok(position)
     })?;
     let argument = argument.try_into()?;
     Ok(position.map(|position| Moves { argument, position, bite: Bite::new(1, 1) }))

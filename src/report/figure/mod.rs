@@ -10,6 +10,7 @@ pub(super) mod canvas;
 mod paint;
 mod placing;
 mod presentation;
+mod shading;
 mod strip;
 mod svg;
 mod text;

@@ -1,7 +1,9 @@
 //! One bar as shapes.
 
 use super::Frame;
-use super::canvas::{Anchor, Canvas, Colour, Marker, Point, Shape};
+use super::canvas::{Anchor, Canvas, Colour, LINE_HEIGHT, Marker, Point, Shape, TYPE_SIZE, text_width};
+use super::shading::Shading;
+use crate::game::FirstMove;
 use crate::report::prose::Prose;
 use crate::report::room::SMALLEST_TYPE;
 use crate::report::{Convention, Corner};
@@ -10,6 +12,9 @@ use crate::{Bite, Position};
 const CHOCOLATE: Colour = Colour::Fixed(0xe3c69d);
 const GROOVE: Colour = Colour::Fixed(0x5c3d1e);
 const CRUMBS: Colour = Colour::Fixed(0xb8b8b8);
+const HATCHING: Colour = Colour::Fixed(0x8c8c8c);
+/// The side of a square in a key.
+const SWATCH: f32 = 7.0;
 /// The width of a digit in the number of a row or column.
 pub(super) const DIGIT_WIDTH: f32 = 4.2;
 
@@ -45,14 +50,18 @@ impl Placed {
     pub(super) fn paint(&self, canvas: &mut Canvas, bar: &Frame) {
         let side = self.scale.side;
         let stroke = (side / 20.0).min(0.5);
-        let left = bar.bite.map_or_else(|| Some(bar.position.clone()), |bite| bar.position.after(bite));
+        let left = bar.bite.map_or_else(|| Some(bar.drawn()), |bite| bar.position.after(bite));
         if bar.bite.is_some() {
             canvas.lines(self.grooves(&bar.position), CRUMBS, stroke);
         }
         if let Some(left) = &left {
             canvas.fill(self.outline(left), CHOCOLATE);
         }
-        for at in [Bite::new(1, 1)].into_iter().chain(bar.winning.iter().copied()).chain(bar.bite) {
+        if let Some(shading) = &bar.shading {
+            self.shade(canvas, shading, stroke);
+        }
+        let is_shown = |&bite: &Bite| bar.shading.as_ref().is_none_or(|shading| shading.shows(bite));
+        for at in [Bite::new(1, 1)].into_iter().chain(bar.winning.iter().copied().filter(is_shown)).chain(bar.bite) {
             let (row, col) = (at.row as f32, at.col as f32);
             let (is_poison, is_bitten) = (at == Bite::new(1, 1), bar.bite == Some(at));
             let (ground, marker, colour) = match (is_poison, is_bitten) {
@@ -72,8 +81,31 @@ impl Placed {
             canvas.lines(self.grooves(left), GROOVE, stroke);
         }
         if self.scale.margin.0 > 0.0 {
-            self.label(canvas, &bar.position);
+            self.label(canvas, &bar.drawn());
         }
+    }
+
+    /// Hatches the open bites, and puts dots where the board goes on.
+    fn shade(&self, canvas: &mut Canvas, shading: &Shading, stroke: f32) {
+        let (height, width) = (shading.shown.height(), shading.shown.width());
+        let is_open = |row: u32, col: u32| shading.moves.verdict(Bite::new(row, col)) == FirstMove::Open;
+        let (columns, mut hatching) = (Vec::from_iter(1..=width), Vec::new());
+        for row in 1..=height {
+            let (near, far) = (row as f32 - 1.0, row as f32);
+            for run in columns.chunk_by(|&a, &b| is_open(row, a) == is_open(row, b)).filter(|run| is_open(row, run[0]))
+            {
+                let start = run[0] as f32 - 1.0;
+                canvas.rectangle(self.at(near, start), self.at(far, start + run.len() as f32), Colour::WHITE);
+                hatching.extend(run.iter().map(|&col| [self.at(far, col as f32 - 1.0), self.at(near, col as f32)]));
+            }
+        }
+        canvas.lines(hatching, HATCHING, stroke);
+        let (room, mut dots) = (shading.with_dots(), Vec::new());
+        for past in [0.25, 0.55, 0.85] {
+            dots.extend((room.width() > width).then(|| self.at(height as f32 / 2.0, width as f32 + past)));
+            dots.extend((room.height() > height).then(|| self.at(height as f32 + past, width as f32 / 2.0)));
+        }
+        canvas.marks(dots, Marker::Disc, self.scale.side / 12.0, Colour::Quiet);
     }
 
     fn outline(&self, position: &Position) -> Vec<Point> {
@@ -120,5 +152,35 @@ impl Placed {
         for col in labelled(position.width(), 1.5 + DIGIT_WIDTH * position.width().to_string().len() as f32) {
             put((self.at(0.0, col as f32 - 0.5).0, baseline), col, Anchor::Middle);
         }
+    }
+}
+
+/// Adds a line at the foot of the canvas that says how each of these verdicts looks.
+pub(super) fn add_key(canvas: &mut Canvas, verdicts: &[FirstMove]) {
+    let (mut left, bottom) = (0.0, canvas.height + LINE_HEIGHT - 1.5);
+    for &verdict in verdicts {
+        let (top, right) = (bottom - SWATCH, left + SWATCH);
+        let corners = [(left, bottom), (left, top), (right, top), (right, bottom)];
+        match verdict {
+            FirstMove::Wins => {
+                canvas.fill(corners.into(), Colour::BLUE);
+                canvas.marks(
+                    vec![(left + SWATCH / 2.0, top + SWATCH / 2.0)],
+                    Marker::Star,
+                    SWATCH * 0.3,
+                    Colour::WHITE,
+                );
+            }
+            FirstMove::Loses => canvas.fill(corners.into(), CHOCOLATE),
+            FirstMove::Open => {
+                canvas.fill(corners.into(), Colour::WHITE);
+                canvas.lines(vec![[corners[0], corners[2]]], HATCHING, 0.5);
+            }
+        }
+        canvas.lines((0..4).map(|side| [corners[side], corners[(side + 1) % 4]]).collect(), GROOVE, 0.5);
+        let name = Prose::Marked(verdict.name().into());
+        let end = right + 3.0 + text_width(&name, TYPE_SIZE);
+        canvas.text((right + 3.0, bottom - 1.0), name, TYPE_SIZE, Anchor::Start);
+        (canvas.width, canvas.height, left) = (canvas.width.max(end), bottom + 1.5, end + SWATCH);
     }
 }

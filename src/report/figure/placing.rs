@@ -1,7 +1,7 @@
 //! Lays the frames of a strip out: in rows, or one at a time for a slide.
 
 use super::canvas::{Anchor, Canvas, LINE_HEIGHT, Point, Space, TYPE_SIZE, text_width};
-use super::paint::{DIGIT_WIDTH, Placed, Scale};
+use super::paint::{DIGIT_WIDTH, Placed, Scale, add_key};
 use super::{Frame, Strip};
 use crate::Position;
 use crate::report::prose::Prose;
@@ -26,13 +26,19 @@ struct Slot<'a> {
 impl Strip {
     /// The frames from left to right, in as many rows as they need, with squares as large as the space allows.
     pub(crate) fn canvas(&self, space: Space) -> Canvas {
-        let scale = self.scale(space);
+        let scale = self.scale(self.above_key(space));
         let mut canvas = Canvas::new(self.description.clone());
         for (index, row) in self.arrange(scale, space).iter().enumerate() {
             canvas.height += if index == 0 { 0.0 } else { FRAME_GAP };
             paint_row(&mut canvas, scale, row, space);
         }
+        self.frames.iter().for_each(|frame| add_key(&mut canvas, &frame.key()));
         canvas
+    }
+
+    fn above_key(&self, space: Space) -> Space {
+        let keys = self.frames.iter().filter(|frame| !frame.key().is_empty()).count();
+        Space { height: space.height - keys as f32 * LINE_HEIGHT, ..space }
     }
 
     /// The same with each row on a canvas of its own, all of one width.
@@ -49,7 +55,7 @@ impl Strip {
 
     /// Each frame on a canvas of its own, as large as fits. The poison stays in its place from one to the next.
     pub(crate) fn overlays(&self, space: Space) -> Vec<Canvas> {
-        let ((rows, columns), margin) = (self.extent(), self.margin());
+        let ((rows, columns), margin, space) = (self.extent(), self.margin(), self.above_key(space));
         let words = |room: f32| self.frames.iter().map(|frame| lines(frame, room)).collect::<Vec<_>>();
         let size = |words: &[Vec<Prose>]| {
             (widest(words.iter().flatten()), words.iter().map(|lines| words_height(lines)).fold(0.0, f32::max))
@@ -73,6 +79,7 @@ impl Strip {
             (canvas.width, canvas.height) = (bar.0.max(words_at.0 + across), bar.1.max(words_at.1 + down));
             Placed::new(scale, (0.0, 0.0), rows).paint(&mut canvas, frame);
             write_words(&mut canvas, words_at, words);
+            add_key(&mut canvas, &frame.key());
             canvas
         };
         self.frames.iter().zip(&words).map(paint).collect()

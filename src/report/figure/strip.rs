@@ -1,6 +1,8 @@
 //! A row of positions with words under each: one position, a gallery or a game.
 
+use super::shading::Shading;
 use crate::fault::{Fault, Result};
+use crate::game::FirstMove;
 use crate::report::Convention;
 use crate::report::game::{Game, Turn};
 use crate::report::prose::{self, Prose, listed};
@@ -16,6 +18,8 @@ pub(in crate::report) struct Frame {
     pub(in crate::report) words: Vec<Prose>,
     /// Its stars are the bites that are proved to win, and there may be more.
     pub(in crate::report) may_lack_stars: bool,
+    /// For a board that has open bites, or is too large to draw whole. `position` is then the room that it takes.
+    pub(in crate::report) shading: Option<Shading>,
 }
 
 impl Frame {
@@ -25,7 +29,7 @@ impl Frame {
         let is_tall_board = position.is_board() && position.height() > prose::MOST_ROWS_SPELT_OUT;
         let name = if is_tall_board { Board::around(&position).to_string() } else { prose::rows(&position) };
         let words = vec![Prose::Marked(format!("${name}$"))];
-        Self { position, winning: Vec::new(), bite: None, words, may_lack_stars: false }
+        Self { position, winning: Vec::new(), bite: None, words, may_lack_stars: false, shading: None }
     }
 
     pub(super) fn is_eaten(&self, at: Bite) -> bool {
@@ -42,6 +46,39 @@ impl Frame {
             all => all?,
         };
         Ok(self)
+    }
+
+    /// A board alone, with the verdict on each first move.
+    fn of_first_moves(board: Board, oracle: &Oracle, has_key: bool) -> Result<Self> {
+        let (moves, position) = (oracle.first_moves(board)?, board.position());
+        let (may_lack_stars, too_large) = (moves.count_open() > 0, Strip::check_size(&position, 0).err());
+        // With no hook solved there is nothing to show, and the error names the run that is needed.
+        let is_untouched = may_lack_stars && moves.decided_corner() == Board::of(2, 2);
+        if is_untouched || !may_lack_stars && too_large.is_none() {
+            return Self::new(position).starred(oracle);
+        }
+        let shading = Shading::new(moves, Strip::LONGEST_SIDE, has_key);
+        let winning = shading.moves.wins.clone();
+        if let Some(fault) = too_large.filter(|_| !winning.iter().all(|&win| shading.shows(win))) {
+            return Err(fault);
+        }
+        let (position, words) = (shading.with_dots().position(), vec![Prose::Marked(format!("${board}$"))]);
+        let frame = Self { position, winning, bite: None, words, may_lack_stars, shading: Some(shading) };
+        Ok(if may_lack_stars { frame.saying("more bites may win") } else { frame })
+    }
+
+    /// The squares that are drawn.
+    pub(super) fn drawn(&self) -> Position {
+        self.shading.as_ref().map_or_else(|| self.position.clone(), |shading| shading.shown.position())
+    }
+
+    /// The verdicts that its key explains.
+    pub(super) fn key(&self) -> Vec<FirstMove> {
+        if !self.shading.as_ref().is_some_and(|shading| shading.has_key) {
+            return Vec::new();
+        }
+        let wins = (!self.winning.is_empty()).then_some(FirstMove::Wins);
+        wins.into_iter().chain([FirstMove::Loses]).chain(self.may_lack_stars.then_some(FirstMove::Open)).collect()
     }
 
     pub(in crate::report) fn saying(mut self, words: impl Into<String>) -> Self {
@@ -111,6 +148,9 @@ impl Strip {
     /// Each position of the game with the bite taken from it, and the last one if the game is not over.
     pub(crate) fn of_game(game: &Game, oracle: &Oracle, convention: Convention, shown: &Annotations) -> Result<Self> {
         let frame_of = |position: &Position, bite: Option<Bite>| {
+            if shown.winning_bites && game.turns.is_empty() && position.is_board() {
+                return Frame::of_first_moves(Board::around(position), oracle, shown.words);
+            }
             let frame = Frame { bite, ..Frame::new(position.clone()) };
             if shown.winning_bites { frame.starred(oracle) } else { Ok(frame) }
         };
@@ -154,6 +194,7 @@ fn describe(game: &Game, frames: &[Frame], convention: Convention, shown: &Annot
         let names: Vec<String> = winning.map(|&bite| format!("${}$", convention.name(bite, start))).collect();
         let marks = match names.len() {
             _ if !shown.winning_bites => return format!("The {subject}. The cross is the poison."),
+            0 if may_lack_stars => "No winning bite is known, though there is one".into(),
             0 => "No bite wins: it is a P-position".into(),
             _ if may_lack_stars => {
                 format!("Stars are the bites that are proved to win, {}. There may be more", listed(names, "and"))
@@ -161,7 +202,8 @@ fn describe(game: &Game, frames: &[Frame], convention: Convention, shown: &Annot
             1 => format!("The star is the winning bite, {}", names[0]),
             _ => format!("The stars are the winning bites, {}", listed(names, "and")),
         };
-        return format!("The {subject}. {marks}. {}", convention.at(start).describe());
+        let shading: String = frames.iter().flat_map(|frame| &frame.shading).map(Shading::describe).collect();
+        return format!("The {subject}. {marks}.{shading} {}", convention.at(start).describe());
     }
     let stars = match shown.winning_bites {
         true if may_lack_stars => " Stars are the bites that are proved to win. There may be more.",

@@ -1,6 +1,7 @@
 //! Positions as plain text.
 
 use super::{Caption, Frame, Strip};
+use crate::game::FirstMove;
 use crate::report::measure::{runs, terminal_width};
 use crate::report::prose::{Markup, wrapped};
 use crate::report::{Convention, Corner};
@@ -42,6 +43,8 @@ impl Strip {
     fn frame_lines(&self, frame: &Frame, height: u32) -> Vec<String> {
         let mut lines = lines(frame, height, self.convention, self.labels);
         lines.extend(frame.words.iter().map(|words| words.render(Markup::Plain)));
+        let key = frame.key().into_iter().map(|verdict| format!("{} {}", verdict_symbol(verdict), verdict.name()));
+        lines.extend(Some(key.collect::<Vec<_>>().join("   ")).filter(|key| !key.is_empty()));
         lines
     }
 
@@ -63,7 +66,18 @@ fn widest(lines: &[String]) -> usize {
     lines.iter().map(|line| terminal_width(line)).max().unwrap_or(0)
 }
 
+fn verdict_symbol(verdict: FirstMove) -> char {
+    match verdict {
+        FirstMove::Wins => '*',
+        FirstMove::Loses => '-',
+        FirstMove::Open => '?',
+    }
+}
+
 fn symbol(bar: &Frame, at: Bite) -> char {
+    if let Some(shading) = bar.shading.as_ref().filter(|_| at != Bite::new(1, 1)) {
+        return if shading.shows(at) { verdict_symbol(shading.moves.verdict(at)) } else { '.' };
+    }
     match bar.bite {
         _ if at == Bite::new(1, 1) => 'X',
         Some(bite) if bite == at => 'o',
@@ -76,7 +90,8 @@ fn symbol(bar: &Frame, at: Bite) -> char {
 /// The bar in a frame of `height` rows.
 fn lines(bar: &Frame, height: u32, convention: Convention, labels: bool) -> Vec<String> {
     let digits = |count: u32| if labels { convention.index(count).to_string().len() } else { 1 };
-    let (margin, pitch) = (digits(height), digits(bar.position.width()));
+    let drawn = bar.drawn();
+    let (margin, pitch) = (digits(height), digits(drawn.width()));
     let line = |label: String, cells: Vec<String>| {
         let cells: Vec<String> = cells.iter().map(|cell| format!("{cell:>pitch$}")).collect();
         let label = if labels { format!("{label:>margin$}  ") } else { String::new() };
@@ -84,12 +99,12 @@ fn lines(bar: &Frame, height: u32, convention: Convention, labels: bool) -> Vec<
     };
     let row = |row: u32| {
         let length = bar.position.row(row);
-        let label = if length > 0 { convention.index(row).to_string() } else { String::new() };
+        let label = if drawn.row(row) > 0 { convention.index(row).to_string() } else { String::new() };
         line(label, (1..=length).map(|col| symbol(bar, Bite::new(row, col)).into()).collect())
     };
     let mut lines: Vec<String> = (1..=height).map(row).collect();
     if labels {
-        let columns = (1..=bar.position.width()).map(|col| convention.index(col).to_string()).collect();
+        let columns = (1..=drawn.width()).map(|col| convention.index(col).to_string()).collect();
         lines.insert(0, line(String::new(), columns));
     }
     if convention.poison == Corner::BottomLeft {

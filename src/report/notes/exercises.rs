@@ -1,6 +1,7 @@
 //! A homework sheet and its answers. One seed gives both the same questions.
 //!
 //! No question says how it comes out, and the number of P-positions among those shown is drawn too.
+//! None asks for a proof that the handout prints, since a class has both.
 
 use fastrand::Rng;
 
@@ -19,7 +20,8 @@ const MOST_BY_HAND: u32 = 30;
 struct Questions {
     positions: Vec<Position>,
     game: Game,
-    two_rows: Position,
+    /// With a third row of one square, and of two.
+    three_rows: [Position; 2],
     square: Board,
 }
 
@@ -53,26 +55,35 @@ impl Lesson<'_> {
             self.opening(&mut document)?;
         }
 
+        let [with_one, with_two] = &questions.three_rows;
         document.heading("Exercise 4");
-        let rows = named(&questions.two_rows);
+        document.paragraph(
+            "From here on you may use the three classic results without proof: who wins a full board, the strategy \
+             for two rows, and the strategy for square boards.",
+        );
         document.paragraph(format!(
-            "Find all the P-positions of at most two rows, with proof. Who wins ${rows}$, and how?"
+            "Find all the P-positions $⟨a,b,1⟩$ of three rows, with proof. Who wins ${}$, and how?",
+            named(with_one)
         ));
         if with_solutions {
-            self.two_rows(&mut document)?;
-            document.paragraph(format!("So ${rows}$ is {}.", self.answer(&questions.two_rows)?));
+            self.third_row_of_one(&mut document);
+            document.paragraph(format!("So ${}$ is {}.", named(with_one), self.answer(with_one)?));
         }
 
         document.heading("Exercise 5");
-        document.paragraph(format!("Who wins on the ${}$ board? Give a strategy, and prove it.", questions.square));
+        document.paragraph(format!("Do the same for $⟨a,b,2⟩$. Who wins ${}$, and how?", named(with_two)));
         if with_solutions {
-            self.square_boards(&mut document)?;
+            self.third_row_of_two(&mut document);
+            document.paragraph(format!("So ${}$ is {}.", named(with_two), self.answer(with_two)?));
         }
 
         document.heading("Exercise 6");
-        document.paragraph("On which full boards, of any size, does the second player win? Prove your answer.");
+        document.paragraph(format!(
+            "How many winning first moves does the ${}$ board have? Prove that there are no more.",
+            questions.square
+        ));
         if with_solutions {
-            self.strategy_stealing(&mut document)?;
+            self.only_move_on_a_square(&mut document);
         }
         Ok(document.finish())
     }
@@ -108,8 +119,9 @@ impl Lesson<'_> {
             game.play(pick(rng, &bites).unwrap_or(Bite::new(1, 1)));
         }
         let (top, side) = (rng.u32(40..100), rng.u32(40..100));
-        let gap = pick(rng, &[0, 1, 7, 12, 23]).unwrap_or(0);
-        Ok(Questions { positions, game, two_rows: Position::new([top, top - gap])?, square: Board::of(side, side) })
+        let gap = pick(rng, &[0, 1, 2, 7, 12]).unwrap_or(0);
+        let three_rows = [Position::new([top, rng.u32(1..=top), 1])?, Position::new([top, top - gap, 2])?];
+        Ok(Questions { positions, game, three_rows, square: Board::of(side, side) })
     }
 
     fn who_wins(&self, document: &mut Document, positions: &[Position], with_solutions: bool) -> Result<()> {

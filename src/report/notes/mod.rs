@@ -1,5 +1,6 @@
 //! Handouts and homework for one board. Every position, move and count in them is computed.
 
+mod answers;
 mod document;
 mod exercises;
 mod handout;

@@ -1,20 +1,24 @@
-// The box that a board is typed in, and the answer for the board that is shown.
-(() => {
-  byId("find").onsubmit = (event) => {
-    event.preventDefault();
-    const sides = parseBoard(byId("wanted").value);
-    if (sides) {
-      view.showBoard(sides);
-    } else {
-      byId("verdict").textContent = "Write a board as HEIGHTxWIDTH, such as 8x10.";
-      byId("bites").replaceChildren();
-    }
-    reveal(byId("verdict"));
-  };
+// The answer for a board: under the map, and beside a list or a plot in which the board was chosen.
 
-  view.watch(({ board }) => {
-    byId("wanted").value = board.join("x");
-    byId("verdict").textContent = census.describe(board);
-    drawBites(byId("bites"), board);
-  });
-})();
+view.watch(["board"], () => {
+  byId("verdict").textContent = census.describe(view.board());
+  drawBites(byId("bites"), view.board());
+});
+
+// An answer that stays until another board is shown.
+function passingAnswer(element) {
+  let shown;
+  view.watch(["board"], () => same(view.board(), shown) || element.replaceChildren());
+  return {
+    // Returns the element that holds the pictures.
+    show(sides) {
+      shown = sides;
+      view.showBoard(sides);
+      element.replaceChildren();
+      add(element, "p", { class: "verdict" }, census.describe(sides));
+      drawBites(add(element, "div", { class: "bites" }), sides);
+      return element.lastChild;
+    },
+    reveal: () => reveal(element.lastChild),
+  };
+}

@@ -6,22 +6,50 @@
   const firstOfPage = (width) => width - ((width - 1) % PAGE);
   let chosen = [1, 1];
   let firstShown = 0;
+  let isPointing = false;
+  const showsNimValues = () => view.get("nim") === "1" && DATA.nimValues.length > 0;
 
-  function look({ moves, isComplete }) {
+  // By the class of a cell: a sample of its text, and what it means.
+  const MEANINGS = {
+    "moves-1": ["", "one move"],
+    "moves-2": ["2", "two"],
+    "moves-3": ["3", "three or more"],
+    "moves-0": ["0", "none"],
+    searched: ["1+", "searched: there may be more"],
+    unsolved: ["?", "not solved"],
+    valued: ["7", "the board's nim-value"],
+    unvalued: ["", "nim-value not computed"],
+    blank: ["", "taller than wide (see its mirror image), or not on the map"],
+  };
+
+  function look({ moves, isComplete, nimValue }) {
+    if (table.classList.contains("nim")) return nimValue === undefined ? ["unvalued", ""] : ["valued", nimValue];
     if (moves === null) return ["unsolved", "?"];
     if (!isComplete) return ["searched", `${moves.length}+`];
     return [`moves-${Math.min(moves.length, 3)}`, moves.length === 1 ? "" : moves.length];
   }
 
+  // It explains only what some board of the map looks like.
+  function drawLegend() {
+    const used = new Set(census.all.map((board) => look(board)[0])).add("blank");
+    byId("legend").replaceChildren();
+    for (const [style, [sample, meaning]] of Object.entries(MEANINGS).filter(([style]) => used.has(style))) {
+      const item = add(byId("legend"), "li");
+      add(item, "span", { class: style }, sample);
+      item.append(meaning);
+    }
+  }
+
   function addCell(line, board) {
-    const [style, count] = look(board);
+    const [style, text] = look(board);
     const words = census.describe(board.sides);
     const attributes = { id: `board-${board.sides.join("x")}`, class: style, title: words, "aria-label": words };
-    const cell = add(line, "td", attributes, byId("nim").checked ? (board.nimValue ?? "") : count);
+    const cell = add(line, "td", attributes, text);
     cell.onclick = () => {
+      isPointing = true;
       view.showBoard(board.sides);
+      isPointing = false;
       cell.focus({ preventScroll: true });
-      reveal(byId("verdict"));
     };
   }
 
@@ -39,7 +67,7 @@
       const line = add(table, "tr");
       add(line, "th", { scope: "row" }, height);
       for (const width of widths) {
-        const board = height <= width && census.find([height, width]);
+        const board = height <= width && census.mapped([height, width]);
         if (board) addCell(line, board);
         else add(line, "td");
       }
@@ -51,47 +79,57 @@
 
   const chosenCell = () => byId(`board-${chosen.join("x")}`);
 
-  // A board that is not in the census selects no cell, but the keys go on from the last one.
-  function select({ board }) {
-    const isListed = census.find(board) !== undefined;
+  // A board that is not on the map selects no cell, but the keys go on from the last one.
+  function select() {
+    const board = view.board();
+    const isListed = census.mapped(board) !== undefined;
     if (isListed) chosen = landscape(board);
     if (firstOfPage(chosen[1]) !== firstShown) draw(firstOfPage(chosen[1]));
     for (const cell of table.querySelectorAll("td[class]")) {
       cell.tabIndex = cell === chosenCell() ? 0 : -1;
       cell.setAttribute("aria-selected", isListed && cell === chosenCell());
     }
-    revealWithin(table.parentElement, chosenCell());
+    if (!isPointing) revealWithin(table.parentElement, chosenCell());
   }
 
   // Shows the nearest of the boards whose offset from the chosen one has a distance.
-  function moveTo(distance) {
+  function moveTo(isStep, distance) {
     const away = ({ sides }) => distance(sides[0] - chosen[0], sides[1] - chosen[1], sides[1]) ?? Infinity;
     const nearest = census.all.reduce((best, board) => (away(board) < away(best) ? board : best));
-    if (away(nearest) < Infinity) view.showBoard(nearest.sides, true);
+    if (away(nearest) < Infinity) view.showBoard(nearest.sides, isStep);
   }
 
   const step = (down, across) =>
-    moveTo((rows, columns) =>
+    moveTo(true, (rows, columns) =>
       Math.sign(rows) === down && Math.sign(columns) === across ? Math.abs(rows + columns) : undefined);
   const turnPage = (direction) =>
-    moveTo((rows, columns, width) =>
+    moveTo(false, (rows, columns, width) =>
       Math.sign(firstOfPage(width) - firstShown) === direction
         ? Math.abs(columns - direction * PAGE) + Math.abs(rows) / widest
         : undefined);
 
   table.onkeydown = (event) => {
+    if (event.altKey || event.metaKey) return;
     const pages = { PageUp: -1, PageDown: 1 };
-    if (!(event.key in ARROWS || event.key in pages) || event.altKey || event.metaKey) return;
-    event.preventDefault();
+    const isChoice = ["Enter", " "].includes(event.key);
     if (event.key in ARROWS) step(...ARROWS[event.key]);
-    else turnPage(pages[event.key]);
-    chosenCell().focus();
+    else if (event.key in pages) turnPage(pages[event.key]);
+    else if (isChoice) view.showBoard(chosen);
+    else return;
+    event.preventDefault();
+    chosenCell().focus({ preventScroll: true });
+    reveal(isChoice ? byId("bites") : table.parentElement);
   };
   byId("narrower").onclick = () => turnPage(-1);
   byId("wider").onclick = () => turnPage(1);
-  byId("nim").onchange = () => {
-    draw(firstShown);
-    select(view.current());
-  };
-  view.watch(select);
+  byId("nim").onchange = () => view.change("", { board: view.board().join("x"), nim: byId("nim").checked ? 1 : "" });
+  view.watch(["nim"], () => {
+    byId("nim").checked = showsNimValues();
+    if (firstShown && table.classList.contains("nim") === showsNimValues()) return;
+    table.classList.toggle("nim", showsNimValues());
+    drawLegend();
+    firstShown = 0;
+    select();
+  });
+  view.watch(["board"], select);
 })();

@@ -1,5 +1,9 @@
 // The marks of each plot: where they lie in its picture, and which board and bite each stands for.
 const marks = (() => {
+  // In points: the side of a shaded board that is not taken for a marked one beside it, and the least step of a key.
+  const LARGE_ENOUGH_TO_MEAN = 6;
+  const STRIDE = 6;
+
   // From values to the picture's coordinates. The solver says how it drew the axes.
   function scale({ ends, length, isLogarithmic }) {
     const [start, end] = isLogarithmic ? ends.map(Math.log) : ends;
@@ -36,21 +40,40 @@ const marks = (() => {
   function of({ kind, height, frame }) {
     const { corner, x, y } = JSON.parse(frame);
     const [across, up] = [scale(x), scale(y)];
-    const placed = (mark) => ({ ...mark, x: corner[0] + across(mark.at[0]), y: corner[1] + y.length - up(mark.at[1]) });
+    const cellSide = ([width, height]) =>
+      Math.min(across(width + 0.5) - across(width - 0.5), Math.abs(up(height + 0.5) - up(height - 0.5)));
+    const placed = (mark) => ({
+      ...mark,
+      x: corner[0] + across(mark.at[0]),
+      y: corner[1] + y.length - up(mark.at[1]),
+      side: mark.isFaint ? cellSide(mark.at) : 0,
+    });
     return { map, bites, tracks }[kind](Number(height)).map(placed);
   }
 
   const distance = (one, other) => Math.hypot(one.x - other.x, one.y - other.y);
 
+  const least = (all, cost) => all.reduce((one, other) => (one && cost(one) <= cost(other) ? one : other), undefined);
+
   // The mark that a point means, if any is within reach.
   function nearest(all, point, reach) {
-    // A plot draws the moves of boards with several over the rest, so they are found first.
-    const cost = (mark) => distance(mark, point) - (census.find(mark.sides).moves?.length > 1 ? 1 : 0);
-    const best = (some) => some.reduce((one, other) => (one && cost(one) <= cost(other) ? one : other), undefined);
-    const near = all.filter((mark) => distance(mark, point) <= reach);
+    const away = (mark) => distance(mark, point);
     // The largest board of a map is 24 points wide.
-    const shaded = () => all.filter((mark) => mark.isFaint && distance(mark, point) <= Math.max(reach, 17));
-    return best(near.filter((mark) => !mark.isFaint)) ?? best(shaded());
+    const near = all.filter((mark) => away(mark) <= (mark.isFaint ? Math.max(reach, 17) : reach));
+    const closest = least(near, away);
+    if (closest?.side >= LARGE_ENOUGH_TO_MEAN) return closest;
+    // A plot draws the moves of boards with several over the rest, so those win a tie.
+    const cost = (mark) => away(mark) - (census.find(mark.sides).moves?.length > 1 ? 0.25 : 0);
+    return least(near.filter((mark) => !mark.isFaint), cost) ?? closest;
+  }
+
+  // Where an arrow key leads: to the next mark that way, and past those that crowd round this one.
+  function toward(all, from, [down, across]) {
+    const along = (mark) => (mark.x - from.x) * across + (mark.y - from.y) * down;
+    const aside = (mark) => Math.abs((mark.x - from.x) * down + (mark.y - from.y) * across);
+    const ahead = all.filter((mark) => along(mark) > 0);
+    const clear = ahead.filter((mark) => along(mark) >= STRIDE);
+    return least(clear.length > 0 ? clear : ahead, (mark) => along(mark) + 2 * aside(mark)) ?? from;
   }
 
   // The other boards whose marks run together with this one, nearest first.
@@ -62,5 +85,5 @@ const marks = (() => {
     return [...bySides.values()];
   }
 
-  return { of, nearest, crowd };
+  return { of, nearest, toward, crowd };
 })();

@@ -1,117 +1,71 @@
-// A game against the computer.
-(() => {
-  let height, width, computerStarts;
-  let moves = [];
-  let cursor = [1, 1];
+// A game against the computer. The address holds its start and the reader's bites, from which the computer's follow.
+const game = (() => {
+  const USUAL = [4, 7];
+  const LARGEST_OFFERED = [10, 12];
+  const selectors = [byId("height"), byId("width")];
+  const start = () => unlessMistaken(() => solver.read(view.get("game") ?? "")) ?? Array(USUAL[0]).fill(USUAL[1]);
+  const computerStarts = () => view.get("first") === "computer";
+  const isComputers = (index) => (index % 2 === 0) === computerStarts();
+  const change = (values) => view.change("#play", { game: positionText(start()), hint: "", ...values }, "game");
+  // The reader's bites so far.
+  let own = [];
+  const drawBar = chocolateBar(byId("bar"), "square", (bite) => change({ moves: bitesText([...own, bite]) }));
 
-  const position = () => moves.reduce(after, Array(height).fill(width));
-  const isThere = (rows, [row, col]) => col >= 1 && col <= (rows[row - 1] ?? 0);
-  const isComputers = (index) => (index % 2 === 0) === computerStarts;
-  const name = (bite, index) => (index === 0 ? firstMoveName(bite, height, width) : squareName(bite));
-  const square = (bite) => byId(`square-${bite.join("-")}`);
-  const allSquares = () => range(1, height).flatMap((row) => range(1, width).map((col) => [row, col]));
-
-  function letComputerMove() {
-    const rows = position();
-    if (rows.length > 0) moves.push(strategy.bestMove(rows));
+  function replay() {
+    const [moves, given] = [[], parseBites(view.get("moves"))];
+    let rows = start();
+    while (rows.length > 0) {
+      const bite = isComputers(moves.length) ? solver.bestMove(rows) : given.shift();
+      if (!bite || !isThere(rows, bite)) break;
+      moves.push(bite);
+      rows = after(rows, bite);
+    }
+    return { moves, rows };
   }
 
-  function status(rows) {
-    const last = moves.length - 1;
+  function status(moves, rows, hints) {
     if (rows.length === 0) {
-      return isComputers(last) ? "The computer eats the poison. You win!" : "You ate the poison. The computer wins.";
+      const computerLost = isComputers(moves.length - 1);
+      return computerLost ? "The computer eats the poison. You win!" : "You ate the poison. The computer wins.";
+    }
+    if (hints) {
+      const names = listed(hints.map((bite) => moveName(bite, start(), moves.length)), "or");
+      return names ? `You can win with ${names}.` : "No move wins against best play.";
     }
     const player = (index) => (isComputers(index) ? "The computer" : "You");
-    const played = moves.map((bite, index) => `${player(index)} played ${name(bite, index)}.`);
+    const played = moves.map((bite, index) => `${player(index)} played ${moveName(bite, start(), index)}.`);
     return [...played.slice(-2), "Your move."].join(" ");
   }
 
-  function draw(hints = []) {
-    const rows = position();
-    const reply = isComputers(moves.length - 1) ? moves.at(-1) : undefined;
-    const hadFocus = byId("bar").contains(document.activeElement);
-    while (!isThere(rows, cursor) && cursor[0] + cursor[1] > 2) cursor[cursor[1] > 1 ? 1 : 0] -= 1;
-    for (const bite of allSquares()) {
-      const is = (other) => same(other, bite);
-      const look = !isThere(rows, bite) ? "gone" : is([1, 1]) ? "poison" : hints.some(is) ? "hinted" : "";
-      const button = square(bite);
-      button.className = look;
-      button.textContent = { poison: "✕", hinted: "★", gone: is(reply) ? "●" : "" }[look] ?? "";
-      button.tabIndex = is(cursor) ? 0 : -1;
-      button.setAttribute("aria-disabled", look === "gone");
-      button.setAttribute("aria-label", `${squareName(bite)} ${look}`.trim());
-    }
-    if (hadFocus) square(cursor).focus();
-    byId("status").textContent = status(rows);
+  function draw() {
+    const [whole, { moves, rows }] = [start(), replay()];
+    own = moves.filter((_, index) => !isComputers(index));
+    const hints = view.get("hint") === "1" && rows.length > 0 ? solver.winningMoves(rows) : undefined;
+    drawBar(whole, rows, hints ?? [], isComputers(moves.length - 1) ? moves.at(-1) : undefined);
+    byId("status").textContent = status(moves, rows, hints);
     byId("hint").disabled = rows.length === 0;
-    byId("undo").disabled = moves.length <= Number(computerStarts);
+    byId("undo").disabled = own.length === 0;
+    byId("starter").value = computerStarts() ? "computer" : "you";
+    // They are blank for a start that they do not offer.
+    [whole.length, whole[0]].forEach((side, axis) => (selectors[axis].value = isBoard(whole) ? side : ""));
   }
 
-  function preview(from) {
-    const rows = position();
-    for (const bite of allSquares()) {
-      const goes = from && isThere(rows, bite) && bite[0] >= from[0] && bite[1] >= from[1];
-      square(bite).classList.toggle("doomed", Boolean(goes));
-    }
-  }
+  selectors.forEach((selector, axis) => {
+    for (const count of range(1, LARGEST_OFFERED[axis])) add(selector, "option", {}, count);
+    selector.onchange = () => change({ game: selectors.map((it, axis) => it.value || USUAL[axis]).join("x"), moves: "" });
+  });
+  byId("starter").onchange = () => change({ first: byId("starter").value === "you" ? "" : "computer", moves: "" });
+  byId("hint").onclick = () => change({ hint: 1 });
+  byId("undo").onclick = () => change({ moves: bitesText(own.slice(0, -1)) });
+  byId("restart").onclick = () => change({ moves: "" });
+  view.watch(["game"], draw);
 
-  function play(bite) {
-    if (!isThere(position(), bite)) return;
-    moves.push(bite);
-    cursor = [...bite];
-    letComputerMove();
-    draw();
-  }
-
-  function restart() {
-    [height, width] = ["height", "width"].map((id) => Number(byId(id).value));
-    computerStarts = byId("starter").value === "computer";
-    const bar = byId("bar");
-    bar.replaceChildren();
-    bar.style.setProperty("--columns", width);
-    const lines = range(0, height);
-    for (const row of DATA.poisonAtTop ? lines : lines.reverse()) {
-      add(bar, "span", {}, row > 0 ? label(row) : "");
-      for (const col of range(1, width)) {
-        if (row === 0) {
-          add(bar, "span", {}, label(col));
-          continue;
-        }
-        const button = add(bar, "button", { id: `square-${row}-${col}` });
-        button.onclick = () => play([row, col]);
-        button.onpointerenter = (event) => event.pointerType === "mouse" && preview([row, col]);
-        button.onpointerleave = () => preview(null);
-      }
-    }
-    moves = [];
-    cursor = [height, width];
-    if (computerStarts) letComputerMove();
-    draw();
-  }
-
-  byId("bar").onkeydown = (event) => {
-    if (!(event.key in ARROWS)) return;
-    event.preventDefault();
-    const [down, across] = ARROWS[event.key];
-    const next = [cursor[0] + (DATA.poisonAtTop ? down : -down), cursor[1] + across];
-    if (isThere(position(), next)) cursor = next;
-    draw();
-    preview(cursor);
+  return {
+    name: () => `A game on ${positionName(start())}`,
+    begin(rows) {
+      view.change("#play", { game: positionText(rows), first: "", moves: "", hint: "" });
+      byId("play").scrollIntoView();
+      byId("bar").querySelector('[tabindex="0"]').focus({ preventScroll: true });
+    },
   };
-  byId("hint").onclick = () => {
-    const winning = strategy.winningMoves(position());
-    draw(winning);
-    const names = listed(winning.map((bite) => name(bite, moves.length)), "or");
-    byId("status").textContent = names ? `You can win with ${names}.` : "No move wins against best play.";
-  };
-  byId("undo").onclick = () => {
-    moves.length -= isComputers(moves.length - 1) ? 2 : 1;
-    draw();
-  };
-  byId("restart").onclick = restart;
-  for (const [id, most, usual] of [["height", DATA.playable[0], 4], ["width", DATA.playable[1], 7]]) {
-    for (const count of range(1, most)) add(byId(id), "option", count === usual ? { selected: "" } : {}, count);
-  }
-  for (const id of ["height", "width", "starter"]) byId(id).onchange = restart;
-  restart();
 })();

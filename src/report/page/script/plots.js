@@ -14,15 +14,16 @@
   }
 
   function attach(plot) {
-    const [picture, tip, answer] = [".picture", ".tip", ".answer"].map((part) => plot.querySelector(part));
+    const [picture, tip] = [".picture", ".tip"].map((part) => plot.querySelector(part));
+    const answer = passingAnswer(plot.querySelector(".answer"));
     const svg = picture.querySelector("svg");
     const ring = add(svg, "circle", { class: "ring", r: 4, visibility: "hidden" });
     // The caption says the same, and the browser would show the title over the tip.
     svg.setAttribute("aria-label", svg.querySelector("title").textContent);
     svg.querySelector("title").remove();
-    let found, current, shown;
+    let found, walked, current;
     const all = () => (found ??= marks.of(plot.dataset));
-    const keyed = () => (all().some((mark) => !mark.isFaint) ? all().filter((mark) => !mark.isFaint) : all());
+    const keyed = () => (walked ??= all().every((mark) => mark.isFaint) ? all() : all().filter((mark) => !mark.isFaint));
 
     function read(mark) {
       current = mark ?? current;
@@ -48,13 +49,12 @@
     }
 
     function show(mark) {
-      shown = mark;
       holdStill(picture, () => {
-        view.showBoard(mark.sides);
-        answer.replaceChildren();
-        add(answer, "p", { class: "verdict" }, census.describe(mark.sides));
+        const details = answer.show(mark.sides);
         const crowd = marks.crowd(all(), mark).slice(0, MOST_OFFERED);
-        const offers = crowd.length > 0 && add(answer, "p", { class: "controls" }, "At the same spot:");
+        if (crowd.length === 0) return;
+        const offers = add(details, "p", { class: "controls" }, "At the same spot:");
+        details.prepend(offers);
         for (const other of crowd) {
           add(offers, "button", {}, boardName(other.sides)).onclick = () => {
             picture.focus({ preventScroll: true });
@@ -62,9 +62,16 @@
             show(other);
           };
         }
-        drawBites(add(answer, "div", { class: "bites" }), mark.sides);
       });
-      reveal(answer.firstChild);
+    }
+
+    function markFor({ key, shiftKey }) {
+      const order = keyed();
+      if (key in ARROWS && !shiftKey) return current ? marks.toward(order, current, ARROWS[key]) : order[0];
+      const leap = Math.ceil(order.length / 20);
+      const steps = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, PageUp: -leap, PageDown: leap };
+      const step = { ...steps, Home: -Infinity, End: Infinity }[key];
+      return step && order[Math.max(Math.min(order.indexOf(current) + step, order.length - 1), 0)];
     }
 
     picture.onpointermove = (event) => event.pointerType !== "touch" && read(markAt(event));
@@ -78,17 +85,20 @@
     picture.onblur = () => read(undefined);
     picture.onkeydown = (event) => {
       if (event.altKey || event.metaKey) return;
-      const order = keyed();
-      const leap = Math.ceil(order.length / 20);
-      const steps = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1, PageUp: -leap, PageDown: leap };
-      const step = { ...steps, Home: -Infinity, End: Infinity }[event.key];
-      if (step) read(order[Math.max(Math.min(order.indexOf(current) + step, order.length - 1), 0)]);
-      else if (event.key === "Escape") read(undefined);
-      else if (["Enter", " "].includes(event.key) && current) show(current);
-      else return;
+      const next = markFor(event);
+      if (next) {
+        read(next);
+        reveal(tip);
+      } else if (event.key === "Escape") {
+        read(undefined);
+      } else if (["Enter", " "].includes(event.key) && current) {
+        show(current);
+        answer.reveal();
+      } else {
+        return;
+      }
       event.preventDefault();
     };
-    view.watch(({ board }) => same(board, shown?.sides) || answer.replaceChildren());
   }
 
   document.querySelectorAll(".plot").forEach(attach);

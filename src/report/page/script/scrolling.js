@@ -1,4 +1,4 @@
-// Scrolls no more than it must, so that what the reader is using stays under the hand.
+// Scrolls no more than it must. A click on a board or a mark never scrolls, since a second one may follow.
 
 // Keeps an element where it is on the screen, whatever grows or shrinks above it.
 function holdStill(element, change) {

@@ -32,9 +32,7 @@ const boardName = ([height, width]) => `${height}×${width}`;
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const landscape = (sides) => [Math.min(...sides), Math.max(...sides)];
 const same = (one, other) => String(one) === String(other);
-
-// Reads 8x10, or 8 for 8x8.
-function parseBoard(text) {
-  const sides = text?.match(/^\s*(\d{1,7})\s*(?:[xX×]\s*(\d{1,7})\s*)?$/);
-  return sides ? [Number(sides[1]), Number(sides[2] ?? sides[1])] : undefined;
-}
+const grouped = (number) => number.toLocaleString("en-US");
+const isBoard = (rows) => rows[0] === rows.at(-1);
+const isThere = (rows, [row, col]) => col >= 1 && col <= (rows[row - 1] ?? 0);
+const bitesOf = (rows) => rows.flatMap((length, index) => range(1, length).map((col) => [index + 1, col]));

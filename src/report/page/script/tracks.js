@@ -1,10 +1,11 @@
 // Chooses which plot of tracks is shown.
 (() => {
   const selector = byId("tracks");
-  if (!selector) return;
-  selector.onchange = () => view.showTracks(selector.value);
-  view.watch(({ height }) => {
-    selector.value = height;
-    for (const plot of document.querySelectorAll("[data-height]")) plot.hidden = plot.dataset.height !== height;
+  const options = [...selector.options];
+  selector.onchange = () => view.change("#plots", { height: selector.value });
+  view.watch(["height"], () => {
+    const chosen = options.find((it) => it.value === view.get("height")) ?? options.find((it) => it.defaultSelected);
+    selector.value = chosen?.value;
+    for (const plot of document.querySelectorAll("[data-height]")) plot.hidden = plot.dataset.height !== chosen?.value;
   });
 })();
