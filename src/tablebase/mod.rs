@@ -6,6 +6,7 @@
 //! ```
 
 mod cache;
+mod first_moves;
 mod found;
 mod kept;
 mod known;

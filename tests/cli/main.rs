@@ -13,6 +13,7 @@ mod edited_tables;
 mod enumerate;
 mod export;
 mod families;
+mod first_moves;
 mod frontier;
 mod help;
 mod json_reports;

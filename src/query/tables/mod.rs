@@ -3,6 +3,7 @@
 
 mod conditions;
 mod families;
+mod first_moves_of;
 mod moves_of;
 mod positions;
 mod series;
@@ -23,6 +24,7 @@ use super::registry::Registry;
 pub(super) fn register(db: &Registry, oracle: &SharedOracle) -> Result<()> {
     families::function().register(db, oracle)?;
     positions::functions().into_iter().try_for_each(|function| function.register(db, oracle))?;
+    first_moves_of::function().register(db, oracle)?;
     moves_of::function().register(db, oracle)?;
     series::function().register(db, oracle)
 }
