@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from frontier_jobs import proofs, searches, strips
+from frontier_jobs import families, proofs, searches, several, strips
 from frontier_jobs.records import SUMMARY
 from frontier_jobs.runner import NoRoom, Runner
 from frontier_pages import write_pages
@@ -24,6 +24,8 @@ SMALL = "15x30 16x28 17x26 18x25"
 SQUARES = "21x21 23x23 24x24"
 # Heights with many boards that have several winning moves, taken further.
 WIDER = "13x45 11x62 8x135"
+RECORDS = "5x1300 4x9000 6x450 7x250 9x120 10x90 8x170 25x25"
+MINUTES_TO_CHECK = "30"
 # The boards with two winning moves that only one strip holds.
 COMPUTED_ONCE = "7x143 8x89 8x101 11x54 13x36 15x29 15x30 19x24"
 SEARCHES = [
@@ -42,7 +44,16 @@ SEARCHES = [
     "1003 --several --max-positions 1e11",
     "1003 --several --max-positions 1e12",
     "1003 --several --confirm --max-positions 1e13",
+    "1000x1001 1001x1003 --only --check --max-positions 1e12",
+    "200 --check --max-positions 1e10",
+    "200 --check --max-positions 1e11",
 ]
+
+
+def record(runner: Runner, limit: str) -> bool:
+    is_new = strips.solve(runner, f"{limit} --results-only")
+    return several.check(runner, MINUTES_TO_CHECK) or is_new
+
 
 # Each says if it added anything.
 KINDS: dict[str, Callable[[Runner, str], bool]] = {
@@ -51,14 +62,24 @@ KINDS: dict[str, Callable[[Runner, str], bool]] = {
     "nim_values": proofs.nim_values,
     "three_rows": proofs.three_rows,
     "search": searches.search,
+    "several": several.check,
+    "families": families.table,
+    "results_only": record,
 }
 USUAL = {
     "limits": f"{THIN} {SMALL} {SQUARES} {WIDER}".split(),
-    "full": ["7x143", "13x36", "8x101", "15x30", "11x54", "19x24", "18x25", "17x26", "16x28", "14x35"],
+    "full": ["3x15000", "22x23", "16x28", "18x25", "17x26", "14x35"],
     "nim_values": ["3x3000", "4x300", "300^4,1", "18", "19"],
-    "three_rows": ["50000", "150000"],
+    "three_rows": ["150000"],
     "search": SEARCHES,
+    "several": [MINUTES_TO_CHECK],
+    "families": ["250000", "2x100", "3x20"],
+    "results_only": RECORDS.split(),
 }
+
+
+def minutes(text: str) -> str:
+    return str(float(text))
 
 
 def read_options() -> argparse.Namespace:
@@ -66,9 +87,23 @@ def read_options() -> argparse.Namespace:
     jobs = parser.add_argument_group("jobs, each of which may be repeated")
     jobs.add_argument("limits", nargs="*", metavar="LIMIT", help="finish the boards within a limit")
     jobs.add_argument("--full", action="append", metavar="LIMIT", help="solve a limit again, and check every position")
-    jobs.add_argument("--nim-values", action="append", metavar="LIMIT", help="the same, and compute its nim-values")
+    jobs.add_argument("--nim-values", action="append", metavar="LIMIT", help="the same, with its nim-values")
     jobs.add_argument("--three-rows", action="append", metavar="WIDTH", help="the same for 3 x WIDTH, kept apart")
     jobs.add_argument("--search", action="append", metavar="WORDS", help="run `chomp search WORDS`")
+    jobs.add_argument(
+        "--several",
+        action="append",
+        type=minutes,
+        metavar="MINUTES",
+        help="check each board with several moves, or only its moves if the board takes longer",
+    )
+    jobs.add_argument("--families", action="append", metavar="LOWER_ROWS", help="list the families within these rows")
+    jobs.add_argument(
+        "--results-only",
+        action="append",
+        metavar="LIMIT",
+        help=f"finish a limit without its positions, and then do --several {MINUTES_TO_CHECK}",
+    )
     parser.add_argument("--work", type=Path, default=REPOSITORY / "data/frontier", help="where each job works")
     parser.add_argument("--memory", metavar="SIZE", help="the most memory that a job uses, such as 16G")
     parser.add_argument("--minutes", type=float, help="stop after about this long, and publish what is done")

@@ -58,7 +58,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("chomp", type=Path, help="the chomp binary")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the sources, PDFs and screenshots here")
-    parser.add_argument("--only", action="append", choices=["page", "defaults", "venues", "trees"], help="run just these")
+    parser.add_argument(
+        "--only", action="append", choices=["page", "defaults", "venues", "trees"], help="run just these"
+    )
     parser.add_argument("--firefox", action="store_true", help="use the page in Firefox, not Chromium")
     arguments = parser.parse_args()
     arguments.browser = "firefox" if arguments.firefox else "chromium"

@@ -4,17 +4,23 @@ import lzma
 import shutil
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from harness import select
 
 from . import records
 from .records import PROOF_REPORTS, PROOFS, SUMMARY, THREE_ROWS, Proof
-from .runner import STRIP, Runner, time_and_machine
+from .runner import STRIP, Runner, positions_done, time_and_machine
+
+AS_IT_GOES = "--results-only --check"
 
 
 def prove(runner: Runner, limit: str, keep: Callable[[Path], None]) -> bool:
-    """Solves and checks what `chomp enumerate LIMIT` names, and has `keep` save it. Says if that was still to do."""
+    """Solves and checks what `chomp enumerate LIMIT` names, and has `keep` save it. Says if that was still to do.
+
+    Unless the limit has `--check`, the full check is left to `verify`, which recomputes nim-values too.
+    """
     if limit in [proof.limit for proof in records.read_rows(PROOFS, Proof)]:
         return False
     folder = runner.folder(f"full {limit}")
@@ -22,32 +28,35 @@ def prove(runner: Runner, limit: str, keep: Callable[[Path], None]) -> bool:
     # The time of a check takes in those that were stopped before it.
     database, spent = folder / STRIP, folder / "verify_seconds"
     start = time.monotonic() - (float(spent.read_text()) if spent.exists() else 0)
+    verify = ["verify"] if "--check" in limit.split() else ["verify", "--full", "all"]
     try:
-        report = runner.long(folder, "verify", "--full", "all", "--db", STRIP).report
+        report = (runner.long if "--full" in verify else runner.quick)(folder, *verify, "--db", STRIP).report
     finally:
         verify_seconds = round(time.monotonic() - start, 1)
         records.replace_text(spent, str(verify_seconds))
-    (checked,) = (int(check["amount"]) for check in report["checks"] if check["check"] == "full")
+    full = (int(check["amount"]) for check in report["checks"] if check["check"] == "full")
+    checked = sum(full) if "--full" in verify else positions_done(database)
     seconds, cpu, kernel = time_and_machine(database)
     keep(database)
-    records.add_report(PROOF_REPORTS, f"chomp enumerate {limit}; chomp verify --full all", report["text"])
+    records.add_report(PROOF_REPORTS, f"chomp enumerate {limit}; chomp {' '.join(verify)}", report["text"])
     records.add_row(PROOFS, Proof(limit, checked, seconds, database.stat().st_size, verify_seconds, cpu, kernel))
     shutil.rmtree(folder)
     return True
 
 
-def boards(runner: Runner, limit: str) -> bool:
-    def keep(database: Path) -> None:
-        runner.add_to_known(database)
-        finished = "SELECT height, width FROM boards"
-        if not SUMMARY.exists() or set(select(database, finished)) - set(select(SUMMARY, finished)):
-            runner.merge(database, SUMMARY)
+def add_boards(runner: Runner, database: Path) -> None:
+    runner.add_to_known(database)
+    finished = "SELECT height, width FROM boards"
+    if not SUMMARY.exists() or set(select(database, finished)) - set(select(SUMMARY, finished)):
+        runner.merge(database, SUMMARY)
 
-    return prove(runner, limit, keep)
+
+def boards(runner: Runner, limit: str) -> bool:
+    return prove(runner, f"{limit} {AS_IT_GOES}", partial(add_boards, runner))
 
 
 def nim_values(runner: Runner, limit: str) -> bool:
-    return boards(runner, f"{limit} --nim-values")
+    return prove(runner, f"{limit} --nim-values", partial(add_boards, runner))
 
 
 def three_rows(runner: Runner, width: str) -> bool:
@@ -62,4 +71,4 @@ def three_rows(runner: Runner, width: str) -> bool:
             text = records.csv_text([("width", "bite_row", "bite_col"), *moves])
             records.replace_bytes(THREE_ROWS, lzma.compress(text.encode()))
 
-    return prove(runner, f"3x{width}", keep)
+    return prove(runner, f"3x{width} {AS_IT_GOES}", keep)

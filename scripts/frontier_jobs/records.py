@@ -12,7 +12,7 @@ from dataclasses import astuple, dataclass, fields
 from pathlib import Path
 from typing import TypeVar
 
-from harness import REPOSITORY
+from harness import REPOSITORY, select
 
 FRONTIER = REPOSITORY / "results/frontier"
 SUMMARY = FRONTIER / "frontier.db"
@@ -43,7 +43,7 @@ class Cost:
 
 @dataclass(frozen=True)
 class Proof:
-    """A run of `chomp enumerate` whose database passed `chomp verify --full all`."""
+    """A run of `chomp enumerate` that passed the full check, by `--check` or by `chomp verify --full all`."""
 
     limit: str
     positions_checked: int
@@ -83,6 +83,14 @@ def copy_of_known() -> Iterator[Path]:
         yield copy
 
 
+def checked_boards(database: Path) -> list[tuple[int, int]]:
+    """The widest board of each height that the table `checks` names. A file of an earlier format has no such table."""
+    if not select(database, "SELECT 1 FROM sqlite_master WHERE name = 'checks'"):
+        return []
+    width = "CAST(substr(shape, instr(shape, 'x') + 1) AS INT)"
+    return select(database, f"SELECT CAST(shape AS INT), max({width}) FROM checks WHERE shape LIKE '%x%' GROUP BY 1")
+
+
 def csv_text(rows: list[tuple[object, ...]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)
@@ -94,10 +102,25 @@ def read_rows(path: Path, kind: type[Row]) -> list[Row]:
     return [kind(*(field.type(row[field.name]) for field in fields(kind) if callable(field.type))) for row in rows]
 
 
+def read_packed(path: Path) -> list[list[str]]:
+    """The rows under the header of a packed CSV file."""
+    # One period of offsets can be longer than the usual limit on a field.
+    csv.field_size_limit(2**30)
+    return list(csv.reader(lzma.decompress(path.read_bytes()).decode().splitlines()[1:] if path.exists() else []))
+
+
 def read_three_rows() -> list[tuple[int, int, int]]:
     """The width, and the row and column bitten, of each winning first move on three rows."""
-    lines = lzma.decompress(THREE_ROWS.read_bytes()).decode().splitlines()[1:] if THREE_ROWS.exists() else []
-    return [(int(width), int(row), int(col)) for width, row, col in csv.reader(lines)]
+    return [(int(width), int(row), int(col)) for width, row, col in read_packed(THREE_ROWS)]
+
+
+def families_file(rows: int) -> Path:
+    return FRONTIER / f"families_{rows}_rows.csv.xz"
+
+
+def read_families(rows: int) -> list[list[str]]:
+    """The lower rows, start, period and offsets of each family of at most so many rows."""
+    return read_packed(families_file(rows))
 
 
 def add_row(path: Path, row: Row) -> None:

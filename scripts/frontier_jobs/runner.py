@@ -5,12 +5,14 @@ import math
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from harness import Measured, Stopped, measure, select
 
 from .records import KNOWN, copy_of_known, replace_bytes
 
 STRIP = "strip.db"
+PLACES = ("--db", STRIP, "--out", "tables")
 WORKING_FILES = (STRIP, "search.db", "tables", "peak_bytes", "verify_seconds")
 """How the names in the folder of a job start."""
 
@@ -24,6 +26,10 @@ def time_and_machine(database: Path) -> tuple[float, str, str]:
     query = "SELECT (SELECT sum(seconds) FROM runs), cpu, kernel FROM runs ORDER BY seconds DESC"
     seconds, cpu, kernel = select(database, query)[0]
     return round(seconds, 1), cpu, kernel
+
+
+def positions_done(database: Path) -> int:
+    return sum(count for (count,) in select(database, "SELECT positions_done FROM runs"))
 
 
 @dataclass(frozen=True)
@@ -42,12 +48,15 @@ class Runner:
                 raise SystemExit(f"{path} is not this script's, so it is kept; move it, or choose another --work")
         return folder
 
+    def memory_option(self) -> list[str]:
+        return ["--memory", self.memory] if self.memory else []
+
     def quick(self, folder: Path, *arguments: str) -> Measured:
         return measure([self.chomp, *arguments, "--format", "json"], folder)
 
     def long(self, folder: Path, *arguments: str) -> Measured:
         """For a command that can stop and resume. It shows its progress."""
-        limits = ["--memory", self.memory] if self.memory else []
+        limits = self.memory_option()
         if self.deadline is not None:
             seconds = math.floor(self.deadline - time.monotonic())
             if seconds < 1:
@@ -55,12 +64,14 @@ class Runner:
             limits += ["--time-limit", f"{seconds}s"]
         return measure([self.chomp, *arguments, *limits, "--format", "json"], folder, show_log=True)
 
+    def forecast(self, folder: Path, limit: str) -> Any:
+        return self.quick(folder, "enumerate", *limit.split(), *PLACES, *self.memory_option(), "--dry-run").report
+
     def enumerate(self, folder: Path, limit: str) -> Measured:
-        command = "enumerate", *limit.split(), "--db", STRIP, "--out", "tables"
-        refusal = self.quick(folder, *command, "--dry-run").report["refusal"]
+        refusal = self.forecast(folder, limit)["refusal"]
         if refusal and refusal["cause"] == "disk":
             raise NoRoom(limit)
-        return self.long(folder, *command)
+        return self.long(folder, "enumerate", *limit.split(), *PLACES)
 
     def merge(self, source: Path, target: Path, *options: str) -> None:
         """It fails unless the source agrees with all that the target holds."""

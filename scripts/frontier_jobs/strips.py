@@ -5,7 +5,7 @@ import shutil
 from harness import select
 
 from .records import COSTS, REPORTS, SUMMARY, Cost, add_report, add_row, read_rows, replace_text
-from .runner import STRIP, Runner, time_and_machine
+from .runner import STRIP, Runner, positions_done, time_and_machine
 
 TALLEST_STRIP = 250
 
@@ -21,13 +21,13 @@ def solve(runner: Runner, limit: str) -> bool:
         replace_text(peak, str(runner.enumerate(folder, limit).peak_bytes))
     verified = runner.quick(folder, "verify", "--db", STRIP)
     seconds, cpu, kernel = time_and_machine(database)
-    ((positions,),) = select(database, "SELECT sum(positions_done) FROM runs")
-    ((p_positions,),) = select(database, "SELECT sum(n_p_positions) FROM strip_counts")
+    # The largest board of a strip holds all of it. A derived square is no part of the strip.
+    ((p_positions,),) = select(database, "SELECT max(n_p_positions) FROM boards WHERE height <= strip")
     runner.add_to_known(database)
     runner.merge(database, SUMMARY)
     add_report(REPORTS, f"chomp enumerate {limit}; chomp verify", verified.report["text"])
     used = seconds, int(peak.read_text()), database.stat().st_size, round(verified.seconds, 1)
-    add_row(COSTS, Cost(limit, positions, p_positions, *used, cpu, kernel))
+    add_row(COSTS, Cost(limit, positions_done(database), p_positions, *used, cpu, kernel))
     shutil.rmtree(folder)
     return True
 

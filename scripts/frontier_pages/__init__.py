@@ -7,8 +7,8 @@ from pathlib import Path
 from frontier_jobs.records import FRONTIER, copy_of_known, read_three_rows, replace_text
 from harness import REPOSITORY
 
-from . import finished, large_boards, nim_values, searched, sequences, three_rows
-from .background import TERMS, earlier_work
+from . import families, finished, large_boards, nim_values, searched, sequences, three_rows
+from .background import STANDINGS, TERMS, earlier_work
 from .evidence import Evidence
 from .figures import write_figures
 from .note import note
@@ -36,6 +36,7 @@ def write_texts(evidence: Evidence) -> None:
         searched.result(evidence, searched_moves),
         several.result(),
         large_boards.result(evidence),
+        families.result(evidence, long_moves),
         nim_values.result(evidence),
         three_rows.result(evidence, long_moves),
         finished.result(evidence),
@@ -62,7 +63,8 @@ def write_texts(evidence: Evidence) -> None:
         searches=markdown(searched.extent(evidence)),
     )
     claims = [claim for result in results for claim in result.claims]
-    fill(REPOSITORY / "README.md", findings=bullets(claims), earlier=earlier, speeds=markdown(headline_speeds()))
+    findings = f"{bullets(claims)}\n\n{markdown(STANDINGS)}"
+    fill(REPOSITORY / "README.md", findings=findings, earlier=earlier, speeds=markdown(headline_speeds()))
 
 
 def write_pages(chomp: str) -> None:

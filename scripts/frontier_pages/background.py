@@ -7,6 +7,12 @@ EKHAD_AND_ZEILBERGER = (14, 14)
 LONG_PERIODS = (50_000, 11_036)
 """The last third row in dannguyen111/chomp, and the first there with period 6."""
 
+STANDINGS = (
+    "A result is a **theorem in Lean** if that proof assistant has proved it from the rules. It is **fully checked** "
+    "if a second program has tried the definition on every position that it rests on, and the database records that. "
+    "It is **computed twice** if two runs that lay out the positions differently agree on it, and otherwise "
+    "**computed once**. Each result is counted under the first of these that applies."
+)
 TERMS = [
     "A board is HEIGHTxWIDTH, and a bite is (row, column), counted from the poison at (1,1). A position is **P** if "
     "the player to move loses. A first move off the top row and the left column leaves a **hook**, a position with two "
@@ -16,9 +22,10 @@ TERMS = [
     "board that is computed in two strips, or a hook that is computed as it stands and mirrored, is computed under "
     "different ranks. A verdict on a first move is **confirmed** if one computation has held its hook as it stands, "
     "and another has held the mirror.",
-    "The **full check**, `chomp verify --full all`, shares no solving code with the solver. It shows of every position "
+    "The **full check** shares no solving code with the solver. It shows of every position "
     "of a strip that it is listed as P exactly if none of its bites leaves a listed position. By induction on the "
     "number of squares, the list is then right.",
+    STANDINGS,
 ]
 
 

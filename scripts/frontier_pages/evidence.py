@@ -1,14 +1,15 @@
 """All that the pages are made from: the database, the records of the jobs, and the published figures."""
 
 import csv
+import shlex
 import sqlite3
 from pathlib import Path
 
-from frontier_jobs.records import PROOFS, Proof, read_rows
 from harness import REPOSITORY
 
 from .hooks import Hooks
 from .prose import Bite, Board
+from .standing import Standings
 
 IS_SEARCH = "command LIKE 'chomp search %'"
 
@@ -36,12 +37,6 @@ def rows_of(limit: str) -> tuple[int, ...]:
     return (int(width or height),) * int(height)
 
 
-def widest(proof: Proof, height: int) -> int:
-    """The greatest width at which a board of this height fits in the proof's limit, turned either way."""
-    rows = rows_of(proof.limit)
-    return max(rows[height - 1] if height <= len(rows) else 0, sum(length >= height for length in rows))
-
-
 class Evidence:
     def __init__(self, chomp: str, known: Path) -> None:
         self.db = db = sqlite3.connect(known)
@@ -54,11 +49,15 @@ class Evidence:
             self.several.setdefault((height, width), []).append((row, col))
         self.hooks = Hooks(chomp, known)
         self.unconfirmed = self.hooks.unconfirmed([*self.several, *self.hooks.wins])
-        self.proofs = read_rows(PROOFS, Proof)
+        self.standings = Standings(self.hooks, known, self.unconfirmed)
 
-    def checked_width(self, height: int) -> int:
-        """How far the full check has covered the boards of this height."""
-        return max((widest(proof, height) for proof in self.proofs), default=0)
+    def finished(self) -> list[Board]:
+        return [(height, width) for height, last in self.widths.items() for width in range(height, last + 1)]
+
+    def finished_runs(self, condition: str) -> list[str]:
+        """The limits and options of each run that meets a condition and ran to its end, up to its `--db`."""
+        commands = self.db.execute(f"SELECT command FROM runs WHERE {condition} AND ending = 'done'")
+        return [" ".join(shlex.split(command.partition(" --db ")[0])[2:]) for (command,) in commands]
 
     def effort(self, condition: str = "1") -> tuple[float, float]:
         """The positions and the seconds of the searches that meet a condition."""

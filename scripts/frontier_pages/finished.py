@@ -5,6 +5,7 @@ from harness import select
 
 from .evidence import Evidence, published
 from .prose import Board, Part, Result, Table, bite_names, name, names
+from .standing import tally
 
 PUBLISHED_MOVES = ["several_winning_moves.csv", "kitatai_winning_moves.csv"]
 
@@ -34,7 +35,12 @@ def smallest(evidence: Evidence) -> str:
         return f"{fact}."
     tied = [board for board in found if squares(board) == squares(found[0])]
     verdict = "is the smallest board" if len(tied) == 1 else "are the smallest boards"
-    return f"{fact}, so **{names(tied)} {verdict} with more than two winning first moves**."
+    within = (board for board in evidence.finished() if squares(board) <= squares(found[0]))
+    standing = tally(
+        f"the lists of the {{}} boards of at most {squares(found[0])} squares", map(evidence.standings.of_board, within)
+    )
+    triple = " ".join(f"The list for {name(it)} is {evidence.standings.of_board(it).words()}." for it in tied)
+    return f"{fact}, so **{names(tied)} {verdict} with more than two winning first moves**. {triple} {standing}"
 
 
 def triples_table(evidence: Evidence) -> Table:
@@ -71,7 +77,7 @@ def checks_table(evidence: Evidence) -> Table:
 
     def row(height: int) -> list[object]:
         solved = evidence.widths[height]
-        reached = min(evidence.checked_width(height), solved), twice[height]
+        reached = min(evidence.standings.checked_width(height), solved), twice[height]
         return [height, solved, *("all" if it == solved else it if it > height else "none" for it in reached)]
 
     header = ["height", "solved to width", "full check, to width", "computed twice, to width"]
@@ -87,13 +93,12 @@ def check(evidence: Evidence) -> list[Part]:
     squares_twice = min([squares_covered(evidence), *(below for (below,) in once)])
     return [
         f"The {len(costs)} runs classified {positions:,} positions, of which {found:,} are P. Each strip passed "
-        "`chomp verify`, which checks every first move of every stored board by the definition, random samples, the "
-        f"theorems and the model-transcribed published figures. Strips overlap, so {twice:,} boards were computed "
-        "twice under different ranks, with equal counts and moves. They include every board of at most "
-        f"{squares_twice} squares.",
+        "`chomp verify`, which compares it with the theorems and the model-transcribed published figures. Where the "
+        "run kept its positions, that also tries the definition on every first move and on random samples. Strips "
+        f"overlap, so {twice:,} boards were computed twice under different ranks, with equal counts and moves. They "
+        f"include every board of at most {squares_twice} squares.",
         "For the full check, a strip was computed anew, and had to give the same counts and moves. The table takes "
-        "those runs in too, and says how far each check goes. Past the full check, the definition was tried on first "
-        "moves and samples only.",
+        "those runs in too, and says how far each check goes.",
         checks_table(evidence),
     ]
 
@@ -101,18 +106,19 @@ def check(evidence: Evidence) -> list[Part]:
 def result(evidence: Evidence) -> Result:
     by_moves: dict[int, int] = dict(evidence.db.execute("SELECT n_winning_moves, count(*) FROM boards GROUP BY 1"))
     counts = ", ".join(f"{count:,} with {moves}" for moves, count in by_moves.items() if moves > 0)
+    standing = tally("their lists of moves", map(evidence.standings.of_board, evidence.finished()))
     claims = [
         f"**{sum(by_moves.values()):,} boards** with $height <= width$ are finished, which means that all their "
-        f"positions are solved: those that fit in {names(evidence.corners)}.",
+        f"positions are solved: those that fit in {names(evidence.corners)}. {standing}",
         smallest(evidence),
     ]
-    tally = f"By their number of winning first moves, there are {counts}, and none with more than {max(by_moves)}."
-    details: list[Part] = [tally]
+    by_number = f"By their number of winning first moves, there are {counts}, and none with more than {max(by_moves)}."
+    details: list[Part] = [by_number]
     if evidence.several:
         details = [
-            f"{tally} Of the {len(evidence.several)} with several, {len(outside_earlier_tables(evidence))} lie outside "
-            f"the earlier tables that we know, and are bold below. None has fewer than {min(evidence.several)[0]} "
-            "rows. A width has two winning first moves unless the table says otherwise.",
+            f"{by_number} Of the {len(evidence.several)} with several, {len(outside_earlier_tables(evidence))} "
+            "lie outside the earlier tables that we know, and are bold below. None has fewer than "
+            f"{min(evidence.several)[0]} rows. A width has two winning first moves unless the table says otherwise.",
             heights_table(evidence),
         ]
     details += [triples_table(evidence)] if triples(evidence) else []

@@ -3,6 +3,7 @@
 from .evidence import Evidence
 from .hooks import Hooks
 from .prose import Bite, Board, Result, bite_name, listed, name, rounded_down
+from .standing import tally
 
 NEARLY_SQUARE, ASKED = (1000, 1001), (1001, 1003)
 
@@ -28,9 +29,13 @@ def result(evidence: Evidence) -> Result | None:
         return None
     found = hooks.wins.get(ASKED, [])
     answer = f"**{bites(found)} wins it**" if found else "no winning move is known"
+    standings = evidence.standings.of_verdicts(NEARLY_SQUARE, wins) + evidence.standings.of_verdicts(
+        ASKED, losing + found
+    )
     claim = (
         f"**The bite {bites(wins)} wins {name(NEARLY_SQUARE)}.** Zeilberger has asked for the winning moves of "
-        f"{name(ASKED)}. There {bites(losing)} are proved to lose, and {answer}."
+        f"{name(ASKED)}. There {bites(losing)} are proved to lose, and {answer}. "
+        f"{tally('these {} verdicts', standings)}"
     )
     rest = (
         f"Every bite in the top row or the left column of {name(ASKED)} loses too, since it leaves a smaller board. "

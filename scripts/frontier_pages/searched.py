@@ -1,12 +1,12 @@
 """The boards that are too large to finish, but have a proved move."""
 
-import shlex
 from math import comb
 
 from frontier_jobs.records import csv_text
 
 from .evidence import IS_SEARCH, Evidence
 from .prose import Board, Result, Table, duration, rounded_down
+from .standing import Standing, tally
 
 SIDES = [30, 40, 60, 100, 200]
 HEADLINE_SIDES = [100, 200]
@@ -30,15 +30,15 @@ def moves_csv(moves: list[Move]) -> str:
 def extent(evidence: Evidence) -> Table:
     """The searches that ran to their end, each with the greatest bound on its hooks."""
     bounds: dict[str, list[str]] = {}
-    for (command,) in evidence.db.execute(f"SELECT command FROM runs WHERE {IS_SEARCH} AND ending = 'done'"):
-        words, _, bound = " ".join(shlex.split(command.partition(" --db ")[0])[2:]).partition(" --max-positions ")
+    for run in evidence.finished_runs(IS_SEARCH):
+        words, _, bound = run.partition(" --max-positions ")
         bounds.setdefault(words, []).extend(bound.split()[:1])
     rows = [[f"`{words}`", max(bounds[words], key=float, default="")] for words in sorted(bounds)]
     return Table(["`chomp search`", "`--max-positions`"], rows)
 
 
 def finished_up_to(evidence: Evidence, side: int) -> list[Board]:
-    return [(height, width) for height, last in evidence.widths.items() for width in range(height, min(last, side) + 1)]
+    return [board for board in evidence.finished() if board[1] <= side]
 
 
 def searched_up_to(evidence: Evidence, side: int) -> list[Board]:
@@ -48,6 +48,12 @@ def searched_up_to(evidence: Evidence, side: int) -> list[Board]:
 def without_a_theorem(boards: list[Board]) -> int:
     """How many have 2 <= height < width."""
     return sum(1 < height < width for height, width in boards)
+
+
+def best_standing(evidence: Evidence, board: Board) -> Standing:
+    if board not in evidence.hooks.wins:
+        return evidence.standings.of_board(board)
+    return max(evidence.standings.of_move(board, bite) for bite in evidence.hooks.wins[board])
 
 
 def result(evidence: Evidence, moves: list[Move]) -> Result | None:
@@ -62,10 +68,12 @@ def result(evidence: Evidence, moves: list[Move]) -> Result | None:
 
     near, far = HEADLINE_SIDES
     known = {it: without_a_theorem(finished_up_to(evidence, it) + searched_up_to(evidence, it)) for it in (near, far)}
+    boards = [it for it in finished_up_to(evidence, far) + searched_up_to(evidence, far) if 1 < it[0] < it[1]]
+    standing = tally("those {} results", (best_standing(evidence, board) for board in boards))
     claim = (
         f"**{known[near]:,} of the {comb(near - 1, 2):,} boards with $2 <= height < width <= {near}$ have a proved "
         f"winning first move**, though only {without_a_theorem(finished_up_to(evidence, near)):,} of them are solved "
-        f"whole. Up to width {far}, {known[far]:,} have one."
+        f"whole. Up to width {far}, {known[far]:,} have one. {standing}"
     )
     header = ["widths up to", "boards", "finished", "searched", "neither", "with a move, $2 <= height < width$"]
     squares = sum(height == width for height, width in evidence.hooks.wins)
@@ -82,10 +90,11 @@ def result(evidence: Evidence, moves: list[Move]) -> Result | None:
         f"{rounded_down(int(positions))} positions in {duration(seconds)}."
     )
     confirmed = sum(move[5] for move in moves)
+    checked = sum(move[:4] in evidence.standings.checked_moves for move in moves)
     check = (
         "Each hook was compared with every other hook and every finished board that decides one of the same first "
         f"moves, and all agree. Of the {len(moves):,} moves on searched boards that are not square, {confirmed:,} are "
-        "confirmed. The positions of a hook are not kept, so they have had no full check. `searched_moves.csv` says "
+        f"confirmed, and {checked:,} rest on a hook that has passed the full check. `searched_moves.csv` says "
         "which moves are confirmed, and names for each move a hook that proves it."
     )
     return Result("Searched boards", [claim], [in_all, Table(header, [row(side) for side in SIDES])], method, [check])

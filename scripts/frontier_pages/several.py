@@ -2,10 +2,11 @@
 
 from .evidence import Evidence
 from .prose import Bite, Board, Part, Result, Table, bite_names, duration, name, names, rounded_down
+from .standing import Standing, tally
 
 CONFIRMED_COMPLETE = "confirmed complete"
 LEGEND = (
-    "A list is **confirmed complete** if its board was computed in two strips, or passed the full check. It is "
+    "A list is **confirmed complete** if its board is computed twice, fully checked or a theorem in Lean. It is "
     "**complete** if one computation shows that no other bite wins. A move is **confirmed** if one computation has "
     "held its hook as it stands, and another has held the mirror."
 )
@@ -25,17 +26,26 @@ class Several:
     def state_of_list(self, board: Board) -> str:
         if board not in self.finished:
             return "complete" if board in self.hooks.complete else "may have more"
-        is_twice = self.evidence.strips(board)[1] is not None
-        return CONFIRMED_COMPLETE if is_twice or board[1] <= self.evidence.checked_width(board[0]) else "complete"
+        return CONFIRMED_COMPLETE if self.evidence.standings.of_board(board) > Standing.ONCE else "complete"
+
+    def standings(self, board: Board) -> list[Standing]:
+        return [self.evidence.standings.of_move(board, bite) for bite in self.moves[board]]
 
     def table(self) -> Table:
         def row(board: Board) -> list[object]:
             moves, confirmed = self.moves[board], self.confirmed(board)
             which = "all" if confirmed == moves else bite_names(confirmed) or "none"
             left = rounded_down(self.next_hook[board]) if board in self.next_hook else ""
-            return [name(board), bite_names(moves), which, self.state_of_list(board), left]
+            return [
+                name(board),
+                bite_names(moves),
+                which,
+                self.state_of_list(board),
+                left,
+                min(self.standings(board)).words(),
+            ]
 
-        header = ["board", "winning first moves", "confirmed", "list", "next hook"]
+        header = ["board", "winning first moves", "confirmed", "list", "next hook", "each move is at least"]
         return Table(header, [row(board) for board in self.moves])
 
     def table_with_legend(self) -> list[Part]:
@@ -55,7 +65,8 @@ class Several:
             return []
         lost = sum(it.open_and_losing for it in self.prospects.values())
         undecided = sum(it.undecided for it in self.prospects.values())
-        _, seconds = self.evidence.effort("command LIKE '%--several%' AND command NOT LIKE '%--confirm%'")
+        repeats = "command LIKE '%--confirm%' OR command LIKE '%--check%'"
+        _, seconds = self.evidence.effort(f"command LIKE '%--several%' AND NOT ({repeats})")
         spent = f"Searches of {duration(seconds)} went to these boards alone. " if seconds else ""
         return [
             f"A further move is nearest on the {len(self.searched)} searched boards that have several. {spent}Their "
@@ -67,9 +78,10 @@ class Several:
     def result(self) -> Result | None:
         if not self.moves:
             return None
+        standing = tally("their {} moves", (it for board in self.moves for it in self.standings(board)))
         claim = (
             f"**Several winning first moves are proved on {len(self.moves)} boards**, of which {len(self.searched)} "
-            f"are not solved whole. {self.most_moves()}"
+            f"are not solved whole. {self.most_moves()} {standing}"
         )
         method = (
             "Two bites cannot both win if one eats the square of the other, and no bite in the top row or the left "
@@ -80,7 +92,6 @@ class Several:
         complete = sum(self.state_of_list(board) == CONFIRMED_COMPLETE for board in self.finished)
         check = (
             f"Of their {moves} moves, {confirmed} are confirmed. Of the {len(self.finished)} finished boards, "
-            f"{complete} have a list that is confirmed complete, by a second strip or by the full check. `several.md` "
-            "has each board."
+            f"{complete} have a list that is confirmed complete. `several.md` has each board."
         )
         return Result("Boards with several winning moves", [claim], self.hunt(), method, [check])

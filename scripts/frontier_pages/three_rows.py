@@ -7,6 +7,7 @@ from frontier_jobs.records import SUMMARY, THREE_ROWS
 
 from .evidence import Evidence, published
 from .prose import Result, Table, name
+from .standing import tally
 
 ROOT_TWO = math.sqrt(2)
 ALPHA, BETA = 1 + 1 / ROOT_TWO, 1 + ROOT_TWO
@@ -78,10 +79,11 @@ def result(evidence: Evidence, moves: list[Move]) -> Result | None:
         if counts[width] != 1:
             raise SystemExit(f"{name((3, width))} has {counts[width]} moves, against Sheiner's theorem; report it")
     beside = "goes past" if last > earlier else "repeats a part of"
+    standing = tally("the {} moves", (evidence.standings.of_board((3, width)) for width in range(1, last + 1)))
     claim = (
         f"**The winning first move of every board of three rows and up to {last:,} columns** is computed. This "
         f"{beside} Brouwer's computation [@brouwer], which ends at {earlier:,}. That each has exactly one is "
-        "Sheiner's theorem [@sheiner], of which this is a check."
+        f"Sheiner's theorem [@sheiner], of which this is a check. {standing}"
     )
     where = (
         f"On $3 x n$ the move is $(2,c)$ for {len(in_row(moves, 2)):,} widths and $(3,c)$ for "
@@ -95,7 +97,7 @@ def result(evidence: Evidence, moves: list[Move]) -> Result | None:
     ]
     table = Table(["row bitten", "quantity", "lower bound", "at width", "upper bound", "at width"], rows)
     method = f"`chomp enumerate 3x{last}` classifies every position of at most three rows. Only the moves are kept."
-    is_proved = evidence.checked_width(3) >= last
+    is_proved = evidence.standings.checked_width(3) >= last
     check = (
         f"{'The whole strip passed the full check. ' if is_proved else ''}Up to width "
         f"{compare_with_summary(evidence, moves):,}, the moves equal those of the finished boards."

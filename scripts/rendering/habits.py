@@ -5,6 +5,7 @@ The page is slow to load, so each habit goes on from where the one before it in 
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from selenium.webdriver import Keys
 
@@ -117,7 +118,7 @@ def keep_the_hint_and_the_game(tab: Tab) -> None:
     before = tab.evaluate(state), tab.text("#status")
     require("★" in before[0] and "true" in before[0], "there is no hint in a game")
     tab.of('#bar [tabindex="0"]', "it.focus()")
-    for act in (lambda: tab.press(Keys.LEFT), tab.driver.refresh):
+    for act in (partial(tab.press, Keys.LEFT), tab.driver.refresh):
         act()
         require((tab.evaluate(state), tab.text("#status")) == before, "the hint or the game is lost")
 

@@ -7,8 +7,18 @@ use super::{PAGES, files_in, run_script, with_the_script};
 use crate::support::repository;
 
 /// What the jobs write. Every other file is made from these.
-const RECORDS: [&str; 7] =
-    ["frontier.db", "known.db.xz", "three_rows.csv.xz", "costs.csv", "verified.txt", "proofs.csv", "proofs.txt"];
+const RECORDS: [&str; 10] = [
+    "frontier.db",
+    "known.db.xz",
+    "three_rows.csv.xz",
+    "families_3_rows.csv.xz",
+    "families_4_rows.csv.xz",
+    "families_5_rows.csv.xz",
+    "costs.csv",
+    "verified.txt",
+    "proofs.csv",
+    "proofs.txt",
+];
 
 /// Without what SQLite leaves beside a database, or a reader has unpacked.
 fn published_files() -> impl Iterator<Item = String> {
@@ -29,7 +39,8 @@ fn without_the_figures(page: &str) -> String {
 
 #[test]
 fn every_published_file_is_what_the_script_writes() {
-    let folder = with_the_script(&RECORDS.map(|name| format!("results/frontier/{name}")));
+    let records = RECORDS.map(|name| format!("results/frontier/{name}"));
+    let folder = with_the_script(&Vec::from_iter(files_in("results/lean/Results").chain(records)));
     // A script that wrote nothing must not pass, so what it should write is taken out first.
     for page in PAGES {
         fs::write(folder.path(page), without_the_figures(&folder.read(page))).unwrap();
@@ -75,7 +86,7 @@ fn the_pages_and_the_note_credit_the_earlier_work() {
 }
 
 #[test]
-fn the_results_stay_under_fifteen_megabytes() {
+fn the_results_stay_under_twenty_megabytes() {
     let bytes: u64 = published_files().map(|file| fs::metadata(repository(&file)).unwrap().len()).sum();
-    assert!((5_000_000..15_000_000).contains(&bytes), "{bytes}");
+    assert!((5_000_000..20_000_000).contains(&bytes), "{bytes}");
 }

@@ -1,6 +1,7 @@
 //! The script, from nothing, on small jobs.
 
 use std::fs;
+use std::process::Command;
 
 use super::{PAGES, rows, run_script, unpacked, with_the_script};
 
@@ -38,14 +39,18 @@ fn a_folder_of_the_users_own_is_not_taken_for_that_of_a_job() {
 fn each_kind_of_job_adds_its_result_and_says_how_far_it_is_checked() {
     let folder = with_the_script(&[]);
     let jobs = "6x13 8x10 --full 6x11 --nim-values 4x7 --nim-values '5^4,1' --three-rows 170 \
-                --search '13 --max-positions 2e4' --search '13 --confirm --max-positions 3e3'";
-    assert_eq!(run_script(&folder, jobs, 0).stdout.lines().count(), 8);
+                --search '13 --max-positions 2e4' --search '13 --confirm --max-positions 3e3' \
+                --families 130 --families 2x6";
+    assert_eq!(run_script(&folder, jobs, 0).stdout.lines().count(), 10);
     let page = folder.read(PAGES[1]).replace('\n', " ");
     for fact in [
         "| 6 | 13 | 11 | 10 |",
         "| 8 | 10 | none | none |",
         "every board within 4x7**",
-        "Those within 4x5 were computed twice under different ranks, and agree. The others rest on one",
+        "Those within 4x5 are computed twice, and the others once.",
+        "Each of the 170 moves is fully checked.",
+        "**151 infinite families",
+        "| 2 | 1 | 120 | 170 |",
         "up to 170 columns** is computed",
         "exactly one is Sheiner's theorem",
         "Up to width 13, the moves equal",
@@ -77,4 +82,39 @@ fn a_strip_that_is_computed_anew_changes_the_table_of_checks_but_not_the_figures
     for fact in ["so 0 boards were computed twice", "| 6 | 10 | all | all |", "| 7 | 10 | none | none |"] {
         assert!(page.contains(fact), "{fact}: {page}");
     }
+}
+
+#[test]
+fn a_board_with_several_moves_is_checked_whole_if_there_is_time_and_else_by_its_hooks() {
+    let folder = with_the_script(&[]);
+    let says = |fact: &str| {
+        let page = folder.read(PAGES[0]).replace("\n  ", " ");
+        assert!(page.contains(fact), "{fact}: {page}");
+    };
+    run_script(&folder, "6x13 8x10", 0);
+    says("Each of their 4 moves is computed once.");
+    run_script(&folder, "--several 0", 0);
+    says("Each of their 4 moves is fully checked.");
+    assert!(folder.read("results/frontier/several.md").contains("| complete |"));
+    run_script(&folder, "--several 30", 0);
+    assert!(!folder.read("results/frontier/several.md").contains("| complete |"));
+    // What is checked is read from the database alone.
+    fs::remove_file(folder.path("results/frontier/proofs.csv")).unwrap();
+    assert_eq!(run_script(&folder, "--several 30", 0).stdout, "");
+    says("Each of their lists of moves is fully checked.");
+    run_script(&folder, "--results-only 9x10", 0);
+    says("Each of their 6 moves is fully checked.");
+    assert!(folder.read("results/frontier/costs.csv").contains("\n9x10 --results-only,92377,"));
+}
+
+#[test]
+fn a_table_of_families_that_disagrees_with_the_census_is_not_published() {
+    let folder = with_the_script(&[]);
+    run_script(&folder, "3x20 --families 10", 0);
+    let spoil = "import lzma, sys; text = lzma.open(sys.argv[1]).read(); \
+                 open(sys.argv[1], 'wb').write(lzma.compress(text.replace(b'\\n3,6,0', b'\\n3,7,0')))";
+    let file = folder.path("results/frontier/families_3_rows.csv.xz");
+    assert!(Command::new("python3").args(["-c", spoil]).arg(file).status().unwrap().success());
+    assert!(run_script(&folder, "--pages-only", 1).stderr.contains("disagrees with the bite (3,4) on 3x5"));
+    assert!(run_script(&folder, "--families 11", 1).stderr.contains("differ from those in"));
 }

@@ -61,7 +61,8 @@ fn each_run_with_a_full_check_passed_it() {
     let (reports, proofs) = (committed("proofs.txt"), committed("proofs.csv"));
     let passed = reports
         .split("== chomp enumerate ")
-        .filter(|report| report.contains("Every position was checked of") && report.contains("strip.db passed"));
+        .filter(|report| report.contains("Every position was checked of") || report.contains(" --check; "))
+        .filter(|report| report.contains("strip.db passed"));
     let limits: Vec<&str> = passed.map(|report| report.split(';').next().unwrap()).collect();
     assert_eq!(limits.len(), rows(&proofs).len());
     for (limit, row) in limits.into_iter().zip(rows(&proofs)) {
@@ -85,4 +86,18 @@ fn it_answers_for_every_board_of_three_rows_that_the_readme_claims() {
         );
     }
     assert_eq!(answers.len(), 2);
+}
+
+#[test]
+fn it_answers_for_every_board_that_the_readme_names() {
+    let readme = std::fs::read_to_string(repository("README.md")).unwrap();
+    let is_board = |word: &&str| word.split_once('x').is_some_and(|(h, w)| h.parse::<u32>().and(w.parse::<u32>()).is_ok());
+    let mut boards: Vec<&str> = readme.split(|it: char| !it.is_alphanumeric()).filter(is_board).collect();
+    boards.sort_unstable();
+    boards.dedup();
+    let answers = with_all_that_is_known().run(&format!("analyze {}", boards.join(" "))).stdout;
+    assert!(boards.len() > 20 && answers.matches("-position: ").count() == boards.len(), "{boards:?}");
+    for answer in answers.split("-position: ").skip(2) {
+        assert!(answer.contains(" win") && (answer.contains("leaves") || answer.contains("lose")), "{answer}");
+    }
 }

@@ -1,0 +1,41 @@
+"""The full check of every board that is known to have several winning moves."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from harness import select
+
+from . import proofs, searches
+from .records import checked_boards, copy_of_known
+from .runner import Runner
+
+MOVES = """
+    SELECT height, width,
+        coalesce(hook, printf('%d^%d,%d^%d', width, bite_row - 1, bite_col - 1, height - bite_row + 1)), hook IS NULL
+    FROM known_winning_moves
+    WHERE (height, width) IN (SELECT height, width FROM known_winning_moves GROUP BY 1, 2 HAVING count(*) > 1)
+"""
+
+
+def check(runner: Runner, minutes: str) -> bool:
+    """Checks each finished board that takes no longer than that, and the hooks behind the moves of all the others."""
+    with copy_of_known() as known:
+        moves = [((height, width), hook, is_finished) for height, width, hook, is_finished in select(known, MOVES)]
+        passed = checked_boards(known)
+    is_new = False
+    # The largest go first, since they hold many of the others.
+    for height, width in sorted({board for board, _, is_finished in moves if is_finished}, reverse=True):
+        if not is_within((height, width), passed) and seconds(runner, f"{height}x{width}") <= 60 * float(minutes):
+            is_new |= proofs.boards(runner, f"{height}x{width}")
+            passed.append((height, width))
+    hooks = sorted({hook for board, hook, _ in moves if not is_within(board, passed)})
+    return bool(hooks and searches.search(runner, f"{' '.join(hooks)} --check")) or is_new
+
+
+def is_within(board: tuple[int, int], limits: list[tuple[int, int]]) -> bool:
+    return any(board[0] <= height and board[1] <= width for height, width in limits)
+
+
+def seconds(runner: Runner, limit: str) -> float:
+    with TemporaryDirectory() as empty:
+        return float(runner.forecast(Path(empty), f"{limit} {proofs.AS_IT_GOES}")["seconds"])
