@@ -36,21 +36,19 @@ class Several:
             moves, confirmed = self.moves[board], self.confirmed(board)
             which = "all" if confirmed == moves else bite_names(confirmed) or "none"
             left = rounded_down(self.next_hook[board]) if board in self.next_hook else ""
-            return [
-                name(board),
-                bite_names(moves),
-                which,
-                self.state_of_list(board),
-                left,
-                min(self.standings(board)).words(),
-            ]
+            standing = ["once", "twice", "checked", "Lean"][min(self.standings(board))]
+            return [name(board), bite_names(moves), which, self.state_of_list(board), left, standing]
 
-        header = ["board", "winning first moves", "confirmed", "list", "next hook", "each move is at least"]
+        header = ["board", "winning first moves", "confirmed", "list", "next hook", "moves"]
         return Table(header, [row(board) for board in self.moves])
 
     def table_with_legend(self) -> list[Part]:
         next_hook = "The **next hook** is the smallest that an undecided bite leaves, by its number of positions."
-        return [f"{LEGEND} {next_hook}", self.table()]
+        last_column = (
+            "The last column says how the least established move is known: computed once or twice, fully checked, or "
+            "as a theorem in Lean."
+        )
+        return [f"{LEGEND} {next_hook} {last_column}", self.table()]
 
     def most_moves(self) -> str:
         most = max(map(len, self.moves.values()))

@@ -69,7 +69,7 @@ NOTES = [
     "notes 4x5 --exercises",
     "notes 4x5 --exercises --solutions",
 ]
-PARTLY_UNSOLVED = {"table grid 20", "plot map 20"}
+PARTLY_UNSOLVED = {"table grid 20", "plot map 20", f"report 20x20 {SEARCHED}"}
 
 # The lists below have every kind of table and figure. Each venue adds its own size.
 POSITIONS_AND_REALS = query(

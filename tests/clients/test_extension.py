@@ -54,6 +54,13 @@ def test_it_gives_the_verdict_on_every_first_move(small):
     assert in_the_shell(small, query) == in_python(small, query) == expected
 
 
+def test_it_proves_families_and_answers_long_rows(small):
+    query = "SELECT *, outcome('999996,999990,6,3') AS long_rows FROM families('6,3')"
+    expected = chomp_sql(small, query)
+    assert [expected[-1][key] for key in ("lower_rows", "start", "period", "long_rows")] == ["6,3", 10, 8, "P"]
+    assert in_the_shell(small, query) == in_python(small, query) == expected
+
+
 @pytest.mark.parametrize(
     "table, condition",
     [

@@ -86,6 +86,13 @@ def test_sql_gives_the_verdict_on_every_first_move(small):
     assert list(moves["verdict"]) == ["loses", "loses", "open"] and list(moves["checked"]) == [1, 1, 0]
 
 
+def test_families_and_long_rows_need_no_database():
+    base = Tablebase()
+    periodic = base.sql("SELECT lower_rows, period FROM families(?) WHERE period > 1", ["130"])
+    assert (list(periodic["lower_rows"]), list(periodic["period"])) == (["120"], [2])
+    assert base.winning_moves("1000000,999990,6,3") == [(1, 999997)]
+
+
 def test_sql_keeps_every_value_as_it_is():
     base, values = Tablebase(), [None, 2**63 - 1, 0.5, "it's; --", b"\x00\xff", np.int16(3), True]
     for value in values:
