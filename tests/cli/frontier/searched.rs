@@ -91,7 +91,8 @@ fn it_answers_for_every_board_of_three_rows_that_the_readme_claims() {
 #[test]
 fn it_answers_for_every_board_that_the_readme_names() {
     let readme = std::fs::read_to_string(repository("README.md")).unwrap();
-    let is_board = |word: &&str| word.split_once('x').is_some_and(|(h, w)| h.parse::<u32>().and(w.parse::<u32>()).is_ok());
+    let is_board =
+        |word: &&str| word.split_once('x').is_some_and(|(h, w)| h.parse::<u32>().and(w.parse::<u32>()).is_ok());
     let mut boards: Vec<&str> = readme.split(|it: char| !it.is_alphanumeric()).filter(is_board).collect();
     boards.sort_unstable();
     boards.dedup();
