@@ -7,10 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import REPOSITORY, add_binary_option, parser_for
+from harness import REPOSITORY, parser_for
 
 RESULTS = REPOSITORY / "results/lean/Results"
-LONG_RUNS = {"Board10x42.lean", "Board87x120.lean"}
+LONG_RUNS = {"Board10x42.lean", "Board87x120.lean", "Table14x14.lean"}
 
 # Both kinds of proof, both outcomes, tall and wide, a long single row, and a board that only a theorem settles.
 POSITIONS = ["8x10", "9,7,7,3,1", "5,5,2,2", "13x6", "3^9,2^7,1^4", "2x300", "1x1", "40x50"]
@@ -22,10 +22,10 @@ EDITS = {
     "a move added": (BITES, "(board 8 10) [(4, 9), (5, 6), (8, 10)]", IS_FALSE),
     "a move dropped": (BITES, "(board 8 10) [(4, 9)]", IS_FALSE),
     "a move changed": (BITES, "(board 8 10) [(4, 9), (5, 7)]", IS_FALSE),
-    "a move added, in the kernel": ("[5, 5, 2, 2] []", "[5, 5, 2, 2] [(4, 2)]", IS_FALSE),
-    "N reversed": ("¬ IsP (board 8 10)", "IsP (board 8 10)", "⊢ False"),
-    "P reversed": ("IsP [5, 5, 2, 2]", "¬ IsP [5, 5, 2, 2]", "⊢ False"),
-    "an early end": ("theorem board_8x10_outcome", "#exit\ntheorem board_8x10_outcome", "#exit"),
+    "a move added, in the kernel": ("[5, 5, 2, 2] []", "[5, 5, 2, 2] [(4, 2)]", "Tactic `decide` failed"),
+    "N reversed": ("¬ IsP (board 8 10)", "IsP (board 8 10)", "mismatch"),
+    "P reversed": ("IsP [5, 5, 2, 2]", "¬ IsP [5, 5, 2, 2]", "mismatch"),
+    "an early end": ("theorem board_8x10_outcome", "#exit\ntheorem board_8x10_outcome", "to interrupt Lean"),
 }
 
 # What is added to it. Lean itself accepts all of these, so only the audit can refuse them.
@@ -67,7 +67,6 @@ def must_refuse(fault: str, file: Path, text: str, *reasons: str) -> None:
 
 def main() -> None:
     parser = parser_for(__doc__)
-    add_binary_option(parser)
     parser.add_argument("--long", action="store_true", help="check the long runs too")
     options = parser.parse_args()
 

@@ -10,4 +10,4 @@ theorem board_10x42_bites : WinningBites (board 10 42) [(5, 36), (7, 30), (8, 26
   by native_decide
 
 theorem board_10x42_outcome : ¬ IsP (board 10 42) :=
-  by simp [board_10x42_bites.isP_iff]
+  mt board_10x42_bites.isP_iff.mp nofun

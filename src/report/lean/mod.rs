@@ -60,7 +60,11 @@ impl LeanFile {
                 let proof = self.sweep(position, position.squares()).map_err(|why| too_large(position, &why, bites))?;
                 let listed = Vec::from_iter(bites.iter().map(|bite| format!("({}, {})", bite.row, bite.col)));
                 self.theorem(&format!("{name}_bites"), &format!("WinningBites {term} [{}]", listed.join(", ")), proof);
-                (if bites.is_empty() { Outcome::P } else { Outcome::N }, format!("by simp [{name}_bites.isP_iff]"))
+                // No `simp`: it would regroup a position that is written with `++`, and then not know it.
+                match bites.is_empty() {
+                    true => (Outcome::P, format!("{name}_bites.isP_iff.mpr rfl")),
+                    false => (Outcome::N, format!("mt {name}_bites.isP_iff.mp nofun")),
+                }
             }
             Claim::SomeBites(bites) => {
                 self.theorems += &format!("\n-- {} may have other winning bites.", position.as_limit());

@@ -96,9 +96,10 @@ fn it_answers_for_every_board_that_the_readme_names() {
     let mut boards: Vec<&str> = readme.split(|it: char| !it.is_alphanumeric()).filter(is_board).collect();
     boards.sort_unstable();
     boards.dedup();
-    let answers = with_all_that_is_known().run(&format!("analyze {}", boards.join(" "))).stdout;
-    assert!(boards.len() > 20 && answers.matches("-position: ").count() == boards.len(), "{boards:?}");
-    for answer in answers.split("-position: ").skip(2) {
-        assert!(answer.contains(" win") && (answer.contains("leaves") || answer.contains("lose")), "{answer}");
-    }
+    let answers = objects(&with_all_that_is_known().run(&format!("analyze {} --format json", boards.join(" "))).stdout);
+    assert!(boards.len() > 20 && answers.len() == boards.len(), "{boards:?}");
+    let has_no_move = |answer: &serde_json::Value| answer["known_winning_moves"].as_array().unwrap().is_empty();
+    let without = boards.iter().zip(&answers).filter(|(_, answer)| has_no_move(answer)).map(|(board, _)| *board);
+    // The README says as much of these two.
+    assert_eq!(Vec::from_iter(without), ["1001x1003", "1x1"]);
 }
