@@ -1,4 +1,4 @@
-//! Under a `ulimit` on memory, a command works or is refused with advice.
+//! Under a `ulimit` on memory, a command works or is refused with advice. It also keeps to its own budget.
 
 use std::process::Command;
 
@@ -22,6 +22,17 @@ fn the_arenas_and_buffers_of_many_threads_fit_in_the_address_space() {
         let ran = limited(&Folder::new(), "-v 400000", &format!("enumerate 19 --threads 8 --time-limit 2s {memory}"));
         assert!(matches!(ran.code, Some(0 | 3)) && ran.stdout.contains("Classified"), "{ran:?}");
     }
+}
+
+#[test]
+fn a_run_that_sweeps_and_checks_by_turns_stays_within_its_budget() {
+    let peak = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=sys.stderr); \
+                print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)";
+    let (folder, mut python) = (Folder::new(), Command::new("python3"));
+    python.args(["-c", peak, env!("CARGO_BIN_EXE_chomp")]);
+    python.args("enumerate 19 --check --memory 64M --threads 2".split(' '));
+    let ran: Ran = python.current_dir(folder.path("")).env_remove("CHOMP_DB").output().unwrap().into();
+    assert!(ran.stdout.trim().parse().is_ok_and(|kibibytes: u64| kibibytes * 1024 <= 64_000_000), "{ran:?}");
 }
 
 #[test]

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use memmap2::MmapMut;
+
 use super::bits;
 use super::block::{Checker, bitten, follow, parts_at};
 use super::shadow::{Shadow, size};
 use super::three_rows::KnownWins;
 use crate::cpu::accelerate;
-use crate::fault::Result;
+use crate::fault::{Fault, Result};
 use crate::rank::{Block, Strip};
 
 /// Visits the listed positions among some ranks, in order, as runs of offsets from a rank.
@@ -100,7 +102,8 @@ impl Piece {
 /// The memory of one thread.
 #[derive(Default)]
 pub(super) struct Bench {
-    words: Vec<u64>,
+    /// Mapped, since the allocator would keep what is freed, and the next sweep needs it.
+    words: Option<MmapMut>,
     most_words: usize,
     /// The offsets of the listed positions of the last piece.
     pub(super) listed: Vec<usize>,
@@ -116,23 +119,29 @@ impl Bench {
     }
 
     /// Fresh memory costs time only where it is used. So it takes plenty, and seldom has to move.
-    fn make_room(&mut self, strip: &Strip, words: usize) {
-        if self.words.len() < words {
-            self.words.truncate(self.last.as_ref().map_or(0, |last| bits::words_for(size(strip, last.block))));
-            self.words.shrink_to_fit();
-            let carried = std::mem::replace(&mut self.words, vec![0; (4 * words).min(self.most_words).max(words)]);
-            self.words[..carried.len()].copy_from_slice(&carried);
+    fn make_room(&mut self, strip: &Strip, words: usize) -> Result<()> {
+        let old = self.words.as_deref().unwrap_or_default();
+        if old.len() < 8 * words {
+            let carried =
+                old[..self.last.as_ref().map_or(0, |last| 8 * bits::words_for(size(strip, last.block)))].to_vec();
+            let bytes = 8 * (4 * words).min(self.most_words).max(words);
+            self.words = None;
+            let map =
+                MmapMut::map_anon(bytes).map_err(|source| Fault::CannotReserve { bytes: bytes as u64, source })?;
+            self.words.insert(map)[..carried.len()].copy_from_slice(&carried);
         }
+        Ok(())
     }
 
     /// The rank of the first position of the piece that breaks the definition.
     pub(super) fn check(&mut self, checker: &Checker, piece: Piece, listing: &mut Listing) -> Result<Option<u64>> {
         let (strip, start) = (checker.strip, piece.ranks.start);
-        self.make_room(strip, piece.words(checker));
+        self.make_room(strip, piece.words(checker))?;
         self.listed.clear();
         listing(piece.ranks.clone(), &mut |first, offsets| self.listed.extend(offsets_from(start, first, offsets)))?;
 
-        let (by_last_part, spare) = self.words.split_at_mut(Shadow::words(strip, piece.block));
+        let words: &mut [u64] = bytemuck::cast_slice_mut(self.words.as_deref_mut().unwrap_or_default());
+        let (by_last_part, spare) = words.split_at_mut(Shadow::words(strip, piece.block));
         let above = &piece.parts[..piece.parts.len().saturating_sub(1)];
         if let Some(&last_part) = piece.parts.last() {
             let last = above.len();
