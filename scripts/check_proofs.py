@@ -10,7 +10,7 @@ from pathlib import Path
 from harness import REPOSITORY, parser_for
 
 RESULTS = REPOSITORY / "results/lean/Results"
-LONG_RUNS = {"Board10x42.lean", "Board87x120.lean", "Table14x14.lean"}
+LONG_RUNS = {"Board10x42.lean"}
 
 # Both kinds of proof, both outcomes, tall and wide, a long single row, and a board that only a theorem settles.
 POSITIONS = ["8x10", "9,7,7,3,1", "5,5,2,2", "13x6", "3^9,2^7,1^4", "2x300", "1x1", "40x50"]

@@ -31,7 +31,7 @@ prove() {
     local file=$1
     [[ $file == /* ]] || file=$PWD/$file
     (cd "$library" && lake --quiet lean "$file" -- --root=/ -o "$scratch/Checked.olean" &&
-        LEAN_PATH=$scratch lake env lean --run Audit.lean "$file")
+        CHECKED_FILE=$file LEAN_PATH=$scratch lake env lean Audit.lean)
 }
 
 case ${1-} in

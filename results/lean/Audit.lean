@@ -1,14 +1,17 @@
 import Lean
+import Checked
 
 /-!
 # What a checked file rests on
 
-`lean --run Audit.lean FILE`, once FILE is compiled as the module `Checked`. It prints each theorem of the file with its
-axioms. It fails if the file or this library has an axiom that docs/lean.md does not list, or a definition whose
-running code could differ from what is proved.
+Lean runs this once a file is compiled as the module `Checked`, and named by the variable CHECKED_FILE. It prints each
+theorem of the file with its axioms. It fails if the file or this library has an axiom that docs/lean.md does not list,
+or a definition whose running code could differ from what is proved.
 -/
 
 open Lean
+
+namespace Chomp.Audit
 
 def checked : Name := `Checked
 
@@ -51,11 +54,8 @@ def audit (source : FileMap) : CoreM (Array String) := do
       IO.println s!"proved {name}, from {if axioms.isEmpty then "no axiom" else ", ".intercalate axioms}"
   return faults
 
-def main (arguments : List String) : IO UInt32 := do
-  let [file] := arguments | throw (.userError "usage: lean --run Audit.lean FILE")
-  initSearchPath (← findSysroot)
+run_meta do
+  let some file ← IO.getEnv "CHECKED_FILE" | throwError "CHECKED_FILE must name the file"
   let source := (← IO.FS.readFile file).crlfToLf.toFileMap
-  let env ← importModules #[{ module := checked }] {}
-  let (faults, _) ← (audit source).toIO { fileName := file, fileMap := source, maxHeartbeats := 0 } { env }
-  for fault in faults do IO.eprintln s!"{file}: {fault}"
-  return if faults.isEmpty then 0 else 1
+  let faults ← withTheReader Core.Context ({ · with maxHeartbeats := 0 }) (audit source)
+  unless faults.isEmpty do throwError ("\n".intercalate (faults.toList.map (s!"{file}: {·}")))
