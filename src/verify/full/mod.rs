@@ -151,7 +151,8 @@ impl FullCheck<'_> {
                 self.save();
             }
             // Each command gets somewhere, however short its time.
-            let is_late = passed > start && self.options.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+            let has_advanced = positions_in(&(start..passed)) > 0;
+            let is_late = has_advanced && self.options.deadline.is_some_and(|deadline| Instant::now() >= deadline);
             Ok(!is_late && !is_interrupted())
         })?;
         self.places.set(&name, passed, digest_to(&mut digest, passed)?);
