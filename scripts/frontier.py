@@ -95,7 +95,7 @@ def read_options() -> argparse.Namespace:
         action="append",
         type=minutes,
         metavar="MINUTES",
-        help="check each board with several moves, or only its moves if the board takes longer",
+        help="check each board with several moves, or only its moves if that is cheaper and the board takes longer",
     )
     jobs.add_argument("--families", action="append", metavar="LOWER_ROWS", help="list the families within these rows")
     jobs.add_argument(

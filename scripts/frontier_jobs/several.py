@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from harness import select
 
@@ -18,15 +19,23 @@ MOVES = """
 
 
 def check(runner: Runner, minutes: str) -> bool:
-    """Checks each finished board that takes no longer than that, and the hooks behind the moves of all the others."""
+    """Checks each finished board that takes no longer than that, and the hooks behind the moves of all the others.
+
+    A board is also checked whole if its hooks together are as large.
+    """
     with copy_of_known() as known:
         moves = [((height, width), hook, is_finished) for height, width, hook, is_finished in select(known, MOVES)]
         passed = checked_boards(known)
     is_new = False
     # The largest go first, since they hold many of the others.
     for height, width in sorted({board for board, _, is_finished in moves if is_finished}, reverse=True):
-        if not is_within((height, width), passed) and seconds(runner, f"{height}x{width}") <= 60 * float(minutes):
-            is_new |= proofs.boards(runner, f"{height}x{width}")
+        if is_within((height, width), passed):
+            continue
+        limit = f"{height}x{width}"
+        whole = forecast(runner, limit)
+        in_hooks = sum(forecast(runner, hook)["positions"] for board, hook, _ in moves if board == (height, width))
+        if whole["seconds"] <= 60 * float(minutes) or whole["positions"] <= in_hooks:
+            is_new |= proofs.boards(runner, limit)
             passed.append((height, width))
     hooks = sorted({hook for board, hook, _ in moves if not is_within(board, passed)})
     return bool(hooks and searches.search(runner, f"{' '.join(hooks)} --check")) or is_new
@@ -36,6 +45,6 @@ def is_within(board: tuple[int, int], limits: list[tuple[int, int]]) -> bool:
     return any(board[0] <= height and board[1] <= width for height, width in limits)
 
 
-def seconds(runner: Runner, limit: str) -> float:
+def forecast(runner: Runner, limit: str) -> Any:
     with TemporaryDirectory() as empty:
-        return float(runner.forecast(Path(empty), f"{limit} {proofs.AS_IT_GOES}")["seconds"])
+        return runner.forecast(Path(empty), f"{limit} {proofs.AS_IT_GOES}")

@@ -91,11 +91,15 @@ fn a_board_with_several_moves_is_checked_whole_if_there_is_time_and_else_by_its_
         let page = folder.read(PAGES[0]).replace("\n  ", " ");
         assert!(page.contains(fact), "{fact}: {page}");
     };
-    run_script(&folder, "6x13 8x10", 0);
-    says("Each of their 4 moves is computed once.");
+    run_script(&folder, "8x22", 0);
+    says("Each of their 6 moves is computed once.");
     run_script(&folder, "--several 0", 0);
-    says("Each of their 4 moves is fully checked.");
-    assert!(folder.read("results/frontier/several.md").contains("| complete |"));
+    says("Each of their 6 moves is fully checked.");
+    // The hooks of 8x10 are together larger than the board, and those of 8x22 are small.
+    let several = folder.read("results/frontier/several.md");
+    for line in ["| 8x10 | (4,9) (5,6) | none | confirmed complete |", "| 8x22 | (2,9) (3,7) | none | complete |"] {
+        assert!(several.contains(line), "{several}");
+    }
     run_script(&folder, "--several 30", 0);
     assert!(!folder.read("results/frontier/several.md").contains("| complete |"));
     // What is checked is read from the database alone.
@@ -103,7 +107,7 @@ fn a_board_with_several_moves_is_checked_whole_if_there_is_time_and_else_by_its_
     assert_eq!(run_script(&folder, "--several 30", 0).stdout, "");
     says("Each of their lists of moves is fully checked.");
     run_script(&folder, "--results-only 9x10", 0);
-    says("Each of their 6 moves is fully checked.");
+    says("Each of their 8 moves is fully checked.");
     assert!(folder.read("results/frontier/costs.csv").contains("\n9x10 --results-only,92377,"));
 }
 
