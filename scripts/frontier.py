@@ -13,7 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from frontier_jobs import families, proofs, searches, several, strips
-from frontier_jobs.records import SUMMARY
+from frontier_jobs.records import SUMMARY, TOO_LARGE, add_row
 from frontier_jobs.runner import NoRoom, Runner
 from frontier_pages import write_pages
 from harness import EXIT_STOPPED, REPOSITORY, Stopped, parser_for
@@ -127,6 +127,7 @@ def run(runner: Runner, jobs: dict[str, list[str]]) -> None:
                     print(f"published {words}", flush=True)
             except NoRoom as refusal:
                 too_large.append(str(refusal))
+                add_row(TOO_LARGE, refusal.need)
             except Stopped:
                 publish(runner)
                 raise

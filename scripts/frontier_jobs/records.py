@@ -23,6 +23,7 @@ COSTS = FRONTIER / "costs.csv"
 REPORTS = FRONTIER / "verified.txt"
 PROOFS = FRONTIER / "proofs.csv"
 PROOF_REPORTS = FRONTIER / "proofs.txt"
+TOO_LARGE = FRONTIER / "too_large.csv"
 THREE_ROWS = FRONTIER / "three_rows.csv.xz"
 
 
@@ -54,7 +55,21 @@ class Proof:
     kernel: str
 
 
-Row = TypeVar("Row", Cost, Proof)
+@dataclass(frozen=True)
+class Need:
+    """The dry run of a strip that the disk could not hold."""
+
+    limit: str
+    positions: int
+    seconds: float
+    memory_bytes: int
+    disk_bytes: int
+    free_disk_bytes: int
+    threads: int
+    kernel: str
+
+
+Row = TypeVar("Row", Cost, Proof, Need)
 
 
 def replace_bytes(path: Path, content: bytes) -> None:
@@ -124,8 +139,10 @@ def read_families(rows: int) -> list[list[str]]:
 
 
 def add_row(path: Path, row: Row) -> None:
+    """It replaces an earlier row of the same limit."""
     header = tuple(field.name for field in fields(row))
-    replace_text(path, csv_text([header, *map(astuple, [*read_rows(path, type(row)), row])]))
+    others = [it for it in read_rows(path, type(row)) if it.limit != row.limit]
+    replace_text(path, csv_text([header, *map(astuple, [*others, row])]))
 
 
 def add_report(path: Path, commands: str, output: str) -> None:

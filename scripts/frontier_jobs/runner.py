@@ -3,13 +3,13 @@
 import lzma
 import math
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
 from harness import Measured, Stopped, measure, select
 
-from .records import KNOWN, copy_of_known, replace_bytes
+from .records import KNOWN, Need, copy_of_known, replace_bytes
 
 STRIP = "strip.db"
 PLACES = ("--db", STRIP, "--out", "tables")
@@ -18,7 +18,11 @@ WORKING_FILES = (STRIP, "search.db", "tables", "peak_bytes", "verify_seconds")
 
 
 class NoRoom(Exception):
-    """A job does not fit on the disk. Its argument is the job's limit."""
+    """A job does not fit on the disk."""
+
+    def __init__(self, limit: str, forecast: Any) -> None:
+        super().__init__(limit)
+        self.need = Need(limit, *(forecast[field.name] for field in fields(Need)[1:]))
 
 
 def time_and_machine(database: Path) -> tuple[float, str, str]:
@@ -68,9 +72,9 @@ class Runner:
         return self.quick(folder, "enumerate", *limit.split(), *PLACES, *self.memory_option(), "--dry-run").report
 
     def enumerate(self, folder: Path, limit: str) -> Measured:
-        refusal = self.forecast(folder, limit)["refusal"]
-        if refusal and refusal["cause"] == "disk":
-            raise NoRoom(limit)
+        forecast = self.forecast(folder, limit)
+        if forecast["refusal"] and forecast["refusal"]["cause"] == "disk":
+            raise NoRoom(limit, forecast)
         return self.long(folder, "enumerate", *limit.split(), *PLACES)
 
     def merge(self, source: Path, target: Path, *options: str) -> None:

@@ -33,8 +33,8 @@ def check(runner: Runner, minutes: str) -> bool:
             continue
         limit = f"{height}x{width}"
         whole = forecast(runner, limit)
-        in_hooks = sum(forecast(runner, hook)["positions"] for board, hook, _ in moves if board == (height, width))
-        if whole["seconds"] <= 60 * float(minutes) or whole["positions"] <= in_hooks:
+        in_hooks = (forecast(runner, hook)["positions"] for board, hook, _ in moves if board == (height, width))
+        if whole["seconds"] <= 60 * float(minutes) or whole["positions"] <= sum(in_hooks):
             is_new |= proofs.boards(runner, limit)
             passed.append((height, width))
     hooks = sorted({hook for board, hook, _ in moves if not is_within(board, passed)})

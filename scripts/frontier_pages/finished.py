@@ -1,10 +1,10 @@
 """The boards whose every position was classified."""
 
-from frontier_jobs.records import COSTS, SUMMARY, Cost, read_rows
+from frontier_jobs.records import COSTS, SUMMARY, TOO_LARGE, Cost, Need, read_rows
 from harness import select
 
-from .evidence import Evidence, published
-from .prose import Board, Part, Result, Table, bite_names, name, names
+from .evidence import Evidence, published, rows_of
+from .prose import Board, Part, Result, Table, bite_names, duration, name, names, rounded_down
 from .standing import tally
 
 PUBLISHED_MOVES = ["several_winning_moves.csv", "kitatai_winning_moves.csv"]
@@ -84,6 +84,22 @@ def checks_table(evidence: Evidence) -> Table:
     return Table(header, [row(height) for height, width in evidence.widths.items() if width > height])
 
 
+def too_large(evidence: Evidence) -> list[Part]:
+    """What each board needs that was refused, and is still not finished."""
+
+    def is_unfinished(rows: tuple[int, ...]) -> bool:
+        return rows[0] == rows[-1] and evidence.widths.get(min(len(rows), rows[0]), 0) < max(len(rows), rows[0])
+
+    return [
+        f"`chomp enumerate {need.limit}` has not been run, since it needs about {need.disk_bytes / 1e9:,.1f} GB of "
+        f"disk, and {need.free_disk_bytes / 1e9:,.1f} GB was free. Its dry run counts {rounded_down(need.positions)} "
+        f"positions, and forecasts {duration(need.seconds)} on {need.threads} threads with "
+        f"{need.memory_bytes / 1e9:,.0f} GB of memory."
+        for need in read_rows(TOO_LARGE, Need)
+        if is_unfinished(rows_of(need.limit))
+    ]
+
+
 def check(evidence: Evidence) -> list[Part]:
     costs = read_rows(COSTS, Cost)
     positions, found = sum(cost.positions for cost in costs), sum(cost.p_positions for cost in costs)
@@ -122,6 +138,7 @@ def result(evidence: Evidence) -> Result:
             heights_table(evidence),
         ]
     details += [triples_table(evidence)] if triples(evidence) else []
+    details += too_large(evidence)
     method = (
         "`chomp enumerate` classifies every position of a strip, in the order of their ranks. A largest square follows "
         "from the board one row lower: a position with a full top row and a full left column is P only if it has no "

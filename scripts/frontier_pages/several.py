@@ -36,7 +36,7 @@ class Several:
             moves, confirmed = self.moves[board], self.confirmed(board)
             which = "all" if confirmed == moves else bite_names(confirmed) or "none"
             left = rounded_down(self.next_hook[board]) if board in self.next_hook else ""
-            standing = ["once", "twice", "checked", "Lean"][min(self.standings(board))]
+            standing = min(self.standings(board)).word()
             return [name(board), bite_names(moves), which, self.state_of_list(board), left, standing]
 
         header = ["board", "winning first moves", "confirmed", "list", "next hook", "moves"]

@@ -26,6 +26,10 @@ class Standing(IntEnum):
         theorems = "a theorem in Lean" if count == 1 else "theorems in Lean"
         return ["computed once", "computed twice", "fully checked", theorems][self]
 
+    def word(self) -> str:
+        """For a narrow column."""
+        return ["once", "twice", "checked", "Lean"][self]
+
 
 def tally(things: str, standings: Iterable[Standing]) -> str:
     """A sentence that says how many of the things have each standing."""

@@ -7,7 +7,7 @@ use super::{PAGES, files_in, run_script, with_the_script};
 use crate::support::repository;
 
 /// What the jobs write. Every other file is made from these.
-const RECORDS: [&str; 10] = [
+const RECORDS: [&str; 11] = [
     "frontier.db",
     "known.db.xz",
     "three_rows.csv.xz",
@@ -18,6 +18,7 @@ const RECORDS: [&str; 10] = [
     "verified.txt",
     "proofs.csv",
     "proofs.txt",
+    "too_large.csv",
 ];
 
 /// Without what SQLite leaves beside a database, or a reader has unpacked.

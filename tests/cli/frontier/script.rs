@@ -27,6 +27,24 @@ fn the_script_starts_afresh_resumes_and_passes_over_what_does_not_fit() {
 }
 
 #[test]
+fn the_page_says_what_a_refused_board_needs_until_it_is_finished() {
+    const NEEDS: &str = "results/frontier/too_large.csv";
+    let folder = with_the_script(&[]);
+    let page = || folder.read(PAGES[1]).replace('\n', " ");
+    run_script(&folder, "3x20 33x33 33x33", 1);
+    let needs = folder.read(NEEDS);
+    let [need] = rows(&needs)[..] else { panic!("{needs}") };
+    // The positions of 32x33, from which the square follows.
+    assert!(need.starts_with("33x33,3609714217008132869,"), "{need}");
+    for fact in ["`chomp enumerate 33x33` has not been run, since it needs about", "counts 3.6 x 10^18 positions"] {
+        assert!(page().contains(fact), "{fact}: {}", page());
+    }
+    fs::write(folder.path(NEEDS), needs.replace("33x33", "20x3")).unwrap();
+    run_script(&folder, "--pages-only", 0);
+    assert!(!page().contains("has not been run"));
+}
+
+#[test]
 fn a_folder_of_the_users_own_is_not_taken_for_that_of_a_job() {
     let folder = with_the_script(&[]);
     fs::create_dir_all(folder.path("data/frontier/3x20")).unwrap();
