@@ -11,7 +11,8 @@ use std::sync::{Mutex, MutexGuard};
 use memmap2::MmapMut;
 
 use super::locked;
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
+use crate::machine::reserve;
 use crate::sweep::{Shadows, Sweeper, fill_bits, or_bits, or_far_bits, set_bits};
 
 pub(crate) const PAGE_BYTES: u64 = 1 << 16;
@@ -27,8 +28,7 @@ pub(crate) struct Arena(MmapMut);
 
 impl Arena {
     pub(crate) fn new(bytes: u64) -> Result<Self> {
-        let map = MmapMut::map_anon(usize::try_from(bytes).unwrap_or(usize::MAX))
-            .map_err(|source| Fault::CannotReserve { bytes, source })?;
+        let map = reserve(bytes)?;
         // Faults on small pages can cost as much as the sweep. It is only advice, so it may fail.
         #[cfg(target_os = "linux")]
         if bytes >= LEAST_FOR_HUGE_PAGES {

@@ -5,10 +5,13 @@ mod limits;
 
 use std::path::Path;
 
+use memmap2::MmapMut;
 use sysinfo::{CpuRefreshKind, System};
 
 pub(crate) use allowance::{Allowance, Wish};
 pub(crate) use limits::{Room, heed_ulimit};
+
+use crate::fault::{Fault, Result};
 
 /// Where the system will not say.
 const ASSUMED_MEMORY: u64 = 2_000_000_000;
@@ -29,6 +32,12 @@ pub(crate) fn usable_memory() -> u64 {
 /// What work may use if the caller does not say.
 pub(crate) fn default_memory() -> u64 {
     usable_memory() / 2
+}
+
+/// Zeros that become resident only where they are written, and that go back to the system when they are dropped.
+pub(crate) fn reserve(bytes: u64) -> Result<MmapMut> {
+    MmapMut::map_anon(usize::try_from(bytes).unwrap_or(usize::MAX))
+        .map_err(|source| Fault::CannotReserve { bytes, source })
 }
 
 /// On the file system that holds, or would hold, this file.

@@ -9,7 +9,8 @@ use super::block::{Checker, bitten, follow, parts_at};
 use super::shadow::{Shadow, size};
 use super::three_rows::KnownWins;
 use crate::cpu::accelerate;
-use crate::fault::{Fault, Result};
+use crate::fault::Result;
+use crate::machine::reserve;
 use crate::rank::{Block, Strip};
 
 /// Visits the listed positions among some ranks, in order, as runs of offsets from a rank.
@@ -126,9 +127,7 @@ impl Bench {
                 old[..self.last.as_ref().map_or(0, |last| 8 * bits::words_for(size(strip, last.block)))].to_vec();
             let bytes = 8 * (4 * words).min(self.most_words).max(words);
             self.words = None;
-            let map =
-                MmapMut::map_anon(bytes).map_err(|source| Fault::CannotReserve { bytes: bytes as u64, source })?;
-            self.words.insert(map)[..carried.len()].copy_from_slice(&carried);
+            self.words.insert(reserve(bytes as u64)?)[..carried.len()].copy_from_slice(&carried);
         }
         Ok(())
     }

@@ -96,10 +96,13 @@ fn it_answers_for_every_board_that_the_readme_names() {
     let mut boards: Vec<&str> = readme.split(|it: char| !it.is_alphanumeric()).filter(is_board).collect();
     boards.sort_unstable();
     boards.dedup();
-    let answers = objects(&with_all_that_is_known().run(&format!("analyze {} --format json", boards.join(" "))).stdout);
+    let folder = with_all_that_is_known();
+    let answers = objects(&folder.run(&format!("analyze {} --format json", boards.join(" "))).stdout);
     assert!(boards.len() > 20 && answers.len() == boards.len(), "{boards:?}");
     let has_no_move = |answer: &serde_json::Value| answer["known_winning_moves"].as_array().unwrap().is_empty();
     let without = boards.iter().zip(&answers).filter(|(_, answer)| has_no_move(answer)).map(|(board, _)| *board);
     // The README says as much of these two.
     assert_eq!(Vec::from_iter(without), ["1001x1003", "1x1"]);
+    let losing = "6 losing bites: (2,2), (2,3), (2,4), (3,2), (3,3), (4,2).";
+    assert!(folder.run("analyze 1001x1003").stdout.contains(losing));
 }
