@@ -141,7 +141,7 @@ def read_families(rows: int) -> list[list[str]]:
 def add_row(path: Path, row: Row) -> None:
     """It replaces an earlier row of the same limit."""
     header = tuple(field.name for field in fields(row))
-    others = [it for it in read_rows(path, type(row)) if it.limit != row.limit]
+    others: list[Row] = [it for it in read_rows(path, type(row)) if it.limit != row.limit]
     replace_text(path, csv_text([header, *map(astuple, [*others, row])]))
 
 
