@@ -27,7 +27,7 @@ def values_in(text: str) -> Values:
 
 
 def check(folder: Path, _: Measured, other: Measured) -> None:
-    ours, theirs = values_in((folder / "out/nim_values.csv").read_text()), values_in(other.output)
+    ours, theirs = values_in((folder / "out/nim_values.csv").read_text()), values_in(other.output + other.log)
     if not ours or ours != theirs:
         sys.exit(f"the values differ: {sorted(ours.items() ^ theirs.items())[:6]}")
 

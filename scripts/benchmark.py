@@ -89,7 +89,7 @@ def compare(limit: str, options: argparse.Namespace) -> list[str]:
         elif answers[-1] != answers[0]:
             sys.exit(f"{limit}: the rounds disagree")
         if other:
-            check_other(folder, other.output, answers[0])
+            check_other(folder, other.output + other.log, answers[0])
 
     runs, *others = side_by_side([ours, theirs] if theirs else [ours], options.rounds, check, within=options.folder)
     cells = [limit, *time_and_memory(runs), f"{sizes[-1] / 1e6:.0f} MB", f"{statistics.median(writes):.1f}"]

@@ -29,11 +29,13 @@ class Measured:
     seconds: float
     peak_bytes: int
     output: str
+    log: str
+    """Its standard error, unless that was shown. A slow command says there that it is still working."""
 
     @property
     def report(self) -> Any:
         """What a command with `--format json` has printed."""
-        return json.loads(self.output.partition("\n")[0])
+        return json.loads(self.output)
 
 
 def add_binary_option(parser: argparse.ArgumentParser) -> None:
@@ -58,7 +60,7 @@ def select(database: Path, query: str) -> list[Any]:
 
 
 def measure(command: list[str], folder: Path, *, show_log: bool = False, keep_results: bool = True) -> Measured:
-    """Runs a command to its end, and exits if it fails. The output is its results, then any log that is not shown."""
+    """Runs a command to its end, and exits if it fails."""
     environment = {name: value for name, value in os.environ.items() if name != "CHOMP_DB"}
     with tempfile.TemporaryFile("w+", errors="replace") as out, tempfile.TemporaryFile("w+", errors="replace") as log:
         stdout, stderr = out if keep_results else subprocess.DEVNULL, None if show_log else log
@@ -69,11 +71,11 @@ def measure(command: list[str], folder: Path, *, show_log: bool = False, keep_re
         child.returncode = os.waitstatus_to_exitcode(status)
         out.seek(0)
         log.seek(0)
-        output = out.read() + log.read()
+        output, logged = out.read(), log.read()
     if child.returncode != 0:
         ending = Stopped if child.returncode == EXIT_STOPPED else SystemExit
-        raise ending(f"`{shlex.join(command)}` exited with {child.returncode}:\n{output[-2000:]}")
-    return Measured(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), output)
+        raise ending(f"`{shlex.join(command)}` exited with {child.returncode}:\n{(output + logged)[-2000:]}")
+    return Measured(seconds, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), output, logged)
 
 
 def side_by_side(

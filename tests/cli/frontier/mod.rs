@@ -1,6 +1,7 @@
 //! The published results, and the script that makes them.
 
 mod finished;
+#[cfg(unix)]
 mod pages;
 mod script;
 mod searched;
