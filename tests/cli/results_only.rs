@@ -141,9 +141,11 @@ fn a_work_folder_serves_one_command_at_a_time_and_only_its_own_files_go() {
     assert!(resumed["positions"].as_u64() < fresh["positions"].as_u64());
 
     fs::remove_file(folder.path("mine/chomp-work")).unwrap();
-    let left = names(&folder, "mine");
+    let mut left = names(&folder, "mine");
     folder.ok("enumerate 9 --results-only --work mine --db other.db");
-    assert!(names(&folder, "mine").iter().eq(left.iter().filter(|name| *name != "chomp-work.lock")));
+    // The kill may have left a draft of the head, which goes with the lock.
+    left.retain(|name| name != "chomp-work.lock" && !name.starts_with(".chomp-work.chomp-draft-"));
+    assert_eq!(names(&folder, "mine"), left);
     assert!(own.iter().all(|name| folder.read(&format!("mine/{name}")) == *name));
     folder.ok("enumerate 10 --results-only --work new/work");
     assert!(names(&folder, "new").is_empty());
