@@ -25,7 +25,7 @@ pub(crate) const WRITER_BYTES_PER_SECOND: f64 = 200e6;
 /// What the disk gives each node. It is assumed, not measured.
 pub(crate) const READ_BYTES_PER_SECOND: f64 = 2e9;
 /// No larger strip has been solved.
-pub(crate) const MOST_POSITIONS_MEASURED: u64 = 100_000_000_000_000;
+pub(crate) const MOST_POSITIONS_MEASURED: u64 = 600_000_000_000_000;
 pub(super) const SAMPLES: usize = 128;
 pub(crate) const EMPTY_DATABASE_BYTES: u64 = 590_000;
 /// To start a hook and to record it.
@@ -52,7 +52,8 @@ impl Cost {
         let positions = board.position_count().map_or(f64::INFINITY, |count| count as f64);
         let (height, width) = (f64::from(board.height()), f64::from(board.width()));
         let (short, long) = (height.min(width), height.max(width));
-        let density = if short == 1.0 { 1.0 / long } else { 2.9 / short.powf(1.92) * short / (short + long) };
+        // A least-squares fit to the widest finished board of each height.
+        let density = if short == 1.0 { 1.0 / long } else { 3.2 / short.powf(1.97) * short / (short + long) };
         // A strip that is taller than wide has smaller leaves, and more levels above them.
         let per_p_position = SECONDS_PER_P_POSITION * (height / width).max(1.0).sqrt();
         let cost = Self::at_density(positions, density, per_p_position);
