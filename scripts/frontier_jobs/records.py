@@ -106,6 +106,11 @@ def checked_boards(database: Path) -> list[tuple[int, int]]:
     return select(database, f"SELECT CAST(shape AS INT), max({width}) FROM checks WHERE shape LIKE '%x%' GROUP BY 1")
 
 
+def is_within(board: tuple[int, int], limits: list[tuple[int, int]]) -> bool:
+    """Each limit has height <= width, and the board may lie either way."""
+    return any(min(board) <= height and max(board) <= width for height, width in limits)
+
+
 def csv_text(rows: list[tuple[object, ...]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows)

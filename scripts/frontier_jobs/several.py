@@ -7,7 +7,7 @@ from typing import Any
 from harness import select
 
 from . import proofs, searches
-from .records import checked_boards, copy_of_known
+from .records import checked_boards, copy_of_known, is_within
 from .runner import Runner
 
 MOVES = """
@@ -39,10 +39,6 @@ def check(runner: Runner, minutes: str) -> bool:
             passed.append((height, width))
     hooks = sorted({hook for board, hook, _ in moves if not is_within(board, passed)})
     return bool(hooks and searches.search(runner, f"{' '.join(hooks)} --check")) or is_new
-
-
-def is_within(board: tuple[int, int], limits: list[tuple[int, int]]) -> bool:
-    return any(board[0] <= height and board[1] <= width for height, width in limits)
 
 
 def forecast(runner: Runner, limit: str) -> Any:

@@ -30,7 +30,7 @@ def corners_of(widths: dict[int, int]) -> list[Board]:
 def rows_of(limit: str) -> tuple[int, ...]:
     """Reads `10x42`, `19` or `42^4,4^29`, and passes over any options after it."""
     limit = limit.split()[0]
-    if "," in limit:
+    if "," in limit or "^" in limit:
         blocks = (block.partition("^") for block in limit.split(","))
         return tuple(int(length) for length, _, power in blocks for _ in range(int(power or 1)))
     height, _, width = limit.partition("x")

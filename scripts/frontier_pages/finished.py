@@ -1,6 +1,6 @@
 """The boards whose every position was classified."""
 
-from frontier_jobs.records import COSTS, SUMMARY, TOO_LARGE, Cost, Need, read_rows
+from frontier_jobs.records import COSTS, SUMMARY, TOO_LARGE, Cost, Need, is_within, read_rows
 from harness import select
 
 from .evidence import Evidence, published, rows_of
@@ -88,7 +88,7 @@ def too_large(evidence: Evidence) -> list[Part]:
     """What each board needs that was refused, and is still not finished."""
 
     def is_unfinished(rows: tuple[int, ...]) -> bool:
-        return rows[0] == rows[-1] and evidence.widths.get(min(len(rows), rows[0]), 0) < max(len(rows), rows[0])
+        return rows[0] == rows[-1] and not is_within((len(rows), rows[0]), evidence.corners)
 
     return [
         f"`chomp enumerate {need.limit}` has not been run, since it needs about {need.disk_bytes / 1e9:,.1f} GB of "

@@ -4,9 +4,9 @@ mod scratch;
 mod search;
 mod waves;
 
-use crate::support::Folder;
 use crate::support::database::Database;
-use crate::support::slurm::{Slurm, executable};
+use crate::support::slurm::Slurm;
+use crate::support::{Folder, executable};
 
 fn assert_same_tables(folder: &Folder, region: &str, out: &str) {
     folder.ok(&format!("enumerate {region} --db alone.db --out alone"));

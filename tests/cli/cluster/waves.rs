@@ -1,9 +1,9 @@
 //! One job whose nodes share each strip. The stand-in for `srun` starts its tasks on this machine.
 
 use super::{assert_same_tables, state};
-use crate::support::Folder;
 use crate::support::output::{assert_has, rows};
-use crate::support::slurm::{Slurm, executable};
+use crate::support::slurm::Slurm;
+use crate::support::{Folder, executable};
 
 /// The file `trouble` has a line for each of the next starts: what befalls the second task.
 const SRUN: &str = r#"

@@ -1,7 +1,6 @@
 //! The published results, and the script that makes them.
 
 mod finished;
-#[cfg(unix)]
 mod pages;
 mod script;
 mod searched;

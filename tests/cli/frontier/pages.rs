@@ -5,7 +5,6 @@ use std::fs;
 
 use super::{PAGES, files_in, run_script, with_the_script};
 use crate::support::repository;
-use crate::support::slurm::executable;
 
 /// What the jobs write. Every other file is made from these.
 const RECORDS: [&str; 11] = [
@@ -47,10 +46,14 @@ fn every_published_file_is_what_the_script_writes() {
     for page in PAGES {
         fs::write(folder.path(page), without_the_figures(&folder.read(page))).unwrap();
     }
+    let chomp = env!("CARGO_BIN_EXE_chomp");
     // On a slow machine any command says this, and it is no part of the answer.
-    let slow = format!(r#"echo 'still working, after 2 s' >&2; exec '{}' "$@""#, env!("CARGO_BIN_EXE_chomp"));
-    executable(&folder, "slow", &slow);
-    run_script(&folder, &format!("--pages-only --chomp '{}'", folder.path("slow").display()), 0);
+    #[cfg(unix)]
+    let chomp = {
+        crate::support::executable(&folder, "slow", &format!(r#"echo 'still working' >&2; exec '{chomp}' "$@""#));
+        folder.path("slow").display().to_string()
+    };
+    run_script(&folder, &format!("--pages-only --chomp '{chomp}'"), 0);
     let files: Vec<String> = published_files().chain(["README.md".into()]).collect();
     assert!(files.iter().any(|file| file.ends_with("note.tex")));
     for file in files {

@@ -39,9 +39,11 @@ fn the_page_says_what_a_refused_board_needs_until_it_is_finished() {
     for fact in ["`chomp enumerate 33x33` has not been run, since it needs about", "counts 3.6 x 10^18 positions"] {
         assert!(page().contains(fact), "{fact}: {}", page());
     }
-    fs::write(folder.path(NEEDS), needs.replace("33x33", "20x3")).unwrap();
-    run_script(&folder, "--pages-only", 0);
-    assert!(!page().contains("has not been run"));
+    for (limit, is_named) in [("33^33", true), ("21x3", true), ("20x3", false), ("3^20", false)] {
+        fs::write(folder.path(NEEDS), needs.replace("33x33", limit)).unwrap();
+        run_script(&folder, "--pages-only", 0);
+        assert_eq!(page().contains("has not been run"), is_named, "{limit}");
+    }
 }
 
 #[test]

@@ -15,6 +15,23 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// Writes a bash script that can be run.
+#[cfg(unix)]
+pub fn executable(folder: &Folder, name: &str, body: &str) {
+    use std::os::unix::fs::PermissionsExt;
+
+    let path = folder.path(name);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+    // Another test's child could inherit a file that this process has open, which cannot then be run.
+    let written = Command::new("sh")
+        .args(["-c", r#"printf '#!/usr/bin/env bash\n%s\n' "$1" > "$0""#])
+        .arg(&path)
+        .arg(body)
+        .status();
+    assert!(written.unwrap().success());
+    std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755)).unwrap();
+}
+
 /// An empty working folder, whose database is the default `data/chomp.db`.
 pub struct Folder(tempfile::TempDir);
 

@@ -1,10 +1,9 @@
 //! Stand-ins for Slurm's commands, which only keep a record. The test runs the jobs itself.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, Ran, executable};
 
 const RECORDERS: [(&str, &str); 4] = [
     (
@@ -30,19 +29,6 @@ pub struct Job {
     /// Ids count from 1 in each submission.
     pub after: String,
     pub line: String,
-}
-
-pub fn executable(folder: &Folder, name: &str, body: &str) {
-    let path = folder.path(name);
-    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-    // Another test's child could inherit a file that this process has open, which cannot then be run.
-    let written = Command::new("sh")
-        .args(["-c", r#"printf '#!/usr/bin/env bash\n%s\n' "$1" > "$0""#])
-        .arg(&path)
-        .arg(body)
-        .status();
-    assert!(written.unwrap().success());
-    std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755)).unwrap();
 }
 
 impl<'a> Slurm<'a> {
