@@ -24,8 +24,8 @@ pub(crate) const SWEEPS_PER_CHECK: f64 = 1.8;
 pub(crate) const WRITER_BYTES_PER_SECOND: f64 = 200e6;
 /// What the disk gives each node. It is assumed, not measured.
 pub(crate) const READ_BYTES_PER_SECOND: f64 = 2e9;
-/// No larger strip has been solved.
-pub(crate) const MOST_POSITIONS_MEASURED: u64 = 600_000_000_000_000;
+/// No larger strip has been solved, but for those of three or four rows, which skip most positions.
+pub(crate) const MOST_POSITIONS_MEASURED: u64 = 100_000_000_000_000;
 pub(super) const SAMPLES: usize = 128;
 pub(crate) const EMPTY_DATABASE_BYTES: u64 = 590_000;
 /// To start a hook and to record it.
