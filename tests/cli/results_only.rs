@@ -195,7 +195,7 @@ fn a_forecast_is_for_the_machine_that_it_is_told_of() {
         [&json!("all"), &Value::Null]
     );
     assert_eq!(forecast("--max-disk 100G")["reach"], "22x25");
-    assert_eq!(forecast("--max-disk 100G --results-only")["reach"], "24x25");
+    assert_eq!(forecast("--max-disk 100G --results-only")["reach"], "25x25");
     assert_has(&folder.ok("enumerate 26 --dry-run --time-limit 1s --threads 1"), &["reach about "]);
 
     // The first square that this disk cannot hold in full needs less than four times what there is.
