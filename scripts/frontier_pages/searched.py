@@ -6,7 +6,7 @@ from frontier_jobs.records import csv_text
 
 from .evidence import IS_SEARCH, Evidence
 from .prose import Board, Result, Table, duration, rounded_down
-from .standing import Standing, tally
+from .standing import tally
 
 SIDES = [30, 40, 60, 100, 200]
 HEADLINE_SIDES = [100, 200]
@@ -50,12 +50,6 @@ def without_a_theorem(boards: list[Board]) -> int:
     return sum(1 < height < width for height, width in boards)
 
 
-def best_standing(evidence: Evidence, board: Board) -> Standing:
-    if board not in evidence.hooks.wins:
-        return evidence.standings.of_board(board)
-    return max(evidence.standings.of_move(board, bite) for bite in evidence.hooks.wins[board])
-
-
 def result(evidence: Evidence, moves: list[Move]) -> Result | None:
     if not moves:
         return None
@@ -69,7 +63,7 @@ def result(evidence: Evidence, moves: list[Move]) -> Result | None:
     near, far = HEADLINE_SIDES
     known = {it: without_a_theorem(finished_up_to(evidence, it) + searched_up_to(evidence, it)) for it in (near, far)}
     boards = [it for it in finished_up_to(evidence, far) + searched_up_to(evidence, far) if 1 < it[0] < it[1]]
-    standing = tally("those {} results", (best_standing(evidence, board) for board in boards))
+    standing = tally("those {} results", map(evidence.standings.of_best_move, boards))
     claim = (
         f"**{known[near]:,} of the {comb(near - 1, 2):,} boards with $2 <= height < width <= {near}$ have a proved "
         f"winning first move**, though only {without_a_theorem(finished_up_to(evidence, near)):,} of them are solved "

@@ -58,6 +58,8 @@ class Standings:
         self.checked_moves = {
             tuple(int(row[key]) for key in ("height", "width", "bite_row", "bite_col")) for row in moves
         }
+        self.proved = {move[:2]: Standing.CHECKED for move in self.checked_moves}
+        self.proved |= {move[:2]: Standing.LEAN for move in self.lean_moves}
 
     def ask(self, *words: str) -> list[dict[str, str]]:
         ran = measure([self.hooks.chomp, *words, "--format", "csv", "--db", self.known.name], self.known.parent)
@@ -85,6 +87,12 @@ class Standings:
         if board + bite in self.checked_moves:
             return Standing.CHECKED
         return Standing.ONCE if board + bite in self.unconfirmed else Standing.TWICE
+
+    def of_best_move(self, board: Board) -> Standing:
+        """A hook may establish one move of a finished board better than the whole list is."""
+        if bites := self.hooks.wins.get(board):
+            return max(self.of_move(board, bite) for bite in bites)
+        return max(self.of_board(board), self.proved.get(board, Standing.ONCE))
 
     def of_verdicts(self, board: Board, bites: list[Bite]) -> list[Standing]:
         """For bites that solved hooks prove to win or to lose."""

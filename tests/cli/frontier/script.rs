@@ -132,6 +132,19 @@ fn a_board_with_several_moves_is_checked_whole_if_there_is_time_and_else_by_its_
 }
 
 #[test]
+fn a_move_that_a_checked_hook_proves_still_counts_as_checked_once_its_board_is_finished() {
+    let folder = with_the_script(&[]);
+    for (jobs, fact) in [
+        ("3x4 --search '14 --check --max-positions 2e4'", "Each of those 58 results is fully checked."),
+        ("8x12", "Of those 62 results, 58 are fully checked and 4 are computed once."),
+    ] {
+        run_script(&folder, jobs, 0);
+        let page = folder.read(PAGES[0]).replace("\n  ", " ");
+        assert!(page.contains(fact), "{fact}: {page}");
+    }
+}
+
+#[test]
 fn a_table_of_families_that_disagrees_with_the_census_is_not_published() {
     let folder = with_the_script(&[]);
     run_script(&folder, "3x20 --families 10", 0);
