@@ -51,7 +51,7 @@ SEARCHES = [
 
 
 def record(runner: Runner, limit: str) -> bool:
-    is_new = strips.solve(runner, f"{limit} --results-only")
+    is_new = strips.solve_and_confirm(runner, f"{limit} --results-only")
     return several.check(runner, MINUTES_TO_CHECK) or is_new
 
 
