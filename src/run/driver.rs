@@ -7,7 +7,7 @@ use super::context::{Disk, Row, Run};
 use super::control::{Control, Event, Listener};
 use super::jobs::{Job, Next};
 use super::keep::Place;
-use super::report::Estimate;
+use super::report::Room;
 use super::{Amount, Ending, JobKind, JobReport, Reach, Report, Settings};
 use crate::cost::estimate::EMPTY_DATABASE_BYTES;
 use crate::cost::{Means, Need};
@@ -77,16 +77,14 @@ impl<'a> Driver<'a> {
     /// For a run with a limit of its own.
     pub(crate) fn reach(&self) -> Result<Option<Reach>> {
         let (Agenda { jobs, report }, settings) = (&self.agenda, self.settings);
-        let mut seconds = settings.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64());
-        let (mut bytes, mut last) =
-            (Disk::new(self.database, settings).spare().saturating_sub(report.schema_bytes), None);
+        let seconds = settings.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64());
+        let bytes = Disk::new(self.database, settings).spare().saturating_sub(report.schema_bytes);
+        let (mut room, mut last) = (Room { seconds, bytes, cores: report.cores, kernel: report.kernel }, None);
         for (index, step) in report.jobs[0].steps.iter().enumerate().filter(|_| settings.is_open_ended()) {
-            let fits =
-                |step: &Estimate| step.seconds(report.cores, report.kernel) <= seconds && step.disk_bytes() <= bytes;
-            if !fits(step) {
-                return Ok(Some(Reach::Short(jobs[0].widest_part(index, &self.means, &fits)?.or(last))));
+            if !room.holds(step) {
+                return Ok(Some(Reach::Short(jobs[0].widest_part(index, &self.means, room)?.or(last))));
             }
-            (seconds, bytes) = (seconds - step.seconds(report.cores, report.kernel), bytes - step.lasting_bytes);
+            room.spend(step);
             last = Some(step.limit.clone());
         }
         Ok(settings.is_open_ended().then_some(Reach::TheEnd))

@@ -117,6 +117,27 @@ impl Estimate {
     }
 }
 
+/// The time and the disk that are left for steps, on a machine with these cores and this kernel.
+#[derive(Clone, Copy)]
+pub(super) struct Room {
+    pub(super) seconds: f64,
+    pub(super) bytes: u64,
+    pub(super) cores: usize,
+    pub(super) kernel: Kernel,
+}
+
+impl Room {
+    pub(super) fn holds(&self, step: &Estimate) -> bool {
+        step.seconds(self.cores, self.kernel) <= self.seconds && step.disk_bytes() <= self.bytes
+    }
+
+    /// For a step that it holds.
+    pub(super) fn spend(&mut self, step: &Estimate) {
+        self.seconds -= step.seconds(self.cores, self.kernel);
+        self.bytes -= step.lasting_bytes;
+    }
+}
+
 /// An amount of a job.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Amount {

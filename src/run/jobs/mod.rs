@@ -7,7 +7,7 @@ pub(super) mod values;
 use super::JobKind;
 use super::context::Run;
 use super::keep::Place;
-use super::report::Estimate;
+use super::report::{Estimate, Room};
 use crate::Position;
 use crate::cost::{Means, Need};
 use crate::fault::Result;
@@ -50,13 +50,8 @@ pub(super) trait Job: Send {
     /// One for each step.
     fn estimates(&self, means: &Means) -> Result<Vec<Estimate>>;
 
-    /// The widest part of a step that would be allowed, if it has parts.
-    fn widest_part(
-        &self,
-        _index: usize,
-        _: &Means,
-        _is_allowed: &dyn Fn(&Estimate) -> bool,
-    ) -> Result<Option<Position>> {
+    /// The widest part of a step that there is room for, if it has parts.
+    fn widest_part(&self, _index: usize, _: &Means, _: Room) -> Result<Option<Position>> {
         Ok(None)
     }
 

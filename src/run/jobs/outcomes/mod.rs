@@ -11,7 +11,7 @@ use crate::game::{Checked, maximal};
 use crate::rank::{Intervals, Layout, Strip};
 use crate::run::context::Run;
 use crate::run::keep::{Begun, Keep, Place, Route, Solution, StripPlan, layout_of_height, strip_of_height};
-use crate::run::report::Estimate;
+use crate::run::report::{Estimate, Room};
 use crate::run::{Census, JobKind};
 use crate::store::{self, Store, Writer};
 use crate::{Board, Position, Region};
@@ -170,10 +170,8 @@ impl<'a> Outcomes<'a> {
             run.settings.time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64() - run.control.seconds());
         let (cores, bytes) =
             (run.means.allowance.threads.min(crate::machine::cores()), run.disk.room_in(&self.place.path, || Ok(0))?);
-        let fits = |step: &Estimate| {
-            step.seconds(cores, run.kernel) <= SHARE_OF_THE_TIME * seconds && step.disk_bytes() <= bytes
-        };
-        let (part, known) = (self.widest_part(index, run.means, &fits)?, store.finished_corners()?);
+        let room = Room { seconds: SHARE_OF_THE_TIME * seconds, bytes, cores, kernel: run.kernel };
+        let (part, known) = (self.widest_part(index, run.means, room)?, store.finished_corners()?);
         let is_news = |part: &Position| !known.iter().any(|&corner| Board::around(part).fits_in(corner));
         Ok(part
             .filter(|part| part.width() < plan.strip.width() && is_news(part))
@@ -242,18 +240,13 @@ impl Job for Outcomes<'_> {
         self.strips.iter().map(|plan| self.route(plan, means)?.estimate(plan, means)).collect()
     }
 
-    fn widest_part(
-        &self,
-        index: usize,
-        means: &Means,
-        is_allowed: &dyn Fn(&Estimate) -> bool,
-    ) -> Result<Option<Position>> {
+    fn widest_part(&self, index: usize, means: &Means, room: Room) -> Result<Option<Position>> {
         let plan = &self.strips[index];
         let has_parts = plan.strip.board().is_some() && plan.begun.as_ref().is_none_or(|begun| begun.waves.rows == 0);
         let (mut allowed, mut too_wide) = (0, if has_parts { plan.strip.width() + 1 } else { 0 });
         while allowed + 1 < too_wide {
             let part = plan.narrowed(u32::midpoint(allowed, too_wide));
-            let fits = is_allowed(&self.route(&part, means)?.estimate(&part, means)?);
+            let fits = room.holds(&self.route(&part, means)?.estimate(&part, means)?);
             *(if fits { &mut allowed } else { &mut too_wide }) = part.strip.width();
         }
         Ok(Board::new(plan.strip.height() as u32, allowed).ok().map(Board::position))
