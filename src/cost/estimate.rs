@@ -11,7 +11,8 @@ pub(super) const THIN_CAP: u32 = 320;
 /// Seconds of one thread on the reference machine, database included.
 const SECONDS_PER_POSITION: f64 = 0.9e-11;
 const SECONDS_PER_P_POSITION: f64 = 3.7e-8;
-/// A thin strip skips most of its positions, and pays at least this share for them.
+/// A thin strip of three rows skips most of its positions, and pays at least this share for them. With more rows,
+/// the reading of the shadows costs all that the skipping saves.
 const LEAST_SHARE_SWEPT: f64 = 0.07;
 const SECONDS_PER_BOARD: f64 = 1.5e-5;
 /// For a shape: each P-position passes through the shadow of each of its parts.
@@ -57,7 +58,8 @@ impl Cost {
         // A strip that is taller than wide has smaller leaves, and more levels above them.
         let per_p_position = SECONDS_PER_P_POSITION * (height / width).max(1.0).sqrt();
         let cost = Self::at_density(positions, density, per_p_position);
-        let swept = LEAST_SHARE_SWEPT + (1.0 - LEAST_SHARE_SWEPT) * (f64::from(THIN_CAP) / width).min(1.0);
+        let thin = if height <= 3.0 { (1.0 - f64::from(THIN_CAP) / width).max(0.0) } else { 0.0 };
+        let swept = 1.0 - (1.0 - LEAST_SHARE_SWEPT) * thin;
         Self {
             disk_bytes: cost.disk_bytes + height * width * BYTES_PER_BOARD as f64,
             seconds: swept * positions * SECONDS_PER_POSITION
