@@ -49,7 +49,7 @@ class Evidence:
             self.several.setdefault((height, width), []).append((row, col))
         self.hooks = Hooks(chomp, known)
         self.unconfirmed = self.hooks.unconfirmed([*self.several, *self.hooks.wins])
-        self.standings = Standings(self.hooks, known, self.unconfirmed)
+        self.standings = Standings(self.hooks, known)
 
     def finished(self) -> list[Board]:
         return [(height, width) for height, last in self.widths.items() for width in range(height, last + 1)]

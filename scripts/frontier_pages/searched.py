@@ -63,7 +63,7 @@ def result(evidence: Evidence, moves: list[Move]) -> Result | None:
     near, far = HEADLINE_SIDES
     known = {it: without_a_theorem(finished_up_to(evidence, it) + searched_up_to(evidence, it)) for it in (near, far)}
     boards = [it for it in finished_up_to(evidence, far) + searched_up_to(evidence, far) if 1 < it[0] < it[1]]
-    standing = tally("those {} results", map(evidence.standings.of_best_move, boards))
+    standing = tally("those {} results", map(max, evidence.standings.of_moves(boards).values()))
     claim = (
         f"**{known[near]:,} of the {comb(near - 1, 2):,} boards with $2 <= height < width <= {near}$ have a proved "
         f"winning first move**, though only {without_a_theorem(finished_up_to(evidence, near)):,} of them are solved "
@@ -84,7 +84,7 @@ def result(evidence: Evidence, moves: list[Move]) -> Result | None:
         f"{rounded_down(int(positions))} positions in {duration(seconds)}."
     )
     confirmed = sum(move[5] for move in moves)
-    checked = sum(move[:4] in evidence.standings.checked_moves for move in moves)
+    checked = sum(evidence.standings.is_checked[move[:2]][move[2:4]] for move in moves)
     check = (
         "Each hook was compared with every other hook and every finished board that decides one of the same first "
         f"moves, and all agree. Of the {len(moves):,} moves on searched boards that are not square, {confirmed:,} are "

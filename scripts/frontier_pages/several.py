@@ -17,6 +17,7 @@ class Several:
         self.evidence, self.hooks, self.finished = evidence, evidence.hooks, evidence.several
         self.searched = {board: wins for board, wins in self.hooks.wins.items() if len(wins) > 1}
         self.moves = dict(sorted((self.finished | self.searched).items()))
+        self.standings = evidence.standings.of_moves(list(self.moves))
         self.prospects = {board: self.hooks.prospects(board) for board in self.searched}
         self.next_hook = {board: it.cheapest[0] for board, it in self.prospects.items() if it.cheapest}
 
@@ -28,15 +29,12 @@ class Several:
             return "complete" if board in self.hooks.complete else "may have more"
         return CONFIRMED_COMPLETE if self.evidence.standings.of_board(board) > Standing.ONCE else "complete"
 
-    def standings(self, board: Board) -> list[Standing]:
-        return [self.evidence.standings.of_move(board, bite) for bite in self.moves[board]]
-
     def table(self) -> Table:
         def row(board: Board) -> list[object]:
             moves, confirmed = self.moves[board], self.confirmed(board)
             which = "all" if confirmed == moves else bite_names(confirmed) or "none"
             left = rounded_down(self.next_hook[board]) if board in self.next_hook else ""
-            standing = min(self.standings(board)).word()
+            standing = min(self.standings[board]).word()
             return [name(board), bite_names(moves), which, self.state_of_list(board), left, standing]
 
         header = ["board", "winning first moves", "confirmed", "list", "next hook", "moves"]
@@ -76,7 +74,7 @@ class Several:
     def result(self) -> Result | None:
         if not self.moves:
             return None
-        standing = tally("their {} moves", (it for board in self.moves for it in self.standings(board)))
+        standing = tally("their {} moves", (it for board in self.moves for it in self.standings[board]))
         claim = (
             f"**Several winning first moves are proved on {len(self.moves)} boards**, of which {len(self.searched)} "
             f"are not solved whole. {self.most_moves()} {standing}"

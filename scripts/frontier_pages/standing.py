@@ -48,18 +48,17 @@ def proved_in_lean(pattern: str) -> set[tuple[int, ...]]:
 
 
 class Standings:
-    def __init__(self, hooks: Hooks, known: Path, unconfirmed: set[tuple[int, ...]]) -> None:
-        self.hooks, self.known, self.unconfirmed = hooks, known, unconfirmed
+    def __init__(self, hooks: Hooks, known: Path) -> None:
+        self.hooks, self.known = hooks, known
         self.lean_boards = proved_in_lean(r"board_(\d+)x(\d+)_bites")
         self.lean_moves = proved_in_lean(r"board_(\d+)x(\d+)_wins_(\d+)_(\d+)")
         self.checked = checked_boards(known)
         self.twice = set(select(known, "SELECT height, width FROM boards WHERE second_strip IS NOT NULL"))
-        moves = [row for row in self.ask("table", "known") if row.get("checked") == "1"]
-        self.checked_moves = {
-            tuple(int(row[key]) for key in ("height", "width", "bite_row", "bite_col")) for row in moves
-        }
-        self.proved = {move[:2]: Standing.CHECKED for move in self.checked_moves}
-        self.proved |= {move[:2]: Standing.LEAN for move in self.lean_moves}
+        self.is_checked: dict[Board, dict[Bite, bool]] = {}
+        """For each known winning move."""
+        for row in self.ask("table", "known"):
+            board, bite = (int(row["height"]), int(row["width"])), (int(row["bite_row"]), int(row["bite_col"]))
+            self.is_checked.setdefault(board, {})[bite] = row.get("checked") == "1"
 
     def ask(self, *words: str) -> list[dict[str, str]]:
         ran = measure([self.hooks.chomp, *words, "--format", "csv", "--db", self.known.name], self.known.parent)
@@ -80,19 +79,18 @@ class Standings:
             return Standing.CHECKED
         return Standing.TWICE if board in self.twice else Standing.ONCE
 
-    def of_move(self, board: Board, bite: Bite) -> Standing:
-        """For a board that is searched, or has several moves."""
-        if board in self.lean_boards or board + bite in self.lean_moves:
-            return Standing.LEAN
-        if board + bite in self.checked_moves:
-            return Standing.CHECKED
-        return Standing.ONCE if board + bite in self.unconfirmed else Standing.TWICE
+    def of_moves(self, boards: list[Board]) -> dict[Board, list[Standing]]:
+        """Of each known winning move. A hook may establish one better than the whole list of its board is."""
+        unconfirmed = self.hooks.unconfirmed(boards)
 
-    def of_best_move(self, board: Board) -> Standing:
-        """A hook may establish one move of a finished board better than the whole list is."""
-        if bites := self.hooks.wins.get(board):
-            return max(self.of_move(board, bite) for bite in bites)
-        return max(self.of_board(board), self.proved.get(board, Standing.ONCE))
+        def alone(board: Board, bite: Bite) -> Standing:
+            if board + bite in self.lean_moves:
+                return Standing.LEAN
+            if self.is_checked[board][bite]:
+                return Standing.CHECKED
+            return Standing.ONCE if board + bite in unconfirmed else Standing.TWICE
+
+        return {it: [max(self.of_board(it), alone(it, bite)) for bite in self.is_checked[it]] for it in boards}
 
     def of_verdicts(self, board: Board, bites: list[Bite]) -> list[Standing]:
         """For bites that solved hooks prove to win or to lose."""

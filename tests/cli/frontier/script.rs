@@ -132,11 +132,12 @@ fn a_board_with_several_moves_is_checked_whole_if_there_is_time_and_else_by_its_
 }
 
 #[test]
-fn a_move_that_a_checked_hook_proves_still_counts_as_checked_once_its_board_is_finished() {
+fn a_move_of_a_finished_board_counts_as_checked_or_computed_twice_if_its_hook_is() {
     let folder = with_the_script(&[]);
     for (jobs, fact) in [
         ("3x4 --search '14 --check --max-positions 2e4'", "Each of those 58 results is fully checked."),
         ("8x12", "Of those 62 results, 58 are fully checked and 4 are computed once."),
+        ("--search '8x12 --confirm'", "Of those 62 results, 58 are fully checked and 4 are computed twice."),
     ] {
         run_script(&folder, jobs, 0);
         let page = folder.read(PAGES[0]).replace("\n  ", " ");
