@@ -14,7 +14,7 @@ use super::shared::{console, watchdog};
 use super::{Context, Exit};
 use crate::fault::Result;
 use crate::run::Ending;
-use crate::verify::{Check, Limit, MAX_THREADS, Notable, Options, Report, Score, verify};
+use crate::verify::{Check, Limit, MAX_THREADS, Notable, Options, Report, Score, Unstored, verify};
 use crate::words;
 use crate::{Board, Position};
 
@@ -203,22 +203,24 @@ fn remarks(report: &Report, database: &Path, seed: u64) -> String {
         let oblong = Board::of(square.height() - 1, square.width());
         lines.push(format!("{square} is not stored: it follows by a theorem from {oblong}, which is."));
     }
-    if report.summaries > 0 {
+    if report.summaries.all > 0 {
         lines.push(format!(
             "Summaries only, without their positions: {}. They were checked against the theorems and the published \
-             figures,\nbut cannot be checked by the definition here: `enumerate --check` computes them again and checks them.",
-            words::counted(report.summaries, "board")
+             figures,\nbut cannot be checked by the definition here{}",
+            words::counted(report.summaries.all, "board"),
+            full_check_of(report.summaries, "enumerate")
         ));
     }
     if report.packed > 0 {
         let boards = words::counted(report.packed, "board");
         lines.push(format!("Packed summaries: {boards}. They were checked against their seal and the listed boards."));
     }
-    if report.shape_summaries > 0 {
+    if report.shape_summaries.all > 0 {
         lines.push(format!(
             "Verdicts only, without their positions: {}. They were checked against their checksums and the other \
-             results,\nbut cannot be checked by the definition here: `search --check` computes them again and checks them.",
-            words::counted(report.shape_summaries, "shape")
+             results,\nbut cannot be checked by the definition here{}",
+            words::counted(report.shape_summaries.all, "shape"),
+            full_check_of(report.shape_summaries, "search")
         ));
     }
     if !report.damaged_strips.is_empty() {
@@ -240,6 +242,17 @@ fn remarks(report: &Report, database: &Path, seed: u64) -> String {
         words::counted(report.boards, "board")
     ));
     lines.join("\n")
+}
+
+/// `--check` does nothing for what has passed, so it is advised only for the rest.
+fn full_check_of(Unstored { all, passed }: Unstored, command: &str) -> String {
+    let advice = |which| format!("`{command} --check` computes {which} again and checks them.");
+    let record = |which: &str| format!(". The table checks records that {which} passed the full check.");
+    match passed {
+        0 => format!(": {}", advice("them")),
+        _ if passed == all => record("each"),
+        _ => format!("{}\n{}", record(&format!("{} of them", words::count(passed))), advice("the others")),
+    }
 }
 
 fn describe_notable(Notable { board, winning_moves, strips }: &Notable) -> String {

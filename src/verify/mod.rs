@@ -71,17 +71,30 @@ pub(crate) struct Notable {
     pub(crate) strips: Vec<u32>,
 }
 
+/// How many results lack their positions, and how many of those are recorded to have passed the full check.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Unstored {
+    pub(crate) all: u64,
+    pub(crate) passed: u64,
+}
+
+impl Unstored {
+    fn add(&mut self, has_passed: bool) {
+        self.all += 1;
+        self.passed += u64::from(has_passed);
+    }
+}
+
 pub(crate) struct Report {
     pub(crate) findings: Findings,
     pub(crate) boards: u64,
     /// The squares that are not stored, and rest by theorem on a board that is.
     pub(crate) derived: Vec<Board>,
-    /// How many boards were merged in without their positions.
-    pub(crate) summaries: u64,
-    /// And how many as packed summaries.
+    pub(crate) summaries: Unstored,
+    /// How many boards are packed summaries.
     pub(crate) packed: u64,
     pub(crate) shapes: u64,
-    pub(crate) shape_summaries: u64,
+    pub(crate) shape_summaries: Unstored,
     /// Strips whose chunks are damaged, and which were checked no further.
     pub(crate) damaged_strips: Vec<String>,
     pub(crate) notable: Vec<Notable>,

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::snapshot::{Contents, Snapshot, StoredStrip};
-use super::{Check, Findings};
+use super::{Check, Findings, Unstored};
 use crate::game::{Conflict, Hook, Summaries, Verdicts, conflicts};
 use crate::rank::Strip;
 use crate::{Board, BoardSummary};
@@ -87,14 +87,16 @@ pub(super) fn check_verdicts(snapshot: &Snapshot, stored: &StoredStrip, contents
 }
 
 /// Checks what needs no chunk, and returns how many shapes are only summaries.
-pub(super) fn check_rows(snapshot: &Snapshot, findings: &mut Findings) -> u64 {
+pub(super) fn check_rows(snapshot: &Snapshot, findings: &mut Findings) -> Unstored {
     let summary = |row: &super::snapshot::BoardRow| BoardSummary { p_positions: 0, winning_moves: row.moves.clone() };
     let boards: Summaries = snapshot.boards.iter().map(|(&board, row)| (board, summary(row))).collect();
-    let mut summaries = 0;
+    let mut summaries = Unstored::default();
     for finished in &snapshot.shapes {
         let (verdicts, shape) = (&finished.verdicts, &finished.verdicts.shape);
         let is_stored = snapshot.strips.iter().any(|stored| as_stored(verdicts, stored).is_some());
-        summaries += u64::from(!is_stored);
+        if !is_stored {
+            summaries.add(snapshot.checked.holds(shape));
+        }
         findings.expect(Check::Rows, is_stored || !finished.has_positions, || {
             format!("{shape:#} is not marked as a summary, but no strip holds its positions")
         });

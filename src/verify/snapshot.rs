@@ -9,7 +9,7 @@ use rusqlite::types::Value;
 
 use super::{Check, Findings};
 use crate::fault::{Fault, Result};
-use crate::game::Hook;
+use crate::game::{Checked, Hook};
 use crate::rank::{Intervals, Layout, Strip, StripId};
 use crate::store::{FinishedShape, SHELVES, Shelf, Store, unsigned};
 use crate::{Bite, Board, Position};
@@ -102,6 +102,8 @@ pub(super) struct Snapshot {
     pub(super) strips: Vec<StoredStrip>,
     /// What the checks that other commands make find wrong.
     pub(super) complaint: Option<String>,
+    /// Empty if there is a complaint, since the table may then be edited.
+    pub(super) checked: Checked,
 }
 
 impl Snapshot {
@@ -110,6 +112,7 @@ impl Snapshot {
     pub(super) fn read(store: &Store, findings: &mut Findings) -> Result<Self> {
         store.check_schema()?;
         let complaint = store.first_complaint()?;
+        let checked = if complaint.is_none() { store.checked()? } else { Checked::default() };
         // A broken seal is in the complaint, and must not end the checks that can say more.
         store.ignores_seals.set(true);
         for table in store.small_tables()? {
@@ -136,7 +139,7 @@ impl Snapshot {
             }
             shapes => shapes?,
         };
-        Ok(Self { boards, shapes, strips, complaint })
+        Ok(Self { boards, shapes, strips, complaint, checked })
     }
 }
 

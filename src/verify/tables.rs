@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::snapshot::{Contents, Snapshot, StoredStrip};
-use super::{Check, Findings};
+use super::{Check, Findings, Unstored};
 use crate::game::Hook;
 use crate::store::Shelf;
 use crate::{Bite, Board};
@@ -14,9 +14,9 @@ pub(super) fn listed<'a>(moves: impl IntoIterator<Item = &'a Bite>) -> String {
 }
 
 /// Checks what needs no chunk. Returns the derived squares, and how many boards are only summaries.
-pub(super) fn check_rows(snapshot: &Snapshot, findings: &mut Findings) -> (Vec<Board>, u64) {
+pub(super) fn check_rows(snapshot: &Snapshot, findings: &mut Findings) -> (Vec<Board>, Unstored) {
     let is_stored = |board: Board| snapshot.strips.iter().any(|s| s.holds(board) || s.holds(board.transposed()));
-    let (mut derived, mut summaries) = (Vec::new(), 0);
+    let (mut derived, mut summaries) = (Vec::new(), Unstored::default());
     for (&board, row) in &snapshot.boards {
         findings.count(Check::Rows, 1);
         let mut fault = |what: String| findings.mismatch(Check::Rows, || format!("{board} {what}"));
@@ -44,7 +44,7 @@ pub(super) fn check_rows(snapshot: &Snapshot, findings: &mut Findings) -> (Vec<B
         } else if height == width && height > 1 && is_stored(Board::of(height - 1, width)) {
             derived.push(board);
         } else if row.summary_only {
-            summaries += 1;
+            summaries.add(snapshot.checked.holds_board(board.rests_on()));
         } else {
             fault("is not marked as a summary, but no strip holds its positions".into());
         }

@@ -82,6 +82,32 @@ fn a_check_is_recorded_shown_and_merged() {
 }
 
 #[test]
+fn verify_advises_a_check_only_of_what_has_not_passed_one() {
+    let folder = Folder::new();
+    folder.ok("enumerate 4 --results-only");
+    folder.ok("search 9^2,2^5 8^3,3^4");
+    assert_has(&folder.ok("verify"), &["`enumerate --check` computes them", "`search --check` computes them"]);
+
+    folder.ok("enumerate 2x3 --results-only --check");
+    folder.ok("search 9^2,2^5 --max-positions 1 --check");
+    assert_has(
+        &folder.ok("verify"),
+        &[
+            "that 6 of them passed the full check. `enumerate --check` computes the others",
+            "that 1 of them passed the full check. `search --check` computes the others",
+        ],
+    );
+
+    folder.ok("enumerate 4 --results-only --check");
+    folder.ok("search 8^3,3^4 --check");
+    let passed = folder.ok("verify");
+    assert!(passed.matches("each passed the full check").count() == 2 && !passed.contains("--check"), "{passed}");
+
+    Database::at(&folder, "data/chomp.db").edit("UPDATE checks SET shape = '9x9' WHERE shape = '1x1'");
+    assert!(!folder.fails("verify", 1, "checks").stdout.contains("passed the full check"));
+}
+
+#[test]
 fn a_search_checks_the_hooks_that_it_has_solved_and_those_that_it_solves() {
     let folder = Folder::new();
     folder.ok("search 14 --max-positions 3e3 --keep-positions");

@@ -218,7 +218,7 @@ fn a_repair_never_prefers_a_forged_chunk_to_sound_tables() {
         plant(&path, &strip, 1..strip.end(), kind, &mut rng);
         Census { repair: true, ..Census::over(None) }.run(&path).unwrap();
         let Report { findings, summaries, shape_summaries, .. } = report(&path, Limit::All, None);
-        assert_eq!((findings.mismatches(), summaries, shape_summaries), (0, 0, 0));
+        assert_eq!((findings.mismatches(), summaries.all, shape_summaries.all), (0, 0, 0));
         assert_eq!(findings.score(Check::Full).checked, strip.end() - 1);
         assert!(Store::open(&path).unwrap().shapes().unwrap().iter().all(|shape| shape.has_positions));
     }
