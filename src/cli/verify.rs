@@ -12,11 +12,11 @@ use super::shared::progress::Meter;
 use super::shared::summary::{Format, Summary};
 use super::shared::{console, watchdog};
 use super::{Context, Exit};
+use crate::Position;
 use crate::fault::Result;
 use crate::run::Ending;
 use crate::verify::{Check, Limit, MAX_THREADS, Notable, Options, Report, Score, Unstored, verify};
 use crate::words;
-use crate::{Board, Position};
 
 const NOTABLE_MOVES: usize = 3;
 
@@ -200,7 +200,7 @@ fn remarks(report: &Report, database: &Path, seed: u64) -> String {
         lines.push(format!("An earlier command had checked {resumed}, whose chunks have not changed since."));
     }
     for square in &report.derived {
-        let oblong = Board::of(square.height() - 1, square.width());
+        let oblong = square.rests_on();
         lines.push(format!("{square} is not stored: it follows by a theorem from {oblong}, which is."));
     }
     if report.summaries.all > 0 {

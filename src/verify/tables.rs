@@ -41,7 +41,7 @@ pub(super) fn check_rows(snapshot: &Snapshot, findings: &mut Findings) -> (Vec<B
         }
         if is_stored(board) {
             continue;
-        } else if height == width && height > 1 && is_stored(Board::of(height - 1, width)) {
+        } else if is_stored(board.rests_on()) {
             derived.push(board);
         } else if row.summary_only {
             summaries.add(snapshot.checked.holds_board(board.rests_on()));
